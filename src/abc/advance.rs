@@ -1,0 +1,158 @@
+//! Drawing a batch, and absorbing its answers.
+
+use super::block::Rule;
+use super::distance::surprise;
+use super::{Distance, Rejection};
+use crate::protocol::{AskTell, Batch, Ending, Ledger, Outcome, Request, Task, Ticket};
+use crate::real::check_each;
+use crate::rng::Purpose;
+use crate::simd::{Lanes, dispatch};
+use crate::{Level, Real, Result, Workspace, ensure};
+
+impl<T: Real> AskTell<T> for Rejection<'_, T> {
+    fn ask(&mut self, work: &mut Workspace<'_>) -> Result<Option<Request<'_, T>>> {
+        if self.parts.state[0].ending != Ending::Running as u64 {
+            return Ok(None);
+        }
+        if !self.parts.batch[0].is_open() {
+            self.draw_batch(work.level)?;
+        }
+        let (shape, parts) = (self.shape, &mut self.parts);
+        let ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
+        let (input, output) =
+            ((&*parts.inputs, shape.parameters), (&mut *parts.outputs, shape.summaries));
+        Ok(Some(ledger.request(Task::Simulate, 0, input, output)))
+    }
+
+    fn tell(
+        &mut self,
+        work: &mut Workspace<'_>,
+        ticket: Ticket,
+        first: usize,
+        count: usize,
+        outcome: Outcome,
+    ) -> Result<()> {
+        let (dim, parts) = (self.shape.summaries, &mut self.parts);
+        let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
+        let runs = ledger.locate(ticket, first, count)?;
+        let outputs = &mut parts.outputs[runs.start * dim..runs.end * dim];
+        ensure!(
+            outcome != Outcome::Missing,
+            Value,
+            "only a filter can be told that data are missing"
+        );
+        if outcome == Outcome::Failed {
+            outputs.fill(T::NAN);
+        } else if parts.state[0].distance == Distance::User as u64 {
+            let template = "{}[{}] is {}, but a distance cannot be negative";
+            check_each("out", outputs, template, |distance| distance.smaller(T::ZERO) == T::ZERO)?;
+        }
+        ledger.mark(runs).map_or(Ok(()), |batch| self.absorb(work.level, batch))
+    }
+}
+
+impl<T: Real> Rejection<'_, T> {
+    /// Half the runs that the missing draws are expected to take, so the last batch overshoots little.
+    fn batch_size(&self) -> usize {
+        let (state, done) = (self.parts.state[0], self.parts.batch[0].runs);
+        let missing = self.shape.draws as u64 - state.kept;
+        let expected = missing.saturating_mul((done + 1) / (state.accepted + 1));
+        let wanted =
+            if state.rule == Rule::Closest as u64 { u64::MAX } else { missing.max(expected / 2) };
+        wanted.min(state.budget - done).min(self.shape.batch as u64) as usize
+    }
+
+    fn draw_batch(&mut self, level: Level) -> Result<()> {
+        let (size, dim, parts) = (self.batch_size(), self.shape.parameters, &mut self.parts);
+        let runs = parts.batch[0].runs();
+        for (parameter, prior) in parts.priors.iter().enumerate() {
+            let values =
+                if dim == 1 { &mut parts.inputs[..size] } else { &mut parts.staging[..size] };
+            prior.get()?.for_runs(level, runs, parameter as u64, values);
+            if dim > 1 {
+                let slots = parts.inputs[parameter..].iter_mut().step_by(dim);
+                slots.zip(&parts.staging[..size]).for_each(|(slot, &value)| *slot = value);
+            }
+        }
+        // A run that is told without being written then counts as failed, and not as a stale match.
+        parts.outputs[..size * self.shape.summaries].fill(T::NAN);
+        Ledger { batch: &mut parts.batch[0], answered: parts.answered }.open(size);
+        Ok(())
+    }
+
+    fn absorb(&mut self, level: Level, batch: Batch) -> Result<()> {
+        let (size, state) = (batch.size as usize, self.parts.state[0]);
+        let rule = Rule::from_code(state.rule as i64)?;
+        self.score(level, rule, batch)?;
+        for start in (0..size).step_by(64) {
+            let (mut hits, failures) = self.classify(level, rule, start..size.min(start + 64));
+            let state = &mut self.parts.state[0];
+            state.failed += u64::from(failures);
+            state.accepted += u64::from(hits.count_ones());
+            while hits != 0 {
+                let (index, kept) =
+                    (start + hits.trailing_zeros() as usize, self.parts.state[0].kept as usize);
+                hits &= hits - 1;
+                if rule == Rule::Closest {
+                    self.keep_if_closer(batch.runs, index);
+                } else if kept < self.shape.draws {
+                    self.keep(kept, batch.runs, index);
+                    self.parts.state[0].kept += 1;
+                }
+            }
+        }
+        let full = self.parts.state[0].kept == self.shape.draws as u64;
+        let spent = batch.runs + batch.size == state.budget;
+        if spent || (full && rule != Rule::Closest) {
+            self.parts.state[0].ending =
+                if full { Ending::Complete } else { Ending::Budget } as u64;
+            if rule == Rule::Closest {
+                self.sort_by_run();
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts each run's loss in the first half of `staging`. Under probabilistic acceptance, the
+    /// second half gets an exponential draw, which a loss is below with chance `exp(−loss)`.
+    fn score(&mut self, level: Level, rule: Rule, batch: Batch) -> Result<()> {
+        let (size, parts) = (batch.size as usize, &mut self.parts);
+        let distance = Distance::from_code(parts.state[0].distance as i64)?;
+        let (losses, limits) = parts.staging.split_at_mut(self.shape.batch);
+        let (losses, outputs) =
+            (&mut losses[..size], &parts.outputs[..size * self.shape.summaries]);
+        if rule == Rule::Probabilistic {
+            batch.runs().across(Purpose::Acceptance, 0).exponentials(level, &mut limits[..size]);
+            if distance != Distance::User {
+                return surprise(parts.errors, parts.observed, outputs, losses);
+            }
+        }
+        distance.measure(level, parts.observed, parts.scale, outputs, losses);
+        Ok(())
+    }
+
+    /// A bit for each of up to 64 runs that is within its limit, and the number that failed.
+    fn classify(&self, level: Level, rule: Rule, runs: core::ops::Range<usize>) -> (u64, u32) {
+        let (parts, largest) = (&self.parts, T::with_bits(T::INFINITY.bits() - 1));
+        let (losses, limits) =
+            (&parts.staging[runs.clone()], &parts.staging[self.shape.batch..][runs]);
+        let limit = match rule {
+            Rule::Closest if parts.state[0].kept == self.shape.draws as u64 => parts.distances[0],
+            Rule::Closest => largest,
+            _ => T::of(parts.state[0].tolerance).smaller(largest),
+        };
+        dispatch!(level, T, |zero| {
+            let (mut hits, mut sound) = (0, 0);
+            for at in (0..losses.len()).step_by(zero.len()) {
+                let values = zero.load_some(&losses[at..], T::NAN);
+                let bound = match rule {
+                    Rule::Probabilistic => zero.load_some(&limits[at..], T::ZERO),
+                    _ => zero.splat(limit),
+                };
+                hits |= values.bits_at_most(bound) << at;
+                sound |= values.bits_at_most(zero.splat(T::INFINITY)) << at;
+            }
+            (hits, losses.len() as u32 - sound.count_ones())
+        })
+    }
+}

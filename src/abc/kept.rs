@@ -1,0 +1,80 @@
+//! The draws kept. When they are the closest, they form a heap with the farthest on top.
+
+use super::Rejection;
+use crate::Real;
+
+impl<T: Real> Rejection<'_, T> {
+    /// Copies run `index` of the batch that started at run `first` into a slot.
+    #[inline(always)]
+    pub(super) fn keep(&mut self, slot: usize, first: u64, index: usize) {
+        let parts = &mut self.parts;
+        for (to, from, dim) in [
+            (&mut *parts.draws, &*parts.inputs, self.shape.parameters),
+            (&mut *parts.summaries, &*parts.outputs, self.shape.summaries),
+        ] {
+            match dim {
+                1 => to[slot] = from[index],
+                _ => to[slot * dim..][..dim].copy_from_slice(&from[index * dim..][..dim]),
+            }
+        }
+        (parts.distances[slot], parts.runs[slot]) = (parts.staging[index], first + index as u64);
+    }
+
+    /// Keeps a run if there is room or it is closer than the farthest. Earlier runs win ties.
+    pub(super) fn keep_if_closer(&mut self, first: u64, index: usize) {
+        let (kept, wanted) = (self.parts.state[0].kept as usize, self.shape.draws);
+        let farther = |abc: &Self, a: usize, b: usize| {
+            (abc.parts.distances[a], abc.parts.runs[a])
+                > (abc.parts.distances[b], abc.parts.runs[b])
+        };
+        if kept < wanted {
+            self.keep(kept, first, index);
+            self.parts.state[0].kept += 1;
+            if kept + 1 == wanted {
+                self.heapify(wanted, farther);
+            }
+        } else if self.parts.staging[index] < self.parts.distances[0] {
+            self.keep(0, first, index);
+            self.sift(0, wanted, farther);
+        }
+    }
+
+    /// Puts the draws in the order of their runs, so that any leading part is a fair sample.
+    pub(super) fn sort_by_run(&mut self) {
+        let kept = self.parts.state[0].kept as usize;
+        let later = |abc: &Self, a: usize, b: usize| abc.parts.runs[a] > abc.parts.runs[b];
+        self.heapify(kept, later);
+        for end in (1..kept).rev() {
+            self.swap(0, end);
+            self.sift(0, end, later);
+        }
+    }
+
+    fn heapify(&mut self, end: usize, above: impl Fn(&Self, usize, usize) -> bool + Copy) {
+        (0..end / 2).rev().for_each(|slot| self.sift(slot, end, above));
+    }
+
+    fn sift(&mut self, mut slot: usize, end: usize, above: impl Fn(&Self, usize, usize) -> bool) {
+        while 2 * slot + 1 < end {
+            let left = 2 * slot + 1;
+            let child = left + usize::from(left + 1 < end && above(self, left + 1, left));
+            if !above(self, child, slot) {
+                break;
+            }
+            self.swap(slot, child);
+            slot = child;
+        }
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        let parts = &mut self.parts;
+        for (values, dim) in [
+            (&mut *parts.draws, self.shape.parameters),
+            (&mut *parts.summaries, self.shape.summaries),
+        ] {
+            (0..dim).for_each(|row| values.swap(a * dim + row, b * dim + row));
+        }
+        parts.distances.swap(a, b);
+        parts.runs.swap(a, b);
+    }
+}

@@ -1,0 +1,56 @@
+//! A standard normal between two limits, kept in logarithms so that far tails work.
+
+use super::Dist;
+use crate::math::{log_add, normal};
+use core::f64::consts::FRAC_1_SQRT_2;
+use libm::{erf, exp, expm1, log};
+
+pub(super) struct Truncated {
+    lower: f64,
+    upper: f64,
+    pub log_mass: f64,
+}
+
+/// The log probability that a standard normal lies in `[lower, upper]`.
+fn log_mass(lower: f64, upper: f64) -> f64 {
+    // Mirrored to the left, where the distribution function is small and so has all its digits.
+    let (lower, upper) = if lower > -upper { (-upper, -lower) } else { (lower, upper) };
+    let (width, middle) = (upper - lower, 0.5 * (lower + upper));
+    if width * middle.abs().max(1.0) < 1e-5 {
+        return normal::log_density(middle) + log(width);
+    }
+    if upper > 0.0 {
+        return log(0.5 * (erf(upper * FRAC_1_SQRT_2) - erf(lower * FRAC_1_SQRT_2)));
+    }
+    let top = normal::log_cdf(upper);
+    top + log(-expm1(normal::log_cdf(lower) - top))
+}
+
+impl Dist {
+    pub(super) fn truncated(&self) -> Truncated {
+        let [mean, sd, lower, upper] = self.parameters;
+        let (lower, upper) = ((lower - mean) / sd, (upper - mean) / sd);
+        Truncated { lower, upper, log_mass: log_mass(lower, upper) }
+    }
+}
+
+impl Truncated {
+    pub fn cdf(&self, z: f64) -> f64 {
+        exp(log_mass(self.lower, z) - self.log_mass).min(1.0)
+    }
+
+    pub fn quantile(&self, p: f64) -> f64 {
+        if self.upper - self.lower < 1e-8 {
+            // The density is flat here, and the distribution function has too few digits.
+            return self.lower + p * (self.upper - self.lower);
+        }
+        let beyond =
+            |edge: f64, share: f64| log_add(normal::log_cdf(edge), log(share) + self.log_mass);
+        let log_below = beyond(self.lower, p);
+        if log_below < -core::f64::consts::LN_2 {
+            normal::quantile_from_log(log_below)
+        } else {
+            -normal::quantile_from_log(beyond(-self.upper, 1.0 - p))
+        }
+    }
+}

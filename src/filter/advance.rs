@@ -1,0 +1,295 @@
+//! Moving the filter on.
+
+use super::Filter;
+use super::block::{Phase, Scratch};
+use crate::error::check_length;
+use crate::linalg::vector::all_finite;
+use crate::protocol::{AskTell, Ending, Ledger, Outcome, Request, Task, Ticket};
+use crate::rng::{Purpose, Stream};
+use crate::weights::{add_and_find_largest, exponentiate, keep_in_place, mark_ancestors};
+use crate::{Level, Real, Result, Workspace, ensure};
+
+/// The half of `states` that holds the particles, then the other.
+fn halves<T>(states: &mut [T], current: u64) -> (&mut [T], &mut [T]) {
+    let (first, second) = states.split_at_mut(states.len() / 2);
+    if current == 0 { (first, second) } else { (second, first) }
+}
+
+impl<T: Real> AskTell<T> for Filter<'_, T> {
+    fn ask(&mut self, work: &mut Workspace<'_>) -> Result<Option<Request<'_, T>>> {
+        let dim = self.shape.dim;
+        if self.has_ended() {
+            return Ok(None);
+        }
+        if self.phase()? == Phase::Resample {
+            ensure!(
+                dim > 0,
+                State,
+                "the state is with the caller, who must resample before asking again"
+            );
+            self.resample(work)?;
+        }
+        let (phase, parts) = (self.phase()?, &mut self.parts);
+        let (state, (current, next)) =
+            (parts.state[0], halves(parts.states, parts.state[0].current));
+        let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
+        ledger.open(self.shape.particles);
+        Ok(Some(match phase {
+            Phase::Initialise => ledger.request(Task::Initialise, 0, (&[], 0), (next, dim)),
+            Phase::Weigh => {
+                let answers =
+                    if state.equal == 1 { &mut *parts.log_weights } else { &mut *parts.weights };
+                ledger.request(Task::Weigh, state.time, (current, dim), (answers, 1))
+            }
+            _ => ledger.request(Task::Step, state.time, (current, dim), (next, dim)),
+        }))
+    }
+
+    fn tell(
+        &mut self,
+        work: &mut Workspace<'_>,
+        ticket: Ticket,
+        first: usize,
+        count: usize,
+        outcome: Outcome,
+    ) -> Result<()> {
+        let (weighing, dim, parts) =
+            (self.phase()? == Phase::Weigh, self.shape.dim, &mut self.parts);
+        let (state, missing) = (&mut parts.state[0], outcome == Outcome::Missing);
+        let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
+        let runs = ledger.locate(ticket, first, count)?;
+        ensure!(
+            weighing || !missing,
+            Value,
+            "only a request to weigh can be told that data are missing"
+        );
+        ensure!(
+            ledger.batch.answered == 0 || missing == (state.missing == 1),
+            Value,
+            "an observation must be missing for all of the particles or for none"
+        );
+        state.missing = missing.into();
+        if outcome == Outcome::Failed {
+            match (weighing, state.equal) {
+                (true, 1) => &mut parts.log_weights[runs.clone()],
+                (true, _) => &mut parts.weights[runs.clone()],
+                _ => &mut halves(parts.states, state.current).1[runs.start * dim..runs.end * dim],
+            }
+            .fill(T::NAN);
+        }
+        match ledger.mark(runs) {
+            Some(_) if weighing => self.absorb_densities(work.level),
+            Some(_) => self.absorb_states(work.level),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+impl<T: Real> Filter<'_, T> {
+    /// Filters one observation of a state that the caller holds, given its log density for each
+    /// particle, or `None` if it is missing. This is one whole ask and tell.
+    pub fn update(&mut self, work: &mut Workspace<'_>, log_densities: Option<&[T]>) -> Result<()> {
+        ensure!(self.shape.dim == 0, State, "the state is in the block, so use ask and tell");
+        ensure!(
+            self.parts.batch[0].answered == 0,
+            State,
+            "this observation is partly told already"
+        );
+        let n = self.shape.particles;
+        check_length("log_density", log_densities.map_or(n, <[T]>::len), n)?;
+        let Some(request) = self.ask(work)? else {
+            return Err(crate::error!(
+                State,
+                "the filter has ended at time {}",
+                self.parts.state[0].time
+            ));
+        };
+        let outcome = log_densities.map_or(Outcome::Missing, |values| {
+            request.output.copy_from_slice(values);
+            Outcome::Ok
+        });
+        let ticket = request.ticket;
+        self.tell(work, ticket, 0, n, outcome)
+    }
+
+    /// Resamples if the last observation left the weights too uneven, and says whether it did.
+    /// Calling it again changes nothing. With the state in the block, `ask` does this itself.
+    pub fn resample(&mut self, work: &mut Workspace<'_>) -> Result<bool> {
+        let (level, shape, state) = (work.level, self.shape, self.parts.state[0]);
+        if self.phase()? != Phase::Resample {
+            return Ok(state.resampled == 1);
+        }
+        let scratch = Scratch::<T>::carve(work.take(Scratch::<T>::words(shape))?, shape);
+        let uneven = state.effective_size < state.resample_below * shape.particles as f64;
+        let due = state.equal == 0 && state.missing == 0 && (uneven || state.resample_below == 1.0);
+        let due = due && state.ending <= Ending::Complete as u64;
+        if due {
+            self.draw_ancestors(level, scratch);
+        }
+        self.parts.state[0].resampled = due.into();
+        self.set_phase(if shape.dim == 0 { Phase::Weigh } else { Phase::Step });
+        Ok(due)
+    }
+
+    fn draw_ancestors(&mut self, level: Level, Scratch { draws, sorted }: Scratch<'_, T>) {
+        let (scheme, dim, parts) = (self.shape.resampling, self.shape.dim, &mut self.parts);
+        let state = &mut parts.state[0];
+        let stream = &mut Stream::keyed(parts.batch[0].seed, Purpose::Resampling, state.time);
+        let slots = if dim == 0 { &mut *sorted } else { &mut *parts.ancestors };
+        let marks = mark_ancestors(
+            level,
+            scheme,
+            (parts.weights, T::of(state.total)),
+            stream,
+            draws,
+            slots,
+        );
+        let (old, new) = halves(parts.states, state.current);
+        match dim {
+            0 => {
+                marks.sort();
+                keep_in_place(sorted, parts.ancestors);
+            }
+            1 => marks.resolve(new, |state, ancestor| *state = old[ancestor]),
+            2 => copy_fixed::<T, 2>(marks, old, new),
+            3 => copy_fixed::<T, 3>(marks, old, new),
+            4 => copy_fixed::<T, 4>(marks, old, new),
+            _ => marks.resolve(new.chunks_exact_mut(dim), |state, ancestor| {
+                state.copy_from_slice(&old[ancestor * dim..][..dim]);
+            }),
+        }
+        state.current ^= 1;
+        state.resamplings += 1;
+        self.equalise();
+    }
+
+    fn absorb_densities(&mut self, level: Level) {
+        let (before, parts) = (self.parts.state[0], &mut self.parts);
+        if before.missing == 1 {
+            // The caller may have written over the weights, which were the place for answers.
+            if before.equal == 0 {
+                exponentiate(level, parts.log_weights, T::of(before.largest), parts.weights);
+            }
+        } else {
+            let answers = if before.equal == 1 { &*parts.log_weights } else { &*parts.weights };
+            let clean =
+                before.equal == 1 || !answers.iter().fold(false, |bad, &a| bad | is_fault(a));
+            let all_failed = !clean && self.drop_failed_densities();
+            let parts = &mut self.parts;
+            let update = (before.equal == 0).then_some((T::of(before.largest), &*parts.weights));
+            match add_and_find_largest(level, parts.log_weights, update) {
+                Some(largest) => self.reweigh(level, largest, all_failed),
+                None => {
+                    let all_failed = self.drop_failed_densities();
+                    self.reweigh_after_failures(level, all_failed);
+                }
+            }
+        }
+        let state = &mut self.parts.state[0];
+        if state.ending == Ending::Running as u64 {
+            state.time += 1;
+            state.ending =
+                if state.time == state.times { Ending::Complete } else { Ending::Running } as u64;
+        }
+        self.set_phase(Phase::Resample);
+    }
+
+    /// Turns each faulty answer into a density of zero. Returns whether every live particle failed.
+    fn drop_failed_densities(&mut self) -> bool {
+        let (parts, mut survivors) = (&mut self.parts, 0);
+        let state = &mut parts.state[0];
+        for (log_weight, weight) in parts.log_weights.iter_mut().zip(&mut *parts.weights) {
+            let live = state.equal == 1 || *log_weight > -T::INFINITY;
+            let answer = if state.equal == 1 { log_weight } else { weight };
+            if is_fault(*answer) {
+                *answer = -T::INFINITY;
+                state.failed += u64::from(live);
+            } else {
+                survivors += usize::from(live);
+            }
+        }
+        survivors == 0
+    }
+
+    fn absorb_states(&mut self, level: Level) {
+        let (dim, parts) = (self.shape.dim, &mut self.parts);
+        let state = &mut parts.state[0];
+        state.current ^= 1;
+        let states = halves(parts.states, state.current).0;
+        if !all_finite(level, states) {
+            if state.equal == 1 {
+                parts.log_weights.fill(T::ZERO);
+            } else {
+                parts.log_weights.iter_mut().for_each(|value| *value -= T::of(state.largest));
+            }
+            // A failed particle borrows a sound state, so that the model is never handed NaN.
+            let is_sound = |state: &[T]| state.iter().all(|value| value.finite());
+            let sound = states.chunks_exact(dim).position(is_sound).unwrap_or_default() * dim;
+            for (index, log_weight) in parts.log_weights.iter_mut().enumerate() {
+                if !is_sound(&states[index * dim..][..dim]) {
+                    states.copy_within(sound..sound + dim, index * dim);
+                    state.failed += u64::from(*log_weight > -T::INFINITY);
+                    *log_weight = -T::INFINITY;
+                }
+            }
+            self.reweigh_after_failures(level, true);
+        }
+        self.set_phase(Phase::Weigh);
+    }
+
+    fn reweigh_after_failures(&mut self, level: Level, all_failed: bool) {
+        let largest = add_and_find_largest(level, self.parts.log_weights, None);
+        self.reweigh(level, largest.unwrap_or(-T::INFINITY), all_failed);
+    }
+
+    /// Takes up log weights that have moved on from `weights`, and adds the log of the ratio of
+    /// their totals to the likelihood.
+    fn reweigh(&mut self, level: Level, largest: T, all_failed: bool) {
+        let (parts, state) = (&mut self.parts.weights, &mut self.parts.state[0]);
+        state.equal = 0;
+        if largest == -T::INFINITY {
+            state.ending = if all_failed { Ending::Failed } else { Ending::Died } as u64;
+            (state.log_likelihood, state.effective_size) = (f64::NEG_INFINITY, 0.0);
+            return;
+        }
+        let totals = exponentiate(level, self.parts.log_weights, largest, parts);
+        state.log_likelihood += largest.wide() + (totals.sum / T::of(state.total)).log().wide();
+        (state.largest, state.total) = (largest.wide(), totals.sum.wide());
+        state.effective_size = totals.effective().wide();
+    }
+
+    pub(super) fn equalise(&mut self) {
+        let (state, n) = (&mut self.parts.state[0], self.shape.particles as f64);
+        (state.equal, state.largest, state.total, state.effective_size) = (1, 0.0, n, n);
+    }
+
+    fn has_ended(&self) -> bool {
+        self.parts.state[0].ending != Ending::Running as u64
+    }
+
+    fn phase(&self) -> Result<Phase> {
+        Phase::from_code(self.parts.state[0].phase as i64)
+    }
+
+    pub(super) fn set_phase(&mut self, phase: Phase) {
+        self.parts.state[0].phase = phase as u64;
+    }
+}
+
+/// Whether a log density is NaN or +∞.
+#[inline(always)]
+fn is_fault<T: Real>(log_density: T) -> bool {
+    let sound = log_density < T::INFINITY;
+    !sound
+}
+
+/// Short states are copied without a call to `memcpy`.
+fn copy_fixed<T: Real, const DIM: usize>(
+    marks: crate::weights::Marks<'_>,
+    old: &[T],
+    new: &mut [T],
+) {
+    let old = old.as_chunks::<DIM>().0;
+    marks.resolve(new.as_chunks_mut().0, |state, ancestor| *state = old[ancestor]);
+}

@@ -1,0 +1,203 @@
+//! What an emulator's block holds: n²/2 + O(nd) numbers.
+
+use super::{Gp, Kernel};
+use crate::error::{check_count, coded};
+use crate::linalg::{Eight, factor_len, panels};
+use crate::memory::{Header, Object, Section, Tag, archive::Archive, layout, plain_record};
+use crate::{Real, Result};
+
+/// The most inputs.
+pub const MAX_DIM: usize = 1000;
+/// The most training runs. The factor of this many takes 10 GB.
+pub const MAX_RUNS: usize = 50_000;
+
+coded! {
+    /// The basis `h(x)` of the prior mean.
+    Trend, "trend" {
+        /// None.
+        Zero = 1,
+        /// 1.
+        Constant = 2,
+        /// 1 and each input.
+        Linear = 3,
+    }
+}
+
+coded! {
+    /// How much of an emulator a block keeps.
+    Contents, "contents" {
+        /// Everything.
+        Full = 1,
+        /// Enough for the mean and its gradient, in O(nd) numbers.
+        MeanOnly = 2,
+    }
+}
+
+/// What the sizes of an emulator's block and scratch depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// Inputs.
+    pub dim: usize,
+    /// The most runs that it will hold.
+    pub capacity: usize,
+    /// The prior mean.
+    pub trend: Trend,
+    /// `Full`, unless it was exported.
+    pub contents: Contents,
+}
+
+impl Shape {
+    /// The shape of an emulator that is to be fitted.
+    pub const fn new(dim: usize, capacity: usize, trend: Trend) -> Self {
+        Self { dim, capacity, trend, contents: Contents::Full }
+    }
+
+    /// The number of trend coefficients.
+    pub const fn terms(self) -> usize {
+        match self.trend {
+            Trend::Zero => 0,
+            Trend::Constant => 1,
+            Trend::Linear => self.dim.saturating_add(1),
+        }
+    }
+
+    /// The length of the block.
+    pub const fn block_words<T: Real>(self) -> usize {
+        Parts::<T>::words(self)
+    }
+
+    /// Refuses a shape that is past the limits.
+    pub fn check(self) -> Result<Self> {
+        Gp::<f64>::read_shape(&self.extents())
+    }
+
+    pub(super) const fn extents(self) -> [u64; 7] {
+        [self.dim as u64, self.capacity as u64, self.trend as u64, self.contents as u64, 0, 0, 0]
+    }
+
+    /// `count`, or 0 for a part that a mean-only block leaves out.
+    const fn if_full(self, count: usize) -> usize {
+        if matches!(self.contents, Contents::Full) { count } else { 0 }
+    }
+}
+
+plain_record! {
+    pub(super) struct Summary {
+        pub runs: u64,
+        pub kernel: u64,
+        pub evaluations: u64,
+        pub converged: u64,
+        /// The residuals' quadratic form in the inverse correlation matrix.
+        pub quadratic: f64,
+        /// Of the correlation matrix, plus that of the trend's precision in the user's units.
+        pub log_determinant: f64,
+    }
+}
+
+/// The `variances` section, which is in the block's own precision.
+#[derive(Clone, Copy)]
+pub(super) struct Variances<T> {
+    pub process: T,
+    pub nugget: T,
+    pub jitter: T,
+    pub unexplained: T,
+}
+
+impl<T: Copy> Variances<T> {
+    pub fn read(section: &[[T; 4]]) -> Self {
+        let [process, nugget, jitter, unexplained] = section[0];
+        Self { process, nugget, jitter, unexplained }
+    }
+
+    pub fn write(self, section: &mut [[T; 4]]) {
+        section[0] = [self.process, self.nugget, self.jitter, self.unexplained];
+    }
+}
+
+layout! {
+    read as Reading;
+    pub(super) struct Parts<T>(shape: Shape) {
+        #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
+        header: Header = [1],
+        summary: Summary = [1],
+        variances: [T; 4] = [1],
+        /// The length scales, variance and nugget as the user stated them, for refitting.
+        stated: f64 = [shape.if_full(shape.dim.saturating_add(2))],
+        lower: T = [shape.dim],
+        upper: T = [shape.dim],
+        lengthscale: T = [shape.dim],
+        /// Kernels and the trend see `z = (x − centre) × scale`.
+        centre: T = [shape.dim],
+        scale: T = [shape.dim],
+        /// For each panel of runs, each input's `z`.
+        z: Eight<T> = [panels(shape.capacity), shape.dim],
+        /// The mean's weights on the correlations `k`, then a column `Gᶜ` for each trend term.
+        weights: Eight<T> = [shape.if_full(shape.terms()).saturating_add(1), panels(shape.capacity)],
+        beta: T = [shape.terms()],
+        /// Lower-triangular rows `Mᶜ`. The trend adds `Σ (Mᶜ·h − Gᶜ·k)²` to the relative variance.
+        whitener: T = [shape.if_full(shape.terms()), shape.terms()],
+        factor: Eight<T> = [shape.if_full(factor_len(panels(shape.capacity)))],
+        /// Which of the user's runs stands in each row of the factor.
+        order: u32 = [shape.if_full(shape.capacity)],
+        x: T = [shape.if_full(shape.capacity), shape.dim],
+        y: T = [shape.if_full(shape.capacity)],
+    }
+}
+
+impl<'m, T: Real> Gp<'m, T> {
+    /// Column `index` of `weights`, as far as the panels in use.
+    #[inline(always)]
+    pub(super) fn weights(&self, index: usize) -> &'m [T] {
+        self.parts.weights[index * panels(self.shape.capacity)..][..panels(self.runs)]
+            .as_flattened()
+    }
+
+    /// Row `term` of the whitener, as far as its diagonal.
+    pub(super) fn whitener(&self, term: usize) -> &'m [T] {
+        &self.parts.whitener[term * self.shape.terms()..][..=term]
+    }
+}
+
+impl<T: Real> Object for Gp<'_, T> {
+    const TAG: Tag = Tag::new::<T>(b"gp ");
+    const NAME: &'static str = "an emulator";
+    type Shape = Shape;
+
+    #[inline(always)]
+    fn read_shape(&[dim, capacity, trend, contents, ..]: &[u64; 7]) -> Result<Shape> {
+        Ok(Shape {
+            dim: check_count("dim", dim, 1, MAX_DIM)?,
+            capacity: check_count("the number of runs", capacity, 1, MAX_RUNS)?,
+            trend: Trend::from_code(trend as i64)?,
+            contents: Contents::from_code(contents as i64)?,
+        })
+    }
+
+    #[inline(always)]
+    fn sections(shape: Shape) -> impl AsRef<[Section]> {
+        Parts::<T>::sections(shape)
+    }
+
+    fn check(file: &Archive<'_>, shape: Shape) -> Result<()> {
+        file.require("summary", |summary: Summary| {
+            (shape.terms().max(1) as u64..=shape.capacity as u64).contains(&summary.runs)
+                && Kernel::from_code(summary.kernel as i64).is_ok()
+                && (summary.quadratic + summary.log_determinant).is_finite()
+        })?;
+        file.require("variances", |[process, rest @ ..]: [T; 4]| {
+            process > T::ZERO && rest.iter().all(|&variance| variance >= T::ZERO)
+        })?;
+        file.require("stated", |value: f64| value == super::ESTIMATE || value >= 0.0)?;
+        for name in ["lengthscale", "scale"] {
+            file.require(name, |value: T| value > T::ZERO && value.finite())?;
+        }
+        file.require_finite::<T>(&["variances", "lower", "upper", "centre", "z", "weights"])?;
+        file.require_finite::<T>(&["beta", "whitener", "factor", "x", "y"])?;
+        // No memory is at hand to tick off each run, but a permutation has these power sums.
+        let runs = shape.if_full(file.record::<Summary>("summary")?.runs as usize);
+        let sums = |sums: [u64; 2], run: u64| [sums[0] + run, sums[1].wrapping_add(run * run)];
+        let found = file.cells::<u32>("order").take(runs).map(u64::from).fold([0; 2], sums);
+        let complete = found == (0..runs as u64).fold([0; 2], sums);
+        file.require("order", |run: u32| complete && (run as usize) < runs)
+    }
+}

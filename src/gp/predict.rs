@@ -1,0 +1,211 @@
+//! Means and variances: in tiles with a point in each lane, or alone with a run in each lane.
+
+use super::{Gp, Shape, Trend};
+use crate::error::check_length;
+use crate::linalg::vector::dot;
+use crate::linalg::{Eight, PANEL, Row, TILE, column, padded, panels, tile};
+use crate::memory::layout;
+use crate::{Level, Real, Result, Workspace, ensure};
+
+layout! {
+    /// Scratch for 24 points at a time.
+    pub(crate) struct Tile<T>(shape: Shape) {
+        /// A row for each input's `z`.
+        points: Row<T> = [shape.dim],
+        /// A row for each run.
+        rows: Row<T> = [padded(shape.capacity)],
+    }
+}
+
+layout! {
+    /// Scratch for one point.
+    pub(super) struct Column<T>(shape: Shape) {
+        point: T = [shape.dim],
+        /// An entry for each run.
+        values: Eight<T> = [panels(shape.capacity)],
+    }
+}
+
+impl Shape {
+    /// Scratch for means, variances and gradients at any number of points, and for every other
+    /// call that has no query of its own.
+    pub const fn scratch_words<T: Real>(self) -> usize {
+        Workspace::padded(Tile::<T>::words(self))
+    }
+
+    /// Scratch for the mean and variance at one point a call: about a twentieth as much.
+    pub const fn point_words<T: Real>(self) -> usize {
+        Workspace::padded(Column::<T>::words(self))
+    }
+}
+
+impl<T: Real> Gp<'_, T> {
+    /// The mean at each column of `x`, in O(nd) a point.
+    pub fn mean(&self, work: &mut Workspace<'_>, x: &[T], mean: &mut [T]) -> Result<()> {
+        self.predict_any(work, x, mean, None)
+    }
+
+    /// The mean and variance of the function at each column of `x`, in O(n²) a point. The variance
+    /// includes the uncertainty in the trend, and leaves out the nugget.
+    ///
+    /// A lone point takes a faster path, which agrees with a batch to rounding. Within batches,
+    /// a point's result does not depend on its neighbours.
+    pub fn predict(
+        &self,
+        work: &mut Workspace<'_>,
+        x: &[T],
+        mean: &mut [T],
+        variance: &mut [T],
+    ) -> Result<()> {
+        self.require_factor()?;
+        check_length("variance", variance.len(), mean.len())?;
+        self.predict_any(work, x, mean, Some(variance))
+    }
+
+    fn predict_any(
+        &self,
+        work: &mut Workspace<'_>,
+        x: &[T],
+        mean: &mut [T],
+        mut variance: Option<&mut [T]>,
+    ) -> Result<()> {
+        let (level, shape) = (work.level, self.shape);
+        check_length("mean", mean.len(), self.check_points(x)?)?;
+        self.check_reach(x)?;
+        if let [mean] = mean {
+            let mut column = Column::carve(work.take(Column::<T>::words(shape))?, shape);
+            *mean = self.column_mean(level, &mut column, x);
+            if let Some([variance]) = variance {
+                *variance = self.column_variance(level, &mut column);
+            }
+            return Ok(());
+        }
+        let mut tile = Tile::carve(work.take(Tile::<T>::words(shape))?, shape);
+        for (index, (x, mean)) in x.chunks(TILE * shape.dim).zip(mean.chunks_mut(TILE)).enumerate()
+        {
+            let count = mean.len();
+            mean.copy_from_slice(
+                &self.tile_mean(level, &mut tile, x.chunks_exact(shape.dim))[..count],
+            );
+            if let Some(variance) = &mut variance {
+                let lanes = self.tile_variance(level, &mut tile, self.runs);
+                variance[index * TILE..][..count].copy_from_slice(&lanes[..count]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a point so remote that a linear trend would overflow there.
+    pub(crate) fn check_reach(&self, x: &[T]) -> Result<()> {
+        if self.shape.trend == Trend::Linear {
+            let limit = T::of(if T::DOUBLE { 1e60 } else { 1e12 });
+            for point in x.chunks_exact(self.shape.dim) {
+                let near = self.scaled(point).all(|z| z.magnitude() < limit);
+                ensure!(
+                    near,
+                    Value,
+                    "x holds a point too remote for the linear trend to be computed"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn scaled(&self, point: &[T]) -> impl Iterator<Item = T> {
+        let inputs = point.iter().zip(self.parts.centre).zip(self.parts.scale);
+        inputs.map(|((&x, &centre), &scale)| (x - centre) * scale)
+    }
+
+    /// The means at up to 24 points. Leaves their correlations with the runs in the tile.
+    pub(crate) fn tile_mean<'x>(
+        &self,
+        level: Level,
+        tile: &mut Tile<'_, T>,
+        points: impl ExactSizeIterator<Item = &'x [T]>,
+    ) -> Row<T> {
+        let (lanes, rows) =
+            (&mut tile.points[..self.shape.dim], &mut tile.rows[..padded(self.runs)]);
+        if points.len() < TILE {
+            lanes.fill([T::ZERO; TILE]);
+        }
+        for (lane, point) in (0..TILE).zip(points) {
+            lanes.iter_mut().zip(self.scaled(point)).for_each(|(row, z)| row[lane] = z);
+        }
+        self.kernel.value().tile(level, self.parts.z, lanes, rows);
+        let mut mean = tile::combine(level, self.weights(0), rows);
+        add_basis(T::ONE, self.parts.beta, lanes, &mut mean);
+        mean
+    }
+
+    /// After `tile_mean`: the variances given at least the first `runs` runs. With fewer than all,
+    /// each is an upper bound on the true variance, rounding included.
+    pub(crate) fn tile_variance(
+        &self,
+        level: Level,
+        tile: &mut Tile<'_, T>,
+        runs: usize,
+    ) -> Row<T> {
+        let mut relative = [T::ONE; TILE];
+        for term in 0..self.shape.terms() {
+            let gaps = self.tile_trend_gap(level, tile, term);
+            relative.iter_mut().zip(gaps).for_each(|(sum, gap)| *sum += gap * gap);
+        }
+        let used = panels(runs.min(self.runs));
+        tile::forward(level, self.parts.factor, 0..used, tile.rows);
+        tile::subtract_squares(level, &tile.rows[..used * PANEL], &mut relative);
+        let process = self.variance();
+        relative.iter_mut().for_each(|value| *value = process * value.larger(T::ZERO));
+        relative
+    }
+
+    /// After `tile_mean`: how far the runs fall short of reproducing one whitened trend term.
+    pub(super) fn tile_trend_gap(&self, level: Level, tile: &Tile<'_, T>, term: usize) -> Row<T> {
+        let mut gaps = tile::combine(level, self.weights(term + 1), tile.rows);
+        add_basis(-T::ONE, self.whitener(term), tile.points, &mut gaps);
+        gaps
+    }
+
+    /// The mean at one point. Leaves its correlations with the runs in the column.
+    pub(super) fn column_mean(&self, level: Level, column: &mut Column<'_, T>, x: &[T]) -> T {
+        column.point.iter_mut().zip(self.scaled(x)).for_each(|(slot, z)| *slot = z);
+        let values = &mut column.values[..panels(self.runs)];
+        self.kernel.value().column(level, self.parts.z, column.point, values);
+        dot(level, self.weights(0), values.as_flattened()) + basis(self.parts.beta, column.point)
+    }
+
+    /// After `column_mean`: the variance. Leaves `L⁻¹k` in the column.
+    pub(super) fn column_variance(&self, level: Level, column: &mut Column<'_, T>) -> T {
+        let mut relative = T::ONE;
+        for term in 0..self.shape.terms() {
+            let gap = self.column_trend_gap(level, column, term);
+            relative += gap * gap;
+        }
+        let values = &mut column.values[..panels(self.runs)];
+        column::forward(level, self.parts.factor, values);
+        let values = values.as_flattened();
+        self.variance() * (relative - dot(level, values, values)).larger(T::ZERO)
+    }
+
+    pub(super) fn column_trend_gap(&self, level: Level, column: &Column<'_, T>, term: usize) -> T {
+        let reproduced = dot(level, self.weights(term + 1), column.values.as_flattened());
+        reproduced - basis(self.whitener(term), column.point)
+    }
+}
+
+/// The combination of `(1, z₁, z₂, …)` with these leading coefficients.
+fn basis<T: Real>(coefficients: &[T], z: &[T]) -> T {
+    coefficients.split_first().map_or(T::ZERO, |(&constant, slopes)| {
+        slopes.iter().zip(z).fold(constant, |sum, (&slope, &z)| sum + slope * z)
+    })
+}
+
+/// Adds `sign` times [`basis`] to each lane.
+fn add_basis<T: Real>(sign: T, coefficients: &[T], points: &[Row<T>], sums: &mut Row<T>) {
+    if let Some((&constant, slopes)) = coefficients.split_first() {
+        sums.iter_mut().for_each(|sum| *sum += sign * constant);
+        for (&slope, row) in slopes.iter().zip(points) {
+            sums.iter_mut().zip(row).for_each(|(sum, &z)| *sum += sign * slope * z);
+        }
+    }
+}

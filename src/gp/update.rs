@@ -1,0 +1,65 @@
+//! Adding a run without refitting.
+
+use super::Gp;
+use super::block::{Parts, Variances};
+use super::condition::least_nugget;
+use super::kernel::place_run;
+use super::predict::Column;
+use crate::error::check_length;
+use crate::linalg::{self, vector::dot};
+use crate::real::{check_finite, check_option};
+use crate::{Result, Workspace, ensure};
+
+impl<'m> Gp<'m, f64> {
+    /// Conditions the emulator in `block` on one more run, in O(n²) for each trend term. The
+    /// hyperparameters stay as they are, and the trend is estimated again.
+    pub fn add_run(
+        block: &'m mut [u64],
+        work: &mut Workspace<'_>,
+        x: &[f64],
+        y: f64,
+    ) -> Result<Self> {
+        let (level, gp) = (work.level, Gp::<f64>::view(block)?);
+        let (shape, run, mut variances) = (gp.shape, gp.runs, gp.variances());
+        gp.require_factor()?;
+        ensure!(run < shape.capacity, Memory, "the emulator is full: its capacity is {} runs", run);
+        check_length("x", x.len(), shape.dim)?;
+        check_finite("x", x)?;
+        check_option(
+            "y",
+            y,
+            (y - gp.parts.y[0]).abs() <= 1e120,
+            "within 1e120 of the other outputs",
+        )?;
+        let near = gp.scaled(x).all(|z| z.abs() < 1e60);
+        ensure!(near, Value, "x is more than 1e60 length scales from the other runs");
+
+        let mut column = Column::carve(work.take(Column::<f64>::words(shape))?, shape);
+        let miss = (y - gp.column_mean(level, &mut column, x)).abs();
+        gp.column_variance(level, &mut column);
+        let solved = &column.values.as_flattened()[..run];
+        let unknown = 1.0 - dot(level, solved, solved);
+        let Variances { process, nugget, jitter, unexplained } = variances;
+        let pivot = unknown + (nugget + jitter) / process;
+
+        let mut parts = Parts::carve(block, shape);
+        let least = least_nugget(run + 1);
+        if unknown.max(0.0) + nugget / process < 2.0 * least && unexplained == 0.0 {
+            // The run repeats what is known, so only jitter could absorb a disagreement.
+            parts.check_miss(run, miss)?;
+        }
+        if pivot < 0.25 * least {
+            variances.jitter = jitter.max((least - pivot) * process);
+            variances.write(parts.variances);
+        }
+        linalg::append_row(parts.factor, solved, if pivot < 0.25 * least { least } else { pivot });
+        place_run(parts.z, run, x, parts.centre, parts.scale);
+        parts.x[run * shape.dim..][..shape.dim].copy_from_slice(x);
+        (parts.y[run], parts.order[run], parts.summary[0].runs) = (y, run as u32, run as u64 + 1);
+        for ((lower, upper), &x) in parts.lower.iter_mut().zip(&mut *parts.upper).zip(x) {
+            (*lower, *upper) = (lower.min(x), upper.max(x));
+        }
+        parts.solve(level);
+        Self::view(block)
+    }
+}

@@ -1,0 +1,61 @@
+//! Uncertainty quantification for simulators, with no allocator, no I/O and no global state.
+//!
+//! An object lives in a **block** of the caller's memory, and borrows a [`Workspace`] of scratch
+//! for the length of one call. Both are slices of `u64` whose lengths come from `const` queries.
+//! A point is one contiguous column, so `n` points in `dim` inputs are `dim * n` values.
+//!
+//! ```
+//! use emuq::{Workspace, gp::{Gp, Options, Shape, Trend}};
+//!
+//! const SHAPE: Shape = Shape::new(1, 6, Trend::Constant);
+//! let mut block = [0; SHAPE.block_words::<f64>()];
+//! let mut scratch = [0; SHAPE.fit_words()];
+//! let work = &mut Workspace::new(&mut scratch);
+//!
+//! let x = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0];
+//! let gp = Gp::fit(&mut block, work, SHAPE, &Options::default(), &x, &x.map(f64::sin))?;
+//! let (mut mean, mut variance) = ([0.0], [0.0]);
+//! gp.predict(work, &[0.5], &mut mean, &mut variance)?;
+//! assert!((mean[0] - 0.5_f64.sin()).abs() < 1e-3);
+//! # Ok::<(), emuq::Error>(())
+//! ```
+
+#![no_std]
+#![deny(unsafe_code, missing_docs)]
+
+// In reading order: a module uses only those above it.
+pub mod error;
+
+pub mod real;
+
+pub mod memory;
+
+pub mod simd;
+
+pub mod rng;
+
+pub mod protocol;
+
+pub mod math;
+
+pub mod linalg;
+
+pub mod dist;
+
+pub mod design;
+
+pub mod optim;
+
+pub mod weights;
+
+pub mod gp;
+
+pub mod filter;
+
+pub mod history;
+
+pub mod abc;
+
+pub use error::{Error, ErrorKind, Result};
+pub use real::Real;
+pub use simd::{Level, Workspace};

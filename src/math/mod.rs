@@ -1,0 +1,23 @@
+//! Special functions, accurate in both tails.
+
+pub mod gamma;
+pub mod normal;
+mod root;
+
+pub(crate) use root::solve_increasing;
+
+/// `1 / (1 + e^-z)`.
+pub fn logistic(z: f64) -> f64 {
+    libm::exp(log_logistic(z))
+}
+
+/// `ln(1 / (1 + e^-z))`, without overflow.
+pub fn log_logistic(z: f64) -> f64 {
+    z.min(0.0) - libm::log1p(libm::exp(-z.abs()))
+}
+
+/// `ln(e^a + e^b)`, without overflow.
+pub fn log_add(a: f64, b: f64) -> f64 {
+    let top = a.max(b);
+    if top.is_infinite() { top } else { top + libm::log1p(libm::exp(a.min(b) - top)) }
+}

@@ -1,0 +1,9 @@
+//! How objects sit in the caller's memory, and in files.
+
+pub mod archive;
+mod layout;
+mod object;
+
+pub use layout::{Cell, Section};
+pub(crate) use layout::{Cursor, layout, plain_record, total_words};
+pub use object::{Header, Object, Tag};

@@ -1,0 +1,131 @@
+//! Elementary functions on lanes, good to a few units in the last place.
+//!
+//! The polynomials are Chebyshev fits on the reduced ranges, highest power first.
+
+use super::Lanes;
+use crate::Real;
+use core::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, SQRT_2};
+
+/// Evaluates the polynomial for the precision of `T`.
+macro_rules! polynomial {
+    ($x:expr, $double:expr, $single:expr) => {
+        if T::DOUBLE { horner($x, $double) } else { horner($x, $single) }
+    };
+}
+
+#[inline(always)]
+fn horner<T: Real, V: Lanes<T>, const N: usize>(x: V, coefficients: [f64; N]) -> V {
+    let mut value = x.constant(coefficients[0]);
+    for &coefficient in &coefficients[1..] {
+        value = value.mul_add(x, x.constant(coefficient));
+    }
+    value
+}
+
+/// 2^mantissa plus the exponent's bias: adding an integer to it leaves a biased exponent in the
+/// low bits.
+#[inline(always)]
+fn biased_carrier<T: Real>() -> f64 {
+    (1_u64 << T::MANTISSA) as f64 + if T::DOUBLE { 1023.0 } else { 127.0 }
+}
+
+/// `e^x` for `x` from −∞ to the edge of overflow. A result that would be subnormal is 0.
+#[inline(always)]
+pub(crate) fn exp<T: Real, V: Lanes<T>>(x: V) -> V {
+    // The leading part has trailing zeros, so its product with the exponent is exact.
+    const LN_2_LEADING: f64 = 0.693_359_375;
+    const LN_2_REST: f64 = -2.121_944_400_546_905_8e-4;
+    let carrier = x.constant(biased_carrier::<T>());
+    let shifted = x.mul_add(x.constant(LOG2_E), carrier);
+    let exponent = shifted - carrier;
+    let r = exponent.mul_add(x.constant(-LN_2_LEADING), x);
+    let r = exponent.mul_add(x.constant(-LN_2_REST), r);
+    let series = polynomial!(
+        r,
+        [
+            2.510_037_583_256_123_4e-8,
+            2.762_007_587_998_336_7e-7,
+            2.755_726_848_031_002_4e-6,
+            2.480_152_132_236_869_2e-5,
+            1.984_126_986_304_054_5e-4,
+            1.388_888_891_719_671_9e-3,
+            8.333_333_333_330_065e-3,
+            4.166_666_666_662_416_4e-2,
+            0.166_666_666_666_666_69,
+            0.500_000_000_000_000_1,
+            1.0,
+            1.0,
+        ],
+        [1.392_617_6e-3, 8.363_173e-3, 4.166_655_5e-2, 0.166_665_77, 0.5, 1.0, 1.0]
+    );
+    let underflow = x.constant(if T::DOUBLE { -708.0 } else { -87.0 });
+    x.if_at_most(underflow, x.constant(0.0), series * shifted.mantissa_to_exponent())
+}
+
+/// `ln x` for positive, normal `x` below a quarter of the largest value.
+#[inline(always)]
+pub(crate) fn ln<T: Real, V: Lanes<T>>(x: V) -> V {
+    let (carrier, one) = (x.constant(biased_carrier::<T>()), x.constant(1.0));
+    // The exponent of √2 x leaves a mantissa between √½ and √2.
+    let unbiased = x.constant((1_u64 << T::MANTISSA) as f64);
+    let exponent = (x * x.constant(SQRT_2)).exponent_to_mantissa(unbiased) - carrier;
+    let mantissa = x * (carrier - exponent).mantissa_to_exponent();
+    let s = (mantissa - one) / (mantissa + one);
+    let series = polynomial!(
+        s * s,
+        [
+            0.146_164_496_850_434_06,
+            0.153_317_216_005_560_42,
+            0.181_828_891_252_617_23,
+            0.222_222_111_347_950_8,
+            0.285_714_286_259_754_87,
+            0.399_999_999_998_995_05,
+            0.666_666_666_666_667,
+            2.0,
+        ],
+        [0.295_799_5, 0.399_887_8, 0.666_666_85, 2.0]
+    );
+    exponent.mul_add(x.constant(LN_2), s * series)
+}
+
+/// The cosine and sine of `2π (u − ½)`, for `u` in [0, 1].
+#[inline(always)]
+pub(crate) fn circle<T: Real, V: Lanes<T>>(u: V) -> (V, V) {
+    let t = u - u.constant(0.5);
+    let square = t * t;
+    // A quarter of the angle needs no range reduction; two doublings restore it.
+    let sine = t * polynomial!(
+        square,
+        [
+            5.633_933_781_537_854e-8,
+            -3.598_643_352_982_31e-6,
+            1.604_411_507_421_909e-4,
+            -4.681_754_132_340_976e-3,
+            7.969_262_624_604_301e-2,
+            -0.645_964_097_506_244_3,
+            FRAC_PI_2,
+        ],
+        [-4.602_149e-3, 7.968_022e-2, -0.645_963_5, FRAC_PI_2]
+    );
+    let cosine = polynomial!(
+        square,
+        [
+            4.655_296_187_486_762_3e-7,
+            -2.520_013_526_428_479e-5,
+            9.192_599_500_416_61e-4,
+            -2.086_348_073_494_657e-2,
+            0.253_669_507_899_864_75,
+            -1.233_700_550_136_151_3,
+            1.0,
+        ],
+        [9.036_281e-4, -2.086_007e-2, 0.253_669_2, -1.233_700_5, 1.0]
+    );
+    let (cosine, sine) = doubled(cosine, sine);
+    doubled(cosine, sine)
+}
+
+#[inline(always)]
+fn doubled<T: Real, V: Lanes<T>>(cosine: V, sine: V) -> (V, V) {
+    let twice = sine + sine;
+    ((-twice).mul_add(sine, sine.constant(1.0)), twice * cosine)
+}

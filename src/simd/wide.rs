@@ -1,0 +1,142 @@
+//! Hardware vectors, through `fearless_simd`.
+
+use super::Lanes;
+use crate::Real;
+use core::marker::PhantomData;
+use core::ops::{Add, Div, Mul, Neg, Sub};
+use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdMask};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<S, N, const ROWS: usize>(N, PhantomData<S>);
+
+impl<S: Simd, const ROWS: usize> Wide<S, (), ROWS> {
+    /// Zeros, a register wide.
+    #[inline(always)]
+    pub fn native<T: Real>(isa: S) -> Wide<S, T::Native<S>, ROWS> {
+        Wide::new(SimdBase::splat(isa, T::ZERO))
+    }
+
+    /// Eight zeros. Sixteen `f32` lanes would be wider than a panel of the factor.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn eight<T: Real>(isa: S) -> Wide<S, T::Eight<S>, ROWS> {
+        Wide::new(SimdBase::splat(isa, T::ZERO))
+    }
+}
+
+impl<S, N, const ROWS: usize> Wide<S, N, ROWS> {
+    #[inline(always)]
+    fn new(vector: N) -> Self {
+        Self(vector, PhantomData)
+    }
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident),*) => {$(
+        impl<S: Simd, N: SimdFloat<S>, const ROWS: usize> $name for Wide<S, N, ROWS> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self::new(self.0.$method(other.0))
+            }
+        }
+    )*};
+}
+operators!(Add add, Sub sub, Mul mul, Div div);
+
+impl<S: Simd, N: SimdFloat<S>, const ROWS: usize> Neg for Wide<S, N, ROWS> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.0)
+    }
+}
+
+impl<T: Real, S: Simd, N: SimdFloat<S, Element = T>, const ROWS: usize> Lanes<T>
+    for Wide<S, N, ROWS>
+{
+    const LEN: usize = N::LEN;
+    const ROWS: usize = ROWS;
+
+    #[inline(always)]
+    fn splat(self, value: T) -> Self {
+        Self::new(N::splat(self.0.token(), value))
+    }
+    #[inline(always)]
+    fn load(self, from: &[T]) -> Self {
+        Self::new(N::from_slice(self.0.token(), &from[..N::LEN]))
+    }
+    #[inline(always)]
+    fn store(self, to: &mut [T]) {
+        self.0.store_slice(&mut to[..N::LEN]);
+    }
+    #[inline(always)]
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        Self::new(self.0.mul_add(factor.0, addend.0))
+    }
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self::new(self.0.sqrt())
+    }
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self::new(self.0.max(other.0))
+    }
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self::new(self.0.min(other.0))
+    }
+    #[inline(always)]
+    fn if_at_most(self, bound: Self, yes: Self, no: Self) -> Self {
+        Self::new(self.0.simd_le(bound.0).select(yes.0, no.0))
+    }
+    #[inline(always)]
+    fn mantissa_to_exponent(self) -> Self {
+        Self::new(N::from_bits(self.0.to_bits() << T::MANTISSA))
+    }
+    #[inline(always)]
+    fn exponent_to_mantissa(self, carrier: Self) -> Self {
+        Self::new(N::from_bits(self.0.to_bits() >> T::MANTISSA | carrier.0.to_bits()))
+    }
+    #[inline(always)]
+    fn bits_at_most(self, bound: Self) -> u64 {
+        self.0.simd_le(bound.0).to_bitmask()
+    }
+    #[inline(always)]
+    fn zip(self, odd: Self) -> (Self, Self) {
+        let (first, second) = self.0.interleave(odd.0);
+        (Self::new(first), Self::new(second))
+    }
+    #[inline(always)]
+    fn sum(self) -> T {
+        self.0.reduce_sum()
+    }
+    #[inline(always)]
+    fn largest(self) -> T {
+        self.0.reduce_max()
+    }
+    #[inline(always)]
+    fn load_some(self, from: &[T], filler: T) -> Self {
+        if from.len() >= N::LEN {
+            return self.load(from);
+        }
+        let mut lanes = [filler; 8];
+        for (index, lane) in lanes.iter_mut().enumerate() {
+            *lane = from.get(index).copied().unwrap_or(filler);
+        }
+        self.load(&lanes)
+    }
+    #[inline(always)]
+    fn store_some(self, to: &mut [T]) {
+        if to.len() >= N::LEN {
+            return self.store(to);
+        }
+        let mut lanes = [T::ZERO; 8];
+        self.store(&mut lanes);
+        for (index, lane) in lanes.into_iter().enumerate() {
+            if let Some(slot) = to.get_mut(index) {
+                *slot = lane;
+            }
+        }
+    }
+}

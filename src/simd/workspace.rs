@@ -1,0 +1,45 @@
+//! What a call may use besides its object.
+
+use super::Level;
+use crate::{Result, ensure};
+
+/// Words skipped, at most, to bring scratch to a cache line.
+const SLACK: usize = 7;
+
+/// Scratch memory, which is dead between calls, and the SIMD level. Each thread has its own.
+pub struct Workspace<'s> {
+    /// The instruction set that kernels use.
+    pub level: Level,
+    scratch: &'s mut [u64],
+}
+
+impl<'s> Workspace<'s> {
+    /// A workspace at the fastest level.
+    pub fn new(scratch: &'s mut [u64]) -> Self {
+        Self::with_level(scratch, Level::best())
+    }
+
+    /// A workspace at a chosen level.
+    pub fn with_level(scratch: &'s mut [u64], level: Level) -> Self {
+        Self { level, scratch }
+    }
+
+    /// The scratch that a caller must provide for `take(words)`.
+    pub(crate) const fn padded(words: usize) -> usize {
+        if words == 0 { 0 } else { words.saturating_add(SLACK) }
+    }
+
+    /// `words` of scratch that start on a cache line. Success does not depend on the address.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, words: usize) -> Result<&mut [u64]> {
+        ensure!(
+            self.scratch.len() >= Self::padded(words),
+            Memory,
+            "scratch holds {} bytes, but this call needs {}",
+            size_of_val(self.scratch),
+            (Self::padded(words) as u64).saturating_mul(8)
+        );
+        let skip = self.scratch.as_ptr().addr().wrapping_neg() % 64 / 8;
+        Ok(self.scratch.get_mut(skip..skip + words).unwrap_or_default())
+    }
+}

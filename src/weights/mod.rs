@@ -1,0 +1,13 @@
+//! Weighted particles: normalising, resampling and summarising.
+
+mod normalise;
+mod plan;
+mod resample;
+mod summary;
+
+pub(crate) use normalise::{add_and_find_largest, exponentiate};
+pub use plan::copy_plan;
+pub(crate) use plan::keep_in_place;
+pub(crate) use resample::{Marks, mark_ancestors};
+pub use resample::{Resampling, resample, resample_words, systematic};
+pub(crate) use summary::{moments, quantile};

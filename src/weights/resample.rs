@@ -1,0 +1,207 @@
+//! Four unbiased resampling schemes over one loop.
+//!
+//! The loop keeps a running sum of expected copies in fixed point. A scheme says how many slots
+//! that sum has filled, and the loop marks where each particle's copies start. A particle of zero
+//! weight adds nothing to the sum, so the next particle overwrites its mark.
+
+use crate::error::{check_count, check_length, coded};
+use crate::memory::layout;
+use crate::protocol::MAX_BATCH;
+use crate::real::{check_not_negative, check_option};
+use crate::rng::Stream;
+use crate::simd::dispatch;
+use crate::{Level, Real, Result, Workspace};
+
+coded! {
+    /// How to draw ancestors. Each gives particle `i` an expected `n wᵢ` copies.
+    Resampling, "resampling" {
+        /// One uniform draw places an even comb. The fastest, and usually the least noisy.
+        Systematic = 1,
+        /// One draw in each of `n` equal strata.
+        Stratified = 2,
+        /// The whole part of each expected count, then multinomial draws for what is left.
+        Residual = 3,
+        /// `n` independent draws.
+        Multinomial = 4,
+    }
+}
+
+impl Resampling {
+    /// The random values that the scheme needs room for.
+    pub(crate) const fn draws(self, n: usize) -> usize {
+        if matches!(self, Self::Systematic) { 0 } else { n.saturating_add(1) }
+    }
+}
+
+/// Ancestors in the making: each slot holds the particle whose copies start there, or 0.
+pub(crate) struct Marks<'a>(&'a mut [u32]);
+
+impl Marks<'_> {
+    /// Carries the marks forward into sorted ancestors, showing each to `visit` with its item.
+    #[inline(always)]
+    pub fn resolve<I>(self, items: impl IntoIterator<Item = I>, mut visit: impl FnMut(I, usize)) {
+        let mut ancestor = 0;
+        for (slot, item) in self.0.iter_mut().zip(items) {
+            ancestor = ancestor.max(*slot);
+            *slot = ancestor;
+            visit(item, ancestor as usize);
+        }
+    }
+
+    pub fn sort(self) {
+        self.resolve(core::iter::repeat(()), |(), _| ());
+    }
+}
+
+/// Weights as expected numbers of copies, in fixed point.
+#[derive(Clone, Copy)]
+struct Shares<'a, T> {
+    /// Ends at the last weight above zero, which takes any slot that rounding leaves over.
+    weights: &'a [T],
+    scale: T,
+    whole_bits: u32,
+}
+
+impl<'a, T: Real> Shares<'a, T> {
+    fn new(weights: &'a [T], total: T) -> Self {
+        let (n, last) = (weights.len(), weights.iter().rposition(|&weight| weight > T::ZERO));
+        let weights = &weights[..=last.unwrap_or_default()];
+        Self { weights, scale: T::count(n) / total, whole_bits: n.ilog2() + 2 }
+    }
+
+    fn fraction_bits(self) -> u32 {
+        52 - self.whole_bits
+    }
+
+    #[inline(always)]
+    fn fixed(self, copies: T) -> u64 {
+        copies.fixed(self.whole_bits)
+    }
+
+    /// `filled` takes each particle's share, and returns the slots filled up to and including it.
+    #[inline(always)]
+    fn mark<'m>(self, slots: &'m mut [u32], mut filled: impl FnMut(u64) -> u64) -> Marks<'m> {
+        slots.fill(0);
+        for (next, &weight) in (1..).zip(&self.weights[..self.weights.len() - 1]) {
+            match slots.get_mut(filled(self.fixed(weight * self.scale)) as usize) {
+                Some(slot) => *slot = next,
+                None => break,
+            }
+        }
+        Marks(slots)
+    }
+
+    fn systematic<'m>(self, level: Level, uniform: T, slots: &'m mut [u32]) -> Marks<'m> {
+        let (bits, below_one) = (self.fraction_bits(), (1 << self.fraction_bits()) - 1);
+        let mut sum = below_one - self.fixed(uniform).min(below_one);
+        dispatch!(level, T, |_zero| self.mark(slots, |share| {
+            sum += share;
+            sum >> bits
+        }))
+    }
+
+    fn stratified<'m>(self, uniforms: &[T], slots: &'m mut [u32]) -> Marks<'m> {
+        let (bits, mut sum) = (self.fraction_bits(), 0);
+        self.mark(slots, |share| {
+            sum += share;
+            let stratum = sum >> bits;
+            let point = uniforms.get(stratum as usize).map_or(0, |&uniform| self.fixed(uniform));
+            stratum + u64::from(point < sum - (stratum << bits))
+        })
+    }
+
+    /// Multinomial draws on the part of each share that `random_part` masks; the rest is certain.
+    fn multinomial<'m>(
+        self,
+        level: Level,
+        random_part: u64,
+        (stream, draws): (&mut Stream, &mut [T]),
+        slots: &'m mut [u32],
+    ) -> Marks<'m> {
+        let bits = self.fraction_bits();
+        let certain = |share: u64| (share & !random_part) >> bits;
+        let placed: u64 = self.weights.iter().map(|&w| certain(self.fixed(w * self.scale))).sum();
+        let left = slots.len().saturating_sub(placed as usize);
+        // Running sums of exponentials, scaled by one more, are sorted uniforms.
+        let gaps = &mut draws[..=left];
+        stream.exponentials(level, gaps);
+        let scale = T::count(left) / gaps.chunks(256).map(|gaps| gaps.iter().sum::<T>()).sum::<T>();
+        let (mut sum, mut filled, mut drawn, mut point) = (0, 0, 0, self.fixed(gaps[0] * scale));
+        self.mark(slots, |share| {
+            sum += share & random_part;
+            while drawn < left && point < sum {
+                drawn += 1;
+                point += self.fixed(gaps[drawn] * scale);
+            }
+            filled += certain(share);
+            filled + drawn as u64
+        })
+    }
+}
+
+/// Resamples weights that sum to `total`. `draws` has room for [`Resampling::draws`].
+pub(crate) fn mark_ancestors<'m, T: Real>(
+    level: Level,
+    scheme: Resampling,
+    (weights, total): (&[T], T),
+    stream: &mut Stream,
+    draws: &mut [T],
+    slots: &'m mut [u32],
+) -> Marks<'m> {
+    let shares = Shares::new(weights, total);
+    match scheme {
+        Resampling::Systematic => shares.systematic(level, stream.uniform(), slots),
+        Resampling::Stratified => {
+            stream.uniforms(level, draws);
+            shares.stratified(draws, slots)
+        }
+        Resampling::Residual => {
+            shares.multinomial(level, (1 << shares.fraction_bits()) - 1, (stream, draws), slots)
+        }
+        Resampling::Multinomial => shares.multinomial(level, u64::MAX, (stream, draws), slots),
+    }
+}
+
+layout! {
+    struct Scratch<T>(draws: usize) {
+        draws: T = [draws],
+    }
+}
+
+/// Scratch for [`resample`].
+pub const fn resample_words<T: Real>(scheme: Resampling, n: usize) -> usize {
+    Workspace::padded(Scratch::<T>::words(scheme.draws(n)))
+}
+
+fn checked_total<T: Real>(weights: &[T], ancestors: &[u32]) -> Result<T> {
+    let n = check_count("the number of weights", weights.len() as u64, 1, MAX_BATCH)?;
+    check_length("ancestors", ancestors.len(), n)?;
+    check_not_negative("weights", weights)?;
+    let total = T::of(weights.iter().map(|weight| weight.wide()).sum());
+    let usable = total.finite() && (T::count(n) / total).finite();
+    check_option("the sum of the weights", total, usable, "finite and above 0")?;
+    Ok(total)
+}
+
+/// Draws one sorted ancestor for each weight, in O(n). The weights need not sum to one.
+pub fn resample<T: Real>(
+    work: &mut Workspace<'_>,
+    scheme: Resampling,
+    weights: &[T],
+    stream: &mut Stream,
+    ancestors: &mut [u32],
+) -> Result<()> {
+    let (total, level) = (checked_total(weights, ancestors)?, work.level);
+    let count = scheme.draws(weights.len());
+    let draws = Scratch::carve(work.take(Scratch::<T>::words(count))?, count).draws;
+    mark_ancestors(level, scheme, (weights, total), stream, draws, ancestors).sort();
+    Ok(())
+}
+
+/// Systematic resampling with the caller's own uniform draw.
+pub fn systematic<T: Real>(weights: &[T], uniform: T, ancestors: &mut [u32]) -> Result<()> {
+    let total = checked_total(weights, ancestors)?;
+    check_option("uniform", uniform, uniform >= T::ZERO && uniform <= T::ONE, "between 0 and 1")?;
+    Shares::new(weights, total).systematic(Level::SCALAR, uniform, ancestors).sort();
+    Ok(())
+}
