@@ -81,6 +81,7 @@ impl Gp<'_, f64> {
         check_option("tolerance", options.tolerance, options.tolerance >= 0.0, "at least 0")?;
         let shapes = (self.shape, self.export_shape(options.contents));
         let words = Gp::<T>::fit_in(block, shapes.1)?;
+        self.check_magnitudes::<T>()?;
         let mut scratch = Scratch::<T>::carve(work.take(Scratch::<T>::words(shapes))?, shapes);
         let (lengthscale, stated) = self.parts.stated.split_at(dim);
         let (variance, nugget) = (stated[0], stated[1]);
@@ -97,7 +98,9 @@ impl Gp<'_, f64> {
             }?;
             source.round_into::<T>(shapes.1, scratch.copy)?;
             let report = self.compare(level, &source, &mut scratch)?;
-            let usable = report.sd_error <= SD_TOLERANCE && report.mean_error.is_finite();
+            let usable = report.sd_error <= SD_TOLERANCE
+                && report.mean_error.is_finite()
+                && source.check_magnitudes::<T>().is_ok();
             if usable && best.is_none_or(|best| report.mean_error < best.mean_error) {
                 scratch.best.copy_from_slice(scratch.copy);
                 best = Some(report);
@@ -114,6 +117,27 @@ impl Gp<'_, f64> {
         );
         block[..words].copy_from_slice(scratch.best);
         Ok(best.unwrap_or_default())
+    }
+
+    /// Refuses scales that would overflow or vanish in `T`, which no refit can mend.
+    fn check_magnitudes<T: Real>(&self) -> Result<()> {
+        let (parts, total) = (self.parts, self.variance() + self.nugget() + self.jitter());
+        for (name, values) in [
+            ("variance", &[self.variance(), total][..]),
+            ("length scale", parts.lengthscale),
+            ("inverse length scale", parts.scale),
+        ] {
+            for &value in values {
+                ensure!(
+                    T::DOUBLE || (value as f32).is_normal(),
+                    Numerical,
+                    "f32 cannot hold this emulator's {} of {}; rescale the data",
+                    name,
+                    value
+                );
+            }
+        }
+        Ok(())
     }
 
     fn round_into<T: Real>(&self, shape: Shape, block: &mut [u64]) -> Result<()> {

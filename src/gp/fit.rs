@@ -186,14 +186,16 @@ impl Parts<'_, f64> {
         }
         self.solve(level);
         let (jitter, estimated) = (diagonal - relative, self.stated.last() == Some(&ESTIMATE));
-        if !estimated && floor <= least_nugget(self.runs()) {
+        let exporting = floor > least_nugget(self.runs());
+        if !estimated && !exporting {
             let weights =
                 self.weights.as_flattened()[..self.runs()].iter().map(|weight| weight.abs());
             let (row, weight) =
                 weights.enumerate().fold((0, 0.0), |a, b| if b.1 > a.1 { b } else { a });
             self.check_miss(self.order[row] as usize, jitter * weight)?;
         }
-        let unexplained = if estimated { nugget } else { 0.0 };
+        let unexplained =
+            if estimated { nugget } else { 0.0 } + if exporting { jitter * variance } else { 0.0 };
         Variances { process: variance, nugget, jitter: jitter * variance, unexplained }
             .write(self.variances);
         Ok(())

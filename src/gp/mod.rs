@@ -85,7 +85,7 @@ impl<'m, T: Real> Gp<'m, T> {
     }
 
     /// The part of the nugget that stands for behaviour that `f` could not follow: all of an
-    /// estimated nugget, and none of a stated one.
+    /// estimated nugget, none of a stated one, and whatever an `f32` export had to add.
     pub fn unexplained(&self) -> T {
         self.variances().unexplained
     }

@@ -1,0 +1,16 @@
+//! Gaussian-process emulators and history-matching scores.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod dense;
+mod fixture;
+
+mod export;
+mod hard_inputs;
+mod prediction;
+mod reference;
+mod refusals;
+mod scores;
+mod screening;
+mod update;
