@@ -30,6 +30,8 @@ pub mod real;
 
 pub mod memory;
 
+pub mod embed;
+
 pub mod simd;
 
 pub mod rng;

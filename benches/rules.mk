@@ -1,0 +1,19 @@
+# Benchmarks. They are never part of `make test`.
+
+PEERS_PYTHON ?= build/peers/bin/python
+
+.PHONY: compare bench
+
+build/peers/bin/python: benches/peers/requirements.txt
+	python3.11 -m venv build/peers
+	build/peers/bin/pip install --quiet -r $<
+	build/peers/bin/pip install --quiet --no-deps particles==0.4
+	touch -h $@
+
+# Only the table goes to standard output.
+compare:
+	@$(MAKE) --no-print-directory lib $(PEERS_PYTHON) >&2
+	@$(PEERS_PYTHON) benches/peers/run.py $(JOBS)
+
+bench:
+	$(CARGO) bench --locked --package emuq

@@ -1,0 +1,26 @@
+//! Writes every generated file. With `--check`, fails instead if any is stale.
+
+mod api;
+mod header;
+mod table;
+
+use anyhow::{Result, ensure};
+use std::path::Path;
+use std::{env, fs};
+
+fn main() -> Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let header = header::generate(&root.join("ffi"))?;
+    let api = api::Api::parse(&header)?;
+    let files = [("ffi/table/emuq_table.inc", table::generate(&api)?), ("include/emuq.h", header)];
+
+    let checking = env::args().any(|argument| argument == "--check");
+    for (name, text) in files {
+        let fresh = fs::read_to_string(root.join(name)).is_ok_and(|found| found == text);
+        ensure!(fresh || !checking, "{name} is stale: run `make generate`");
+        if !fresh {
+            fs::write(root.join(name), text)?;
+        }
+    }
+    Ok(())
+}

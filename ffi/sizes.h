@@ -1,0 +1,52 @@
+/*
+ * Sizes of static buffers, in 8-byte words, as in `static uint64_t block[EMUQ_GP_WORDS(...)]`.
+ * `real` is `double` or `float`. `terms` is 0, 1 or dim + 1 for a zero, constant or linear trend.
+ */
+#define EMUQ_SECTION_(bytes) (((bytes) + 63) / 64 * 8)
+#define EMUQ_REALS_(real, count) EMUQ_SECTION_(sizeof(real) * (count))
+#define EMUQ_PADDED_(n) (((uint64_t)(n) + 7) / 8 * 8)
+#define EMUQ_TILE_(real, dim, runs) \
+    (EMUQ_REALS_(real, 24 * (uint64_t)(dim)) + EMUQ_REALS_(real, 24 * EMUQ_PADDED_(runs)))
+
+/* An emulator's block. */
+#define EMUQ_GP_WORDS(real, dim, runs, terms) \
+    (24 + EMUQ_REALS_(double, (uint64_t)(dim) + 2) + 5 * EMUQ_REALS_(real, (uint64_t)(dim)) + \
+     EMUQ_REALS_(real, EMUQ_PADDED_(runs) * (dim)) + \
+     EMUQ_REALS_(real, EMUQ_PADDED_(runs) * ((terms) + 1)) + EMUQ_REALS_(real, (uint64_t)(terms)) + \
+     EMUQ_REALS_(real, (uint64_t)(terms) * (terms)) + \
+     EMUQ_REALS_(real, EMUQ_PADDED_(runs) * (EMUQ_PADDED_(runs) + 8) / 2) + \
+     EMUQ_REALS_(int32_t, (uint64_t)(runs)) + EMUQ_REALS_(real, (uint64_t)(runs) * (dim)) + \
+     EMUQ_REALS_(real, (uint64_t)(runs)))
+/* Scratch for fitting it. */
+#define EMUQ_GP_FIT_WORDS(dim, runs, terms) \
+    (775 + EMUQ_GP_WORDS(double, dim, runs, terms) + EMUQ_TILE_(double, dim, runs) + \
+     9 * EMUQ_PADDED_((dim) + 2) + EMUQ_PADDED_(((uint64_t)(dim) + 2) * ((dim) + 2)))
+/* Scratch for predicting and screening, at any number of points. */
+#define EMUQ_GP_SCRATCH_WORDS(real, dim, runs) (7 + EMUQ_TILE_(real, dim, runs))
+/* Scratch for predicting at one point a call. */
+#define EMUQ_GP_POINT_WORDS(real, dim, runs) \
+    (7 + EMUQ_REALS_(real, (uint64_t)(dim)) + EMUQ_REALS_(real, EMUQ_PADDED_(runs)))
+
+/* Scratch for a Latin hypercube. */
+#define EMUQ_LATIN_HYPERCUBE_WORDS(dim, n) \
+    (7 + EMUQ_PADDED_((uint64_t)(dim) * (n)) + EMUQ_PADDED_(2 * (uint64_t)(n)))
+
+/* A filter's block. */
+#define EMUQ_FILTER_WORDS(real, dim, particles) \
+    (32 + EMUQ_PADDED_(((uint64_t)(particles) + 63) / 64) + \
+     2 * EMUQ_REALS_(real, (uint64_t)(particles)) + EMUQ_REALS_(int32_t, (uint64_t)(particles)) + \
+     EMUQ_REALS_(real, 2 * (uint64_t)(particles) * (dim)))
+/* Scratch for any filter. With its state in the block, systematic resampling and no quantiles, a
+ * filter needs none. */
+#define EMUQ_FILTER_SCRATCH_WORDS(real, particles) \
+    (7 + 2 * EMUQ_REALS_(real, (uint64_t)(particles) + 1))
+
+/* The block of rejection ABC, which needs no scratch. A user's distance is one output. */
+#define EMUQ_REJECTION_WORDS(real, parameters, outputs, draws, batch) \
+    (24 + EMUQ_PADDED_(((uint64_t)(batch) + 63) / 64) + EMUQ_PADDED_(5 * (uint64_t)(parameters)) + \
+     EMUQ_PADDED_(5 * (uint64_t)(outputs)) + 2 * EMUQ_REALS_(real, (uint64_t)(outputs)) + \
+     EMUQ_REALS_(real, (uint64_t)(batch) * (parameters)) + \
+     EMUQ_REALS_(real, (uint64_t)(batch) * (outputs)) + EMUQ_REALS_(real, 2 * (uint64_t)(batch)) + \
+     EMUQ_REALS_(real, (uint64_t)(draws) * (parameters)) + \
+     EMUQ_REALS_(real, (uint64_t)(draws) * (outputs)) + EMUQ_REALS_(real, (uint64_t)(draws)) + \
+     EMUQ_PADDED_(draws))

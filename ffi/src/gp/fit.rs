@@ -1,0 +1,135 @@
+//! Fitting an emulator, and adding runs to it.
+
+use crate::boundary::{self, count, defaults, extent, guard};
+use crate::handle::emuq_handle;
+use emuq::gp::{ESTIMATE, Gp, Kernel, Options, Shape, Trend};
+use emuq::{Result, ensure};
+
+/// Stands for a hyperparameter that is to be estimated.
+pub const EMUQ_ESTIMATE: f64 = -1e300;
+const _: () = assert!(EMUQ_ESTIMATE == ESTIMATE);
+
+/// exp(-r^2 / 2), where r^2 sums the squared differences of the inputs in length scales.
+pub const EMUQ_KERNEL_SE: i32 = 1;
+/// (1 + sqrt(3) r) exp(-sqrt(3) r).
+pub const EMUQ_KERNEL_MATERN32: i32 = 2;
+/// (1 + sqrt(5) r + 5 r^2 / 3) exp(-sqrt(5) r).
+pub const EMUQ_KERNEL_MATERN52: i32 = 3;
+
+boundary::same_codes!(Kernel:
+    SquaredExponential = EMUQ_KERNEL_SE,
+    Matern32 = EMUQ_KERNEL_MATERN32,
+    Matern52 = EMUQ_KERNEL_MATERN52,
+);
+
+/// A prior mean of zero.
+pub const EMUQ_TREND_ZERO: i32 = 1;
+/// An unknown constant, integrated out.
+pub const EMUQ_TREND_CONSTANT: i32 = 2;
+/// An unknown constant and a slope for each input, integrated out.
+pub const EMUQ_TREND_LINEAR: i32 = 3;
+
+boundary::same_codes!(Trend:
+    Zero = EMUQ_TREND_ZERO,
+    Constant = EMUQ_TREND_CONSTANT,
+    Linear = EMUQ_TREND_LINEAR,
+);
+
+/// How to fit an emulator. Start from `emuq_gp_defaults`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct emuq_gp_options {
+    /// An `EMUQ_KERNEL_` code; Matern 5/2 by default.
+    pub kernel: i32,
+    /// An `EMUQ_TREND_` code; constant by default.
+    pub trend: i32,
+    /// The prior variance of the function; `EMUQ_ESTIMATE` by default.
+    pub variance: f64,
+    /// The variance of the noise in a run; `EMUQ_ESTIMATE` by default. 0 interpolates.
+    pub nugget: f64,
+    /// Searches from random starting points, on top of the usual ones; 0 by default.
+    pub restarts: i64,
+    /// The runs to leave room for, so that more can be added. 0, the default, is just those fitted.
+    pub capacity: i64,
+}
+
+impl emuq_gp_options {
+    fn shape(&self, dim: i64, n: i64) -> Result<Shape> {
+        let (n, capacity) = (count("n", n)?, count("capacity", self.capacity)?);
+        ensure!(capacity == 0 || capacity >= n, Shape, "capacity is {}, but n is {}", capacity, n);
+        Shape::new(count("dim", dim)?, capacity.max(n), Trend::from_code(self.trend.into())?)
+            .check()
+    }
+}
+
+/// Fills in the default options.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_gp_defaults(options: *mut emuq_gp_options) -> i32 {
+    let Options { kernel, variance, nugget, restarts, .. } = Options::default();
+    let (kernel, trend, restarts) = (kernel as i32, EMUQ_TREND_CONSTANT, restarts as i64);
+    defaults(options, emuq_gp_options { kernel, trend, variance, nugget, restarts, capacity: 0 })
+}
+
+/// The block and scratch that `emuq_gp_fit` needs for `n` runs in `dim` inputs. That scratch also
+/// serves every later call that has no size query of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_gp_size(
+    h: *mut emuq_handle,
+    options: *const emuq_gp_options,
+    dim: i64,
+    n: i64,
+    block_size: *mut i64,
+    scratch_size: *mut i64,
+) -> i32 {
+    guard(h, |call| {
+        let shape = call.value("options", options)?.shape(dim, n)?;
+        call.sizes((block_size, shape.block_words::<f64>()), (scratch_size, shape.fit_words()))
+    })
+}
+
+/// Fits an emulator to the outputs `y` at the points `x`, by marginal likelihood. Each length scale
+/// is a value or `EMUQ_ESTIMATE`, and null estimates them all.
+///
+/// Arrays: x[dim * n], y[n], lengthscale[dim] or null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_gp_fit(
+    h: *mut emuq_handle,
+    options: *const emuq_gp_options,
+    dim: i64,
+    n: i64,
+    x: *const f64,
+    y: *const f64,
+    lengthscale: *const f64,
+) -> i32 {
+    guard(h, |call| {
+        let given = call.value("options", options)?;
+        let shape = given.shape(dim, n)?;
+        let (x, y) = (call.input("x", x, extent(dim, n)?)?, call.input("y", y, count("n", n)?)?);
+        let options = Options {
+            kernel: Kernel::from_code(given.kernel.into())?,
+            lengthscale: call
+                .optional_input("lengthscale", lengthscale, shape.dim)?
+                .unwrap_or(&[ESTIMATE]),
+            variance: given.variance,
+            nugget: given.nugget,
+            restarts: count("restarts", given.restarts)? as u64,
+        };
+        Gp::fit(call.block_mut()?, &mut call.work()?, shape, &options, x, y).map(drop)
+    })
+}
+
+/// Conditions on one more run in O(n^2), with the hyperparameters as they are.
+///
+/// Arrays: x[dim].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_gp_add_run(
+    h: *mut emuq_handle,
+    dim: i64,
+    x: *const f64,
+    y: f64,
+) -> i32 {
+    guard(h, |call| {
+        let x = call.input("x", x, count("dim", dim)?)?;
+        Gp::add_run(call.block_mut()?, &mut call.work()?, x, y).map(drop)
+    })
+}

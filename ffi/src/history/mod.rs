@@ -1,0 +1,5 @@
+//! History matching.
+
+mod score;
+
+mod screen;

@@ -1,0 +1,229 @@
+//! Calls that work on every kind of object: describing, saving, loading and embedding.
+
+use crate::boundary::{self, bytes, count, guard};
+use crate::handle::emuq_handle;
+use crate::protocol::attach;
+use core::ffi::{CStr, c_char};
+use core::fmt::{self, Write};
+use emuq::embed::{Language, Source};
+use emuq::memory::archive::{self, Archive};
+use emuq::memory::{Object, Tag};
+use emuq::{Real, Result, abc::Rejection, ensure, error, filter::Filter, gp::Gp};
+
+/// A Gaussian-process emulator.
+pub const EMUQ_KIND_GP: i32 = 1;
+/// A particle filter.
+pub const EMUQ_KIND_FILTER: i32 = 2;
+/// A rejection ABC run.
+pub const EMUQ_KIND_REJECTION: i32 = 3;
+
+/// A `static const uint64_t` array.
+pub const EMUQ_LANGUAGE_C: i32 = 1;
+/// A `pub static` array of `u64`.
+pub const EMUQ_LANGUAGE_RUST: i32 = 2;
+
+boundary::same_codes!(Language: C = EMUQ_LANGUAGE_C, Rust = EMUQ_LANGUAGE_RUST);
+
+/// What a block or a file holds.
+#[repr(C)]
+pub struct emuq_info {
+    /// An `EMUQ_KIND_` code.
+    pub kind: i32,
+    /// 64, or 32 for an object that takes the `_f32` calls.
+    pub precision: i32,
+    /// The bytes of block that it takes.
+    pub block_size: i64,
+    /// Enough scratch for every call on it that has no size query of its own.
+    pub scratch_size: i64,
+}
+
+/// An object as the C interface knows it.
+pub trait Kind: Object {
+    const CODE: i32;
+    fn sizes(shape: Self::Shape) -> (usize, usize);
+
+    fn info(shape: Self::Shape) -> Result<emuq_info> {
+        let (block, scratch) = Self::sizes(shape);
+        Ok(emuq_info {
+            kind: Self::CODE,
+            precision: 8 * (Self::TAG.0 >> 56) as i32,
+            block_size: bytes(block)?,
+            scratch_size: bytes(scratch)?,
+        })
+    }
+}
+
+impl<T: Real> Kind for Gp<'_, T> {
+    const CODE: i32 = EMUQ_KIND_GP;
+    fn sizes(shape: Self::Shape) -> (usize, usize) {
+        let scratch = if T::DOUBLE { shape.likelihood_words() } else { 0 };
+        (shape.block_words::<T>(), scratch.max(shape.scratch_words::<T>()))
+    }
+}
+
+impl<T: Real> Kind for Filter<'_, T> {
+    const CODE: i32 = EMUQ_KIND_FILTER;
+    fn sizes(shape: Self::Shape) -> (usize, usize) {
+        (shape.block_words::<T>(), shape.quantile_words::<T>())
+    }
+}
+
+impl<T: Real> Kind for Rejection<'_, T> {
+    const CODE: i32 = EMUQ_KIND_REJECTION;
+    fn sizes(shape: Self::Shape) -> (usize, usize) {
+        (shape.block_words::<T>(), 0)
+    }
+}
+
+/// Evaluates `body` with `$object` as the type that `tag` names.
+macro_rules! for_kind {
+    ($tag:expr, $holder:literal, |$object:ident| $body:expr) => {
+        for_kind!($tag, $holder, $object, $body,
+            Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>)
+    };
+    ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident<$real:ty>),*) => {{
+        let tag: Tag = $tag;
+        $(if tag == $kind::<$real>::TAG {
+            type $object<'m> = $kind<'m, $real>;
+            $body
+        } else)* {
+            Err(error!(State, "the {} holds no object that this release of emuq knows", $holder))
+        }
+    }};
+}
+
+/// Says what the handle's block holds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_describe(h: *mut emuq_handle, info: *mut emuq_info) -> i32 {
+    guard(h, |call| {
+        let (block, info) = (call.block()?, call.place("info", info)?);
+        *info = for_kind!(Tag::of(block), "block", |O| O::info(O::open(block)?))?;
+        Ok(())
+    })
+}
+
+/// The bytes that `emuq_save` writes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_save_size(h: *mut emuq_handle, size: *mut i64) -> i32 {
+    guard(h, |call| {
+        let (block, size) = (call.block()?, call.place("size", size)?);
+        *size = for_kind!(Tag::of(block), "block", |O| archive::file_size::<O>(block))? as i64;
+        Ok(())
+    })
+}
+
+/// Writes the object as the bytes of a file, which every language and later release can load.
+///
+/// Arrays: file[size].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_save(h: *mut emuq_handle, size: i64, file: *mut u8) -> i32 {
+    guard(h, |call| {
+        let (block, file) = (call.block()?, call.output("file", file, count("size", size)?)?);
+        for_kind!(Tag::of(block), "block", |O| archive::save::<O>(block, file)).map(drop)
+    })
+}
+
+/// Checks a file in full, and says what it holds and how much memory that needs.
+///
+/// Arrays: file[size].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_load_size(
+    h: *mut emuq_handle,
+    size: i64,
+    file: *const u8,
+    info: *mut emuq_info,
+) -> i32 {
+    guard(h, |call| {
+        let file = Archive::open(call.input("file", file, count("size", size)?)?)?;
+        let info = call.place("info", info)?;
+        *info = for_kind!(file.tag()?, "file", |O| O::info(file.validate::<O>()?))?;
+        Ok(())
+    })
+}
+
+/// Checks a file in full, and only then puts its object in the handle's block.
+///
+/// Arrays: file[size].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_load(h: *mut emuq_handle, size: i64, file: *const u8) -> i32 {
+    guard(h, |call| {
+        let file = Archive::open(call.input("file", file, count("size", size)?)?)?;
+        let block = call.block_mut()?;
+        for_kind!(file.tag()?, "file", |O| file.load::<O>(block))?;
+        attach(call, Tag::of(block));
+        Ok(())
+    })
+}
+
+/// Counts text, and keeps as much as there is room for.
+struct Text<'a> {
+    room: &'a mut [u8],
+    length: usize,
+}
+
+impl Write for Text<'_> {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        if let Some(room) = self.room.get_mut(self.length..self.length + piece.len()) {
+            room.copy_from_slice(piece.as_bytes());
+        }
+        self.length += piece.len();
+        Ok(())
+    }
+}
+
+/// The length of some source with its terminator.
+fn write_source(source: Source<'_>, room: &mut [u8]) -> usize {
+    let mut text = Text { room, length: 0 };
+    // `Text` never fails.
+    let _ = write!(text, "{source}\0");
+    text.length
+}
+
+unsafe fn source<'a>(
+    call: &mut boundary::Call,
+    language: i32,
+    name: *const c_char,
+) -> Result<Source<'a>> {
+    call.value("name", name)?;
+    let name = call.input("name", name.cast::<u8>(), CStr::from_ptr(name).count_bytes())?;
+    let name = core::str::from_utf8(name).unwrap_or_default();
+    let (block, language) = (call.block()?, Language::from_code(language.into())?);
+    for_kind!(Tag::of(block), "block", |O| Source::new::<O>(block, language, name))
+}
+
+/// The bytes that `emuq_embed` writes, with the terminator.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_embed_size(
+    h: *mut emuq_handle,
+    language: i32,
+    name: *const c_char,
+    size: *mut i64,
+) -> i32 {
+    guard(h, |call| {
+        let source = source(call, language, name)?;
+        *call.place("size", size)? = write_source(source, &mut []) as i64;
+        Ok(())
+    })
+}
+
+/// Writes source code, in an `EMUQ_LANGUAGE_`, that defines the block as an array called `name`.
+/// Firmware uses an emulator in place by pointing a handle's block at that array.
+///
+/// Arrays: text[size].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_embed(
+    h: *mut emuq_handle,
+    language: i32,
+    name: *const c_char,
+    size: i64,
+    text: *mut c_char,
+) -> i32 {
+    guard(h, |call| {
+        let source = source(call, language, name)?;
+        let text = call.output("text", text.cast::<u8>(), count("size", size)?)?;
+        let needed = write_source(source, &mut []);
+        ensure!(text.len() >= needed, Memory, "size is {}, but the text needs {}", size, needed);
+        write_source(source, text);
+        Ok(())
+    })
+}

@@ -1,0 +1,333 @@
+//! Ask and tell, and reading draws: the calls that every algorithm shares.
+
+use crate::boundary::{self, Call, count, extent, guard};
+use crate::handle::{EMUQ_EVALUATE, EMUQ_OK, emuq_handle};
+use crate::rng::emuq_runs;
+use emuq::error::check_length;
+use emuq::memory::{Object, Tag};
+use emuq::protocol::{AskTell, Ending, Outcome, Request, Task, Ticket};
+use emuq::{Real, Result, Workspace, abc::Rejection, ensure, error, filter::Filter};
+
+/// Simulate at the input parameters; write the summaries, or the user's own distance.
+pub const EMUQ_TASK_SIMULATE: i32 = 1;
+/// Draw a state at the time of the first observation.
+pub const EMUQ_TASK_INITIALISE: i32 = 2;
+/// Move the input state on to the request's time.
+pub const EMUQ_TASK_STEP: i32 = 3;
+/// Write the log density of the observation at the request's time, given the input state.
+pub const EMUQ_TASK_WEIGH: i32 = 4;
+
+/// The outputs are written. A NaN among them still makes that run a failure.
+pub const EMUQ_RUN_OK: i32 = 0;
+/// The simulator crashed or gave no answer. Failures are counted.
+pub const EMUQ_RUN_FAILED: i32 = 1;
+/// There is no observation at this time. Only for `EMUQ_TASK_WEIGH`, and for all of its runs.
+pub const EMUQ_RUN_MISSING: i32 = 2;
+
+/// The algorithm has not ended.
+pub const EMUQ_ENDING_RUNNING: i32 = 0;
+/// It did all that was asked.
+pub const EMUQ_ENDING_COMPLETE: i32 = 1;
+/// The simulation budget ran out first.
+pub const EMUQ_ENDING_BUDGET: i32 = 2;
+/// No particle could have produced an observation, so the likelihood is zero.
+pub const EMUQ_ENDING_DIED: i32 = 3;
+/// The model failed for every particle that had any weight.
+pub const EMUQ_ENDING_FAILED: i32 = 4;
+
+boundary::same_codes!(Task: Simulate = EMUQ_TASK_SIMULATE, Initialise = EMUQ_TASK_INITIALISE,
+    Step = EMUQ_TASK_STEP, Weigh = EMUQ_TASK_WEIGH);
+boundary::same_codes!(Outcome: Ok = EMUQ_RUN_OK, Failed = EMUQ_RUN_FAILED, Missing = EMUQ_RUN_MISSING);
+boundary::same_codes!(Ending: Running = EMUQ_ENDING_RUNNING, Complete = EMUQ_ENDING_COMPLETE,
+    Budget = EMUQ_ENDING_BUDGET, Died = EMUQ_ENDING_DIED, Failed = EMUQ_ENDING_FAILED);
+
+/// Declares the conversion to a request struct of either precision.
+macro_rules! request_from {
+    ($request:ident, $real:ty) => {
+        impl From<(Request<'_, $real>, usize)> for $request {
+            fn from((request, origin): (Request<'_, $real>, usize)) -> Self {
+                Self {
+                    ticket: request.ticket.0,
+                    task: request.task as i32,
+                    time: request.time as i64 + origin as i64,
+                    n: request.n as i64,
+                    in_dim: (request.input.len() / request.n) as i64,
+                    out_dim: (request.output.len() / request.n) as i64,
+                    r#in: request.input.as_ptr(),
+                    out: request.output.as_mut_ptr(),
+                    runs: request.runs.into(),
+                }
+            }
+        }
+    };
+}
+request_from!(emuq_request, f64);
+request_from!(emuq_request_f32, f32);
+
+/// Work for the caller: `n` runs, each with a column of input and a column of output.
+#[repr(C)]
+pub struct emuq_request {
+    /// Give this to `emuq_tell`. It is below 2^53, so a double holds it.
+    pub ticket: i64,
+    /// An `EMUQ_TASK_` code.
+    pub task: i32,
+    /// The position of the observation that a filter has reached.
+    pub time: i64,
+    /// The number of runs.
+    pub n: i64,
+    /// Values in each column of `in`.
+    pub in_dim: i64,
+    /// Values in each column of `out`.
+    pub out_dim: i64,
+    /// Columns to read. They are in the block, so ask again if it moves.
+    pub r#in: *const f64,
+    /// Columns to write, also in the block.
+    pub out: *mut f64,
+    /// The key to these runs' random numbers.
+    pub runs: emuq_runs,
+}
+
+/// `emuq_request` in single precision.
+#[repr(C)]
+pub struct emuq_request_f32 {
+    pub ticket: i64,
+    pub task: i32,
+    pub time: i64,
+    pub n: i64,
+    pub in_dim: i64,
+    pub out_dim: i64,
+    pub r#in: *const f32,
+    pub out: *mut f32,
+    pub runs: emuq_runs,
+}
+
+/// Shown an algorithm's request, or `None` at its end.
+type Reader<'r, T> = &'r mut dyn FnMut(Option<Request<'_, T>>) -> Result<()>;
+/// A ticket, the first run, the number of runs, and how they went.
+type Report = (Ticket, usize, usize, Outcome);
+
+/// One algorithm's side of ask and tell.
+pub struct Driver<T> {
+    ask: fn(&mut [u64], &mut Workspace<'_>, Reader<'_, T>) -> Result<()>,
+    tell: fn(&mut [u64], &mut Workspace<'_>, Report) -> Result<()>,
+}
+
+/// An object that asks and is told.
+pub trait Driven<T: Real>: Object {
+    const DRIVER: &'static Driver<T>;
+
+    /// Lets the shared calls find this algorithm without linking the others.
+    unsafe fn attach(_call: &Call) {
+        #[cfg(not(feature = "std"))]
+        boundary::remember_driver(_call.handle, Self::TAG, Self::DRIVER);
+    }
+}
+
+/// Lists every algorithm.
+macro_rules! drivers {
+    ($($algorithm:ident),*) => {
+        $(impl<T: Real> Driven<T> for $algorithm<'_, T> {
+            const DRIVER: &'static Driver<T> = &Driver {
+                ask: |block, work, reader| reader($algorithm::view(block)?.ask(work)?),
+                tell: |block, work, (ticket, first, count, outcome)| {
+                    $algorithm::<T>::view(block)?.tell(work, ticket, first, count, outcome)
+                },
+            };
+        })*
+
+        #[cfg(feature = "std")]
+        unsafe fn find_driver<T: Real>(_: &Call, tag: Tag) -> Option<&'static Driver<T>> {
+            [$(($algorithm::<T>::TAG, $algorithm::<T>::DRIVER)),*]
+                .into_iter()
+                .find_map(|(own, driver)| (own == tag).then_some(driver))
+        }
+
+        /// `Driven::attach` for whichever algorithm has this tag.
+        pub unsafe fn attach(call: &Call, tag: Tag) {
+            $(if tag == $algorithm::<f64>::TAG {
+                $algorithm::<f64>::attach(call);
+            } else if tag == $algorithm::<f32>::TAG {
+                $algorithm::<f32>::attach(call);
+            })*
+        }
+    };
+}
+drivers!(Filter, Rejection);
+
+#[cfg(not(feature = "std"))]
+unsafe fn find_driver<T: Real>(call: &Call, tag: Tag) -> Option<&'static Driver<T>> {
+    boundary::recall_driver(call.handle, tag)
+}
+
+/// The algorithm in the handle's block.
+struct Running<'a, T: 'static> {
+    driver: &'static Driver<T>,
+    block: &'a mut [u64],
+    work: Workspace<'a>,
+}
+
+impl<T: Real> Running<'_, T> {
+    unsafe fn of(call: &mut Call) -> Result<Self> {
+        let (block, work) = (call.block_mut()?, call.work()?);
+        let driver = find_driver(call, Tag::of(block)).ok_or_else(|| {
+            let template = "the block holds no {}-bit algorithm; initialise or load one first";
+            error!(State, template, 8 * size_of::<T>())
+        })?;
+        Ok(Self { driver, block, work })
+    }
+
+    fn ask(&mut self, reader: Reader<'_, T>) -> Result<()> {
+        (self.driver.ask)(self.block, &mut self.work, reader)
+    }
+
+    fn tell(&mut self, report: Report) -> Result<()> {
+        (self.driver.tell)(self.block, &mut self.work, report)
+    }
+
+    /// Shows `visit` the present request, which must have at least `n` runs.
+    fn with_request(
+        &mut self,
+        n: usize,
+        mut visit: impl FnMut(Request<'_, T>) -> Result<()>,
+    ) -> Result<()> {
+        self.ask(&mut |request| {
+            let request = request.ok_or_else(|| error!(State, "the algorithm has ended"))?;
+            let fits = (1..=request.n).contains(&n);
+            ensure!(fits, Shape, "n is {}, but the request has {} runs", n, request.n);
+            visit(request)
+        })
+    }
+}
+
+unsafe fn ask<T: Real, R>(h: *mut emuq_handle, place: *mut R) -> i32
+where
+    R: for<'m> From<(Request<'m, T>, usize)>,
+{
+    let mut next = EMUQ_OK;
+    let status = guard(h, |call| {
+        let (place, origin) = (call.place("request", place)?, call.origin);
+        Running::of(call)?.ask(&mut |request| {
+            if let Some(request) = request {
+                (*place, next) = ((request, origin).into(), EMUQ_EVALUATE);
+            }
+            Ok(())
+        })
+    });
+    if status < 0 { status } else { next }
+}
+
+unsafe fn tell<T: Real>(h: *mut emuq_handle, ticket: i64, first: i64, n: i64, outcome: i32) -> i32 {
+    guard(h, |call| {
+        let (first, n) = (call.index("first", first)?, count("count", n)?);
+        Running::<T>::of(call)?.tell((
+            Ticket(ticket),
+            first,
+            n,
+            Outcome::from_code(outcome.into())?,
+        ))
+    })
+}
+
+/// Returns `EMUQ_EVALUATE` with the first stretch of runs that have no answer yet, or `EMUQ_OK`
+/// once the algorithm has ended. Asking again without telling gives the same request.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_ask(h: *mut emuq_handle, request: *mut emuq_request) -> i32 {
+    ask::<f64, _>(h, request)
+}
+
+/// `emuq_ask` in single precision.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_ask_f32(h: *mut emuq_handle, request: *mut emuq_request_f32) -> i32 {
+    ask::<f32, _>(h, request)
+}
+
+/// Reports an `EMUQ_RUN_` outcome for `count` runs of a request, from position `first`. Pieces may
+/// come in any order; the algorithm moves on when the batch is whole.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_tell(
+    h: *mut emuq_handle,
+    ticket: i64,
+    first: i64,
+    count: i64,
+    outcome: i32,
+) -> i32 {
+    tell::<f64>(h, ticket, first, count, outcome)
+}
+
+/// `emuq_tell` in single precision.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_tell_f32(
+    h: *mut emuq_handle,
+    ticket: i64,
+    first: i64,
+    count: i64,
+    outcome: i32,
+) -> i32 {
+    tell::<f32>(h, ticket, first, count, outcome)
+}
+
+/// Copies the inputs of the first `n` runs that `emuq_ask` would give, for callers that cannot
+/// follow a pointer.
+///
+/// Arrays: x[dim * n].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_inputs(h: *mut emuq_handle, dim: i64, n: i64, x: *mut f64) -> i32 {
+    guard(h, |call| {
+        let x = call.output("x", x, extent(dim, n)?)?;
+        Running::of(call)?.with_request(count("n", n)?, |request| {
+            check_length("each input", count("dim", dim)?, request.input.len() / request.n)?;
+            x.copy_from_slice(&request.input[..x.len()]);
+            Ok(())
+        })
+    })
+}
+
+/// Copies in the outputs of the first `n` runs that `emuq_ask` would give, and tells them.
+///
+/// Arrays: y[dim * n].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_answer(h: *mut emuq_handle, dim: i64, n: i64, y: *const f64) -> i32 {
+    guard(h, |call| {
+        let (y, n) = (call.input("y", y, extent(dim, n)?)?, count("n", n)?);
+        let (mut running, mut ticket) = (Running::of(call)?, Ticket(0));
+        running.with_request(n, |request| {
+            check_length("each output", count("dim", dim)?, request.output.len() / request.n)?;
+            request.output[..y.len()].copy_from_slice(y);
+            ticket = request.ticket;
+            Ok(())
+        })?;
+        running.tell((ticket, 0, n, Outcome::Ok))
+    })
+}
+
+/// Copies the first `out.len() / dim` of some columns, each of which has `width` values.
+pub fn copy_columns<T: Copy>(from: &[T], width: usize, dim: i64, out: &mut [T]) -> Result<()> {
+    ensure!(dim == width as i64, Shape, "dim is {}, but each draw has {} values", dim, width);
+    let (wanted, kept) = (out.len() / width, from.len() / width);
+    ensure!(wanted <= kept, Shape, "n is {}, but only {} draws were kept", wanted, kept);
+    out.copy_from_slice(&from[..out.len()]);
+    Ok(())
+}
+
+unsafe fn draws<T: Real>(h: *mut emuq_handle, dim: i64, n: i64, x: *mut T) -> i32 {
+    guard(h, |call| {
+        let abc = Rejection::<T>::view(call.block_mut()?)?;
+        let x = call.output("draws", x, extent(dim, n)?)?;
+        copy_columns(abc.draws(), abc.shape().parameters, dim, x)
+    })
+}
+
+/// Copies the first `n` equally weighted draws of the parameters. The algorithm's `_describe` call
+/// says how many there are.
+///
+/// Arrays: x[dim * n].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_draws(h: *mut emuq_handle, dim: i64, n: i64, x: *mut f64) -> i32 {
+    draws(h, dim, n, x)
+}
+
+/// `emuq_draws` in single precision.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_draws_f32(h: *mut emuq_handle, dim: i64, n: i64, x: *mut f32) -> i32 {
+    draws(h, dim, n, x)
+}
