@@ -2,7 +2,7 @@
 
 PEERS_PYTHON ?= build/peers/bin/python
 
-.PHONY: compare bench
+.PHONY: compare bench overhead overhead-c
 
 build/peers/bin/python: benches/peers/requirements.txt
 	python3.11 -m venv build/peers
@@ -17,3 +17,8 @@ compare:
 
 bench:
 	$(CARGO) bench --locked --package emuq
+
+overhead: overhead-c overhead-fortran overhead-r overhead-matlab
+
+overhead-c: build/benches/overhead/overhead
+	@$<

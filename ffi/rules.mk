@@ -25,6 +25,11 @@ build/lib/libemuq.so: $(LIBRARY)
 	  -Wl,--whole-archive $< -Wl,--no-whole-archive $(SYSTEM_LIBS)
 	ln -sf $(SONAME) $@
 
+# Any program of one C file.
+build/%: %.c $(LIBRARY) $(HEADERS)
+	@mkdir -p $(@D)
+	$(CC) -std=c99 $(C_WARNINGS) $(CFLAGS) -Iinclude $< $(LIBRARY) $(SYSTEM_LIBS) -o $@
+
 generate:
 	$(GENERATE)
 
