@@ -122,7 +122,8 @@ impl<T: Real> Filter<'_, T> {
         }
         let scratch = Scratch::<T>::carve(work.take(Scratch::<T>::words(shape))?, shape);
         let uneven = state.effective_size < state.resample_below * shape.particles as f64;
-        let due = state.equal == 0 && state.missing == 0 && (uneven || state.resample_below == 1.0);
+        // Failed steps make the weights uneven even where observations are missing.
+        let due = state.equal == 0 && (uneven || state.resample_below == 1.0);
         let due = due && state.ending <= Ending::Complete as u64;
         if due {
             self.draw_ancestors(level, scratch);

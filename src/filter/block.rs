@@ -143,6 +143,7 @@ impl<T: Real> Object for Filter<'_, T> {
     fn check(file: &Archive<'_>, shape: Shape) -> Result<()> {
         let (batch, state) = (Batch::check(file, shape.particles)?, file.record::<State>("state")?);
         let phase = Phase::from_code(state.phase as i64);
+        let running = state.ending == Ending::Running as u64;
         let lost = state.ending > Ending::Complete as u64;
         file.require("state", |_: State| {
             matches!((phase, shape.dim), (Ok(Phase::Weigh | Phase::Resample), _) | (Ok(_), 1..))
@@ -154,14 +155,28 @@ impl<T: Real> Object for Filter<'_, T> {
                 && (0.0..=1.0).contains(&state.resample_below)
                 && state.log_likelihood < f64::INFINITY
                 && (state.largest + state.effective_size).is_finite()
+                && (state.times == 0 || state.time < state.times || !running)
+                && (state.equal == 0 || state.total == shape.particles as f64)
                 && (1.0..=1.01 * shape.particles as f64).contains(&state.total)
         })?;
         if state.equal == 0 && !lost {
             file.require("log_weights", |value: T| value.wide() <= state.largest)?;
+            let reached = file.cells("log_weights").any(|value: T| value.wide() == state.largest);
+            file.require("state", |_: State| reached)?;
             if !(batch.is_open() && phase == Ok(Phase::Weigh)) {
-                file.require("weights", |weight: T| weight >= T::ZERO && weight <= T::ONE)?;
+                let total: f64 = file.cells("weights").map(T::wide).sum();
+                let agrees = (total - state.total).abs() <= 0.01 * state.total;
+                file.require("weights", |weight: T| {
+                    agrees && weight >= T::ZERO && weight <= T::ONE
+                })?;
             }
         }
+        // The other half of the states takes answers, and so can hold anything.
+        let (length, mut index) = (shape.particles * shape.dim, 0);
+        file.require("states", |value: T| {
+            index += 1;
+            value.finite() || lost || (index > length) != (state.current == 1)
+        })?;
         file.require("ancestors", |ancestor: u32| (ancestor as usize) < shape.particles)
     }
 }

@@ -5,7 +5,8 @@
 //! caller takes [`Filter::resample`]'s ancestors, copies, and moves the particles on.
 //!
 //! A particle whose run fails, or gives NaN or a density of +∞, is counted and gets zero weight.
-//! The results are then those of the model given that it does not fail.
+//! The particles are then those of the model given that it has not failed, and the likelihood is
+//! that of seeing the data and no failure.
 
 mod advance;
 mod block;

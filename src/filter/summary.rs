@@ -41,9 +41,10 @@ impl<T: Real> Filter<'_, T> {
         mean: &mut [T],
         variance: &mut [T],
     ) -> Result<()> {
-        let dim = self.prepare(values)?;
+        let dim = self.check_values(values)?;
         check_length("mean", mean.len(), dim)?;
         check_length("variance", variance.len(), dim)?;
+        self.refresh_weights();
         let weighted = (&*self.parts.weights, T::of(self.parts.state[0].total));
         weights::moments(work.level, weighted, values.unwrap_or(self.held()), mean, variance);
         Ok(())
@@ -61,8 +62,9 @@ impl<T: Real> Filter<'_, T> {
         let template = "{}[{}] is {}, but must be between 0 and 1";
         check_each("probabilities", probabilities, template, |p| p >= T::ZERO && p <= T::ONE)?;
         let pairs = Pairs::carve(work.take(Pairs::<T>::words(self.shape))?, self.shape).pairs;
-        let dim = self.prepare(values)?;
-        check_length("quantiles", out.len(), dim * probabilities.len())?;
+        let dim = self.check_values(values)?;
+        check_length("quantiles", out.len(), dim.saturating_mul(probabilities.len()))?;
+        self.refresh_weights();
         let values = values.unwrap_or(self.held());
         for row in 0..dim {
             let (mut live, mut total) = (0, 0.0);
@@ -71,7 +73,9 @@ impl<T: Real> Filter<'_, T> {
                 (live, total) = (live + usize::from(weight > T::ZERO), total + weight.wide());
             }
             for (out, &p) in out[row..].iter_mut().step_by(dim).zip(probabilities) {
-                let goal = if p == T::ONE { f64::INFINITY } else { p.wide() * total };
+                // 0.07 × 100 rounds to just above 7, yet the seventh of 100 equal weights reaches it.
+                let share = (p * (T::ONE - T::EPSILON)).wide();
+                let goal = if p == T::ONE { f64::INFINITY } else { share * total };
                 *out = weights::quantile(&mut pairs[..live.max(1)], goal);
             }
         }
@@ -97,8 +101,8 @@ impl<T: Real> Filter<'_, T> {
         Ok(())
     }
 
-    /// Checks `values`, brings `weights` up to date, and returns the number of rows.
-    fn prepare(&mut self, values: Option<&[T]>) -> Result<usize> {
+    /// Checks `values`, and returns the number of rows.
+    fn check_values(&self, values: Option<&[T]>) -> Result<usize> {
         self.check_readable()?;
         let (n, equal) = (self.shape.particles, self.parts.state[0].equal == 1);
         let dim =
@@ -118,9 +122,12 @@ impl<T: Real> Filter<'_, T> {
                 ));
             }
         }
-        if equal {
+        Ok(dim)
+    }
+
+    fn refresh_weights(&mut self) {
+        if self.parts.state[0].equal == 1 {
             self.parts.weights.fill(T::ONE);
         }
-        Ok(dim)
     }
 }

@@ -3,11 +3,11 @@
 use super::{MAX_BATCH, Request, Runs, Task, Ticket};
 use crate::error::Fact;
 use crate::memory::{archive::Archive, plain_record};
-use crate::{Result, ensure, error};
+use crate::{Result, ensure};
 use core::ops::Range;
 
 /// Tickets repeat after this many batches.
-const SERIALS: u64 = (1 << 23) - 1;
+const SERIALS: u64 = 1 << 22;
 
 plain_record! {
     pub(crate) struct Batch {
@@ -70,13 +70,13 @@ impl Ledger<'_> {
         self.batch.size = size as u64;
     }
 
-    /// The first run from `start` whose bit is `answered`; the batch's size if there is none.
-    fn next(&self, start: usize, answered: bool) -> usize {
-        let (size, flip) = (self.batch.size as usize, if answered { 0 } else { u64::MAX });
-        masks(start..size)
+    /// The first of `runs` whose bit is `answered`; their end if there is none.
+    fn next(&self, runs: Range<usize>, answered: bool) -> usize {
+        let (end, flip) = (runs.end, if answered { 0 } else { u64::MAX });
+        masks(runs)
             .map(|(word, mask)| (word, (self.answered[word] ^ flip) & mask))
             .find(|&(_, bits)| bits != 0)
-            .map_or(size, |(word, bits)| 64 * word + bits.trailing_zeros() as usize)
+            .map_or(end, |(word, bits)| 64 * word + bits.trailing_zeros() as usize)
     }
 
     /// The request for the first unanswered stretch, given the whole batch's columns and widths.
@@ -87,11 +87,12 @@ impl Ledger<'_> {
         (input, in_dim): (&'r [T], usize),
         (output, out_dim): (&'r mut [T], usize),
     ) -> Request<'r, T> {
+        let size = self.batch.size as usize;
         let (start, end) = match self.batch.answered {
-            0 => (0, self.batch.size as usize),
+            0 => (0, size),
             _ => {
-                let start = self.next(0, false);
-                (start, self.next(start, true))
+                let start = self.next(0..size, false);
+                (start, self.next(start..size, true))
             }
         };
         Request {
@@ -124,14 +125,16 @@ impl Ledger<'_> {
             left
         );
         let start = offset as usize + first;
-        match self.next(start, true) {
-            told if told < start + count => Err(error!(
+        if self.batch.answered > 0 {
+            let told = self.next(start..start + count, true);
+            ensure!(
+                told == start + count,
                 State,
                 "run {} of this request has been answered already",
                 Fact::Index(told - offset as usize)
-            )),
-            _ => Ok(start..start + count),
+            );
         }
+        Ok(start..start + count)
     }
 
     /// Marks located runs. If that completes the batch, closes it and returns it as it was.

@@ -1,5 +1,6 @@
 //! From log weights, which cannot underflow, to weights.
 
+use super::CHUNK;
 use crate::simd::{Lanes, Pack, Sweep, dispatch, exp, sweep};
 use crate::{Level, Real};
 
@@ -65,8 +66,7 @@ pub(crate) fn exponentiate<T: Real>(
 ) -> Totals<T> {
     dispatch!(level, T, |zero| {
         let mut totals = Totals { sum: T::ZERO, squares: T::ZERO };
-        // Summing in two stages keeps `f32` accurate for long arrays.
-        for (log_weights, weights) in log_weights.chunks(1024).zip(weights.chunks_mut(1024)) {
+        for (log_weights, weights) in log_weights.chunks(CHUNK).zip(weights.chunks_mut(CHUNK)) {
             let mut body = Exponentiate { log_weights, largest, weights, sum: zero, squares: zero };
             sweep(zero, log_weights.len(), &mut body);
             totals.sum += body.sum.sum();

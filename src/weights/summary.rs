@@ -1,5 +1,6 @@
 //! Weighted moments and quantiles. A particle of zero weight is ignored, whatever its state.
 
+use super::CHUNK;
 use crate::simd::{Lanes, Pack, Sweep, dispatch, sweep};
 use crate::{Level, Real};
 
@@ -29,20 +30,31 @@ fn weighted_sums<T: Real, const SQUARED: bool>(
     sums: &mut [T],
 ) {
     sums.fill(T::ZERO);
-    dispatch!(level, T, |zero| if let [centre] = *centre {
-        let mut body = Deviations::<T, _, SQUARED> { weights, x, centre, total: zero };
-        sweep(zero, weights.len(), &mut body);
-        sums[0] = body.total.sum();
-    } else {
-        for (&weight, state) in weights.iter().zip(x.chunks_exact(centre.len())) {
-            if weight > T::ZERO {
-                for ((sum, &value), &centre) in sums.iter_mut().zip(state).zip(centre) {
-                    *sum +=
-                        weight * (value - centre) * if SQUARED { value - centre } else { T::ONE };
+    let dim = centre.len();
+    for (index, weights) in weights.chunks(CHUNK).enumerate() {
+        let x = &x[index * CHUNK * dim..];
+        dispatch!(level, T, |zero| if zero.len() > 1 && dim == 1 {
+            let mut body =
+                Deviations::<T, _, SQUARED> { weights, x, centre: centre[0], total: zero };
+            sweep(zero, weights.len(), &mut body);
+            sums[0] += body.total.sum();
+        } else {
+            for row in (0..dim).step_by(zero.len()) {
+                // Lanes past the last row read the next particle, and are never stored.
+                let (centre, mut total) = (zero.load_some(&centre[row..], T::ZERO), zero);
+                for (particle, &weight) in weights.iter().enumerate() {
+                    let gaps = zero.load_some(&x[particle * dim + row..], T::ZERO) - centre;
+                    total = total + term::<T, _, SQUARED>(zero, zero.splat(weight), gaps);
                 }
+                (zero.load_some(&sums[row..], T::ZERO) + total).store_some(&mut sums[row..]);
             }
-        }
-    });
+        });
+    }
+}
+
+#[inline(always)]
+fn term<T: Real, V: Lanes<T>, const SQUARED: bool>(zero: V, weights: V, gaps: V) -> V {
+    weights.if_at_most(zero, zero, if SQUARED { weights * gaps * gaps } else { weights * gaps })
 }
 
 struct Deviations<'a, T, V, const SQUARED: bool> {
@@ -57,8 +69,7 @@ impl<T: Real, V: Lanes<T>, const SQUARED: bool> Sweep<T, V> for Deviations<'_, T
     fn visit<const N: usize>(&mut self, zero: Pack<V, N>, at: usize, count: usize) {
         let weights = zero.load_some(&self.weights[at..][..count], T::ZERO);
         let gaps = zero.load_some(&self.x[at..][..count], T::ZERO) - zero.splat(self.centre);
-        let terms = if SQUARED { weights * gaps * gaps } else { weights * gaps };
-        self.total = self.total + weights.if_at_most(zero, zero, terms).folded();
+        self.total = self.total + term::<T, _, SQUARED>(zero, weights, gaps).folded();
     }
 }
 
