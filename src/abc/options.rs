@@ -59,7 +59,12 @@ impl<T: Real> Options<'_, T> {
         observed: &[T],
     ) -> Result<State> {
         check_length("priors", priors.len(), shape.parameters)?;
-        priors.try_for_each(|prior| prior.map(drop))?;
+        priors.try_for_each(|prior| {
+            prior?.parameters().iter().try_for_each(|&value| {
+                let fits = T::of(value).finite() || value.is_infinite();
+                check_option("a prior's parameter", value, fits, "within single precision's range")
+            })
+        })?;
         let own = self.distance == Distance::User;
         ensure!(
             !own || shape.summaries == 1,

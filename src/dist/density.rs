@@ -3,6 +3,7 @@
 use super::{Dist, Family};
 use crate::math::gamma::log_beta;
 use crate::math::normal::LOG_ROOT_2PI;
+use crate::math::{log_logistic, log_ratio};
 use libm::{exp, lgamma, log, log1p};
 
 /// `power * log_base`, with 0⁰ = 1.
@@ -24,7 +25,7 @@ impl Dist {
 
     /// The part of the log density that depends on `x`.
     pub(crate) fn log_kernel(&self, x: f64) -> f64 {
-        let ([a, b, c, _], (lower, upper)) = (self.parameters, self.support());
+        let ([a, b, ..], (lower, upper)) = (self.parameters, self.support());
         if x.is_nan() {
             return x;
         }
@@ -44,11 +45,14 @@ impl Dist {
             Family::Gamma => log_power(a - 1.0, log(x)) - b * x,
             Family::InverseGamma => -(a + 1.0) * log(x) - b / x,
             Family::Beta => log_power(a - 1.0, log(x)) + log_power(b - 1.0, log1p(-x)),
-            Family::StudentT => {
-                let t = (x - b).abs() / c / libm::sqrt(a);
-                -(a + 1.0) * if t < 1e100 { 0.5 * log1p(t * t) } else { log(t) }
-            }
+            Family::StudentT => 0.5 * (a + 1.0) * log_logistic(self.student_logit(x)),
         }
+    }
+
+    /// `ln(df / t²)`, which is the log odds of a Beta(df/2, 1/2) variable.
+    pub(super) fn student_logit(&self, x: f64) -> f64 {
+        let [df, location, scale, _] = self.parameters;
+        log(df) + 2.0 * (log(scale) - log((x - location).abs()))
     }
 
     pub(crate) fn log_normaliser(&self) -> f64 {
@@ -56,7 +60,7 @@ impl Dist {
         match self.family {
             Family::Uniform => log(b - a),
             Family::DiscreteUniform => log(b - a + 1.0),
-            Family::LogUniform => log(log(b) - log(a)),
+            Family::LogUniform => log(log_ratio(b, a)),
             Family::Normal | Family::LogNormal => LOG_ROOT_2PI + log(b),
             Family::TruncatedNormal => LOG_ROOT_2PI + log(b) + self.truncated().log_mass,
             Family::Exponential => -log(a),
@@ -72,7 +76,7 @@ impl Dist {
         match self.family {
             Family::Uniform | Family::DiscreteUniform | Family::LogUniform | Family::Normal => a,
             Family::TruncatedNormal => a.max(c).min(d),
-            Family::LogNormal => exp(a - b * b),
+            Family::LogNormal => self.confine(exp(a - b * b)),
             Family::Exponential => 0.0,
             Family::Gamma => (a - 1.0).max(0.0) / b,
             Family::InverseGamma => b / (a + 1.0),

@@ -168,16 +168,20 @@ impl Dist {
         }
     }
 
-    /// Brings a rounded value back into the support, and off any end where the density may be
-    /// zero or infinite.
-    fn confine(&self, x: f64) -> f64 {
-        let (lower, upper) = match (self.family, self.support()) {
+    /// The range of draws: the support, without any end where the density may be zero or infinite.
+    fn limits(&self) -> (f64, f64) {
+        match (self.family, self.support()) {
             (Family::Beta, _) => (f64::MIN_POSITIVE, 1.0_f64.next_down()),
             (Family::LogNormal | Family::Gamma | Family::InverseGamma, _) => {
                 (f64::MIN_POSITIVE, f64::MAX)
             }
             (_, (lower, upper)) => (lower.max(f64::MIN), upper.min(f64::MAX)),
-        };
+        }
+    }
+
+    /// Brings a rounded value back within [`Self::limits`].
+    fn confine(&self, x: f64) -> f64 {
+        let (lower, upper) = self.limits();
         x.max(lower).min(upper)
     }
 

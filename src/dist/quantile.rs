@@ -2,13 +2,13 @@
 
 use super::{Dist, Family};
 use crate::math::gamma::{Tail, beta_cdf, beta_quantile_logit, gamma_quantile, gamma_tail};
-use crate::math::{logistic, normal};
-use libm::{exp, expm1, floor, log, log1p, sqrt};
+use crate::math::{log_ratio, logistic, normal};
+use libm::{exp, expm1, floor, log, log1p};
 
 impl Dist {
     /// The probability of a value at or below `x`.
     pub fn cdf(&self, x: f64) -> f64 {
-        let ([a, b, c, _], (lower, upper)) = (self.parameters, self.support());
+        let ([a, b, ..], (lower, upper)) = (self.parameters, self.support());
         if x.is_nan() {
             return x;
         }
@@ -18,7 +18,7 @@ impl Dist {
         match self.family {
             Family::Uniform => (x - a) / (b - a),
             Family::DiscreteUniform => (floor(x) - a + 1.0) / (b - a + 1.0),
-            Family::LogUniform => (log(x) - log(a)) / (log(b) - log(a)),
+            Family::LogUniform => log_ratio(x, a) / log_ratio(b, a),
             Family::Normal => normal::cdf((x - a) / b),
             Family::TruncatedNormal => self.truncated().cdf((x - a) / b),
             Family::LogNormal => normal::cdf((log(x) - a) / b),
@@ -27,8 +27,7 @@ impl Dist {
             Family::InverseGamma => gamma_tail(a, b / x, Tail::Upper),
             Family::Beta => beta_cdf(a, b, log(x) - log1p(-x)),
             Family::StudentT => {
-                // df / t² is the odds of a Beta(df/2, 1/2) variable.
-                let tail = 0.5 * beta_cdf(0.5 * a, 0.5, log(a) - 2.0 * log((x - b).abs() / c));
+                let tail = 0.5 * beta_cdf(0.5 * a, 0.5, self.student_logit(x));
                 if x < b { tail } else { 1.0 - tail }
             }
         }
@@ -50,7 +49,7 @@ impl Dist {
             Family::Beta => logistic(beta_quantile_logit(a, b, p)),
             Family::StudentT => {
                 let logit = beta_quantile_logit(0.5 * a, 0.5, 2.0 * p.min(1.0 - p));
-                b + (c * sqrt(a) * exp(-0.5 * logit)).copysign(p - 0.5)
+                b + exp(log(c) + 0.5 * (log(a) - logit)).copysign(p - 0.5)
             }
             _ => self.direct_quantile(p),
         })
@@ -73,7 +72,11 @@ impl Dist {
                 let below = floor(p * (b - a + 1.0));
                 a + below - f64::from(below / (b - a + 1.0) >= p)
             }
-            Family::LogUniform => exp(log(a) + p * (log(b) - log(a))),
+            Family::LogUniform => {
+                // In two halves, because b / a can overflow.
+                let half = exp(0.5 * p * log_ratio(b, a));
+                a * half * half
+            }
             Family::Normal => a + b * normal::quantile(p),
             Family::TruncatedNormal => a + b * self.truncated().quantile(p),
             Family::LogNormal => exp(a + b * normal::quantile(p)),

@@ -29,21 +29,25 @@ pub fn gamma_tail(shape: f64, x: f64, tail: Tail) -> f64 {
     if tail == Tail::Upper { upper } else { 1.0 - upper }
 }
 
-/// Legendre's continued fraction, because `1 − lower` has no digits left in the tail.
-fn far_upper_tail(shape: f64, x: f64) -> f64 {
-    let mut term = x + 1.0 - shape;
-    let (mut forward, mut backward, mut fraction) = (f64::INFINITY, 1.0 / term, 1.0 / term);
-    for k in (1..100_000).map(f64::from) {
-        let numerator = k * (shape - k);
-        term += 2.0;
-        backward = 1.0 / (term + numerator * backward);
-        forward = term + numerator / forward;
-        fraction *= forward * backward;
-        if (forward * backward - 1.0).abs() < 1e-15 {
+/// `start + a₁ / (b₁ + a₂ / (b₂ + …))`, by Lentz's method. `term` gives each `(aₖ, bₖ)`.
+fn continued_fraction(start: f64, term: impl Fn(u32) -> (f64, f64)) -> f64 {
+    let (mut forward, mut backward, mut value) = (start, 0.0, start);
+    for (above, below) in (1..100_000).map(term) {
+        backward = 1.0 / (below + above * backward);
+        forward = below + above / forward;
+        value *= forward * backward;
+        if (forward * backward - 1.0).abs() < 4e-16 {
             break;
         }
     }
-    fraction * exp(shape * log(x) - x - lgamma(shape))
+    value
+}
+
+/// Legendre's continued fraction, because `1 − lower` has no digits left in the tail.
+fn far_upper_tail(shape: f64, x: f64) -> f64 {
+    let start = x - shape + 1.0;
+    let term = |k| (f64::from(k) * (shape - f64::from(k)), start + f64::from(2 * k));
+    exp(shape * log(x) - x - lgamma(shape)) / continued_fraction(start, term)
 }
 
 /// The point with probability `p` in that tail of the gamma distribution with unit scale.
@@ -74,17 +78,22 @@ pub fn log_beta(a: f64, b: f64) -> f64 {
 /// The beta distribution function at the point whose log odds are `logit`. Log odds keep
 /// the digits of points close to 1.
 pub fn beta_cdf(a: f64, b: f64, logit: f64) -> f64 {
-    let (x, log_norm) = (logistic(logit), log_beta(a, b));
-    if logit < -40.0 - log(a + b).max(0.0) {
-        // The series has converged at its first term, and x may have underflowed.
-        exp(a * logit - log_norm) / a
-    } else if logit > 40.0 + log(a + b).max(0.0) {
-        1.0 - exp(-b * logit - log_norm) / b
-    } else if x * (a + b + 2.0) <= a + 1.0 {
-        x.inc_beta(a, b, log_norm)
+    if logistic(logit) * (a + b + 2.0) <= a + 1.0 {
+        beta_lower_tail(a, b, logit)
     } else {
-        1.0 - logistic(-logit).inc_beta(b, a, log_norm)
+        1.0 - beta_lower_tail(b, a, -logit)
     }
+}
+
+/// A continued fraction that takes about √max(a, b) terms. The series in `special` takes a + b.
+fn beta_lower_tail(a: f64, b: f64, logit: f64) -> f64 {
+    let x = logistic(logit);
+    let fraction = continued_fraction(1.0, |k| {
+        let (half, place) = (f64::from(k / 2), a + f64::from(k - 1));
+        let above = if k % 2 == 0 { half * (b - half) } else { -(a + half) * (a + b + half) };
+        (above * x / (place * (place + 1.0)), 1.0)
+    });
+    exp(a * log_logistic(logit) + b * log_logistic(-logit) - log_beta(a, b)) / (a * fraction)
 }
 
 /// The log odds of the beta quantile.
@@ -94,8 +103,8 @@ pub fn beta_quantile_logit(a: f64, b: f64, p: f64) -> f64 {
         return -sign * f64::INFINITY;
     }
     let log_norm = log_beta(a, b);
-    // Twice the range of a logarithm, because Student's t takes a square root of the odds.
-    sign * solve_increasing((2.0 * LOG_RANGE.0, -2.0 * LOG_RANGE.0), log(a / b), |logit| {
+    // Student's t takes the square root of the odds, and then applies a scale of any size.
+    sign * solve_increasing((4.0 * LOG_RANGE.0, -4.0 * LOG_RANGE.0), log(a / b), |logit| {
         let log_cdf = log(beta_cdf(a, b, logit));
         let log_slope = a * log_logistic(logit) + b * log_logistic(-logit) - log_norm;
         (log_cdf - log(p), exp(log_slope - log_cdf))

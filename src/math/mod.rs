@@ -21,3 +21,11 @@ pub fn log_add(a: f64, b: f64) -> f64 {
     let top = a.max(b);
     if top.is_infinite() { top } else { top + libm::log1p(libm::exp(a.min(b) - top)) }
 }
+
+/// `ln(above / below)` for `above ≥ below > 0`, however close or far apart they are.
+pub(crate) fn log_ratio(above: f64, below: f64) -> f64 {
+    match (above - below) / below {
+        excess if excess.is_finite() => libm::log1p(excess),
+        _ => libm::log(above) - libm::log(below),
+    }
+}

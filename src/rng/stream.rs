@@ -92,7 +92,11 @@ impl Stream {
 
     /// A draw from `0..n`, with a bias below `n / 2⁶⁴`.
     pub fn below(&mut self, n: usize) -> usize {
-        ((u128::from(self.word()) * n as u128) >> 64) as usize
+        self.below_wide(n as u64) as usize
+    }
+
+    pub(crate) fn below_wide(&mut self, n: u64) -> u64 {
+        ((u128::from(self.word()) * u128::from(n)) >> 64) as u64
     }
 
     /// The next 64 random bits.

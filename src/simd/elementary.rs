@@ -129,3 +129,56 @@ fn doubled<T: Real, V: Lanes<T>>(cosine: V, sine: V) -> (V, V) {
     let twice = sine + sine;
     ((-twice).mul_add(sine, sine.constant(1.0)), twice * cosine)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Lanes, Real, circle, exp, ln};
+    use crate::{Level, simd::dispatch};
+    use core::f64::consts::TAU;
+
+    /// `exp x`, `ln x` and the two halves of `circle x`.
+    fn evaluate<T: Real>(level: Level, x: T) -> [f64; 4] {
+        dispatch!(level, T, |zero| {
+            let (x, mut out) = (zero.splat(x), [T::ZERO; 4]);
+            let (cosine, sine) = circle(x);
+            for (index, value) in [exp(x), ln(x), cosine, sine].into_iter().enumerate() {
+                value.store_some(&mut out[index..=index]);
+            }
+            out.map(T::wide)
+        })
+    }
+
+    fn grid<T: Real>(low: f64, high: f64) -> impl Iterator<Item = T> {
+        (0..=4001).map(move |step| T::of(low + (high - low) * f64::from(step) / 4001.0))
+    }
+
+    fn agree_with_libm<T: Real>(range: f64) {
+        let ulp = T::EPSILON.wide();
+        for level in Level::available() {
+            for x in grid::<T>(-range, range).chain(grid(-1.0, 1.0)) {
+                let (found, expected) = (evaluate(level, x)[0], libm::exp(x.wide()));
+                assert!((found - expected).abs() <= 2.0 * ulp * expected, "exp {x:?} {level:?}");
+            }
+            let wide = grid::<f64>(-range, range - 1.0).map(|log| T::of(libm::exp(log)));
+            for x in wide.chain(grid(0.5, 2.0)).chain(grid(1.0 - 1e3 * ulp, 1.0)) {
+                let (found, expected) = (evaluate(level, x)[1], libm::log(x.wide()));
+                assert!((found - expected).abs() <= 3.0 * ulp * expected.abs(), "ln {x:?}");
+            }
+            for u in grid::<T>(0.0, 1.0) {
+                let (sine, cosine) = libm::sincos(TAU * (u.wide() - 0.5));
+                let [.., found_cosine, found_sine] = evaluate(level, u);
+                let error = libm::hypot(found_cosine - cosine, found_sine - sine);
+                assert!(error <= 12.0 * ulp, "circle {u:?} is out by {error:e} at {level:?}");
+            }
+            for (x, expected) in [(0.0, 1.0), (-1e4, 0.0), (-1e30, 0.0), (f64::NEG_INFINITY, 0.0)] {
+                assert_eq!(evaluate(level, T::of(x))[0], expected);
+            }
+        }
+    }
+
+    #[test]
+    fn elementary_functions_agree_with_libm_at_every_level() {
+        agree_with_libm::<f64>(707.9);
+        agree_with_libm::<f32>(86.9);
+    }
+}
