@@ -1,0 +1,10 @@
+//! The promises that every algorithm keeps, each written once and run on all of them.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod files;
+mod refusals;
+mod repeatability;
+mod session;
+mod subjects;
