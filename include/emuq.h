@@ -35,6 +35,7 @@
      EMUQ_REALS_(real, EMUQ_PADDED_(runs) * ((terms) + 1)) + EMUQ_REALS_(real, (uint64_t)(terms)) + \
      EMUQ_REALS_(real, (uint64_t)(terms) * (terms)) + \
      EMUQ_REALS_(real, EMUQ_PADDED_(runs) * (EMUQ_PADDED_(runs) + 8) / 2) + \
+     sizeof(real) / 8 * 8 * EMUQ_PADDED_(runs) + \
      EMUQ_REALS_(int32_t, (uint64_t)(runs)) + EMUQ_REALS_(real, (uint64_t)(runs) * (dim)) + \
      EMUQ_REALS_(real, (uint64_t)(runs)))
 /* Scratch for fitting it. */

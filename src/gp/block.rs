@@ -2,7 +2,7 @@
 
 use super::{Gp, Kernel};
 use crate::error::{check_count, coded};
-use crate::linalg::{Eight, factor_len, panels};
+use crate::linalg::{Eight, Square, factor_len, panels};
 use crate::memory::{Header, Object, Section, Tag, archive::Archive, layout, plain_record};
 use crate::{Real, Result};
 
@@ -137,6 +137,8 @@ layout! {
         /// Lower-triangular rows `Mᶜ`. The trend adds `Σ (Mᶜ·h − Gᶜ·k)²` to the relative variance.
         whitener: T = [shape.if_full(shape.terms()), shape.terms()],
         factor: Eight<T> = [shape.if_full(factor_len(panels(shape.capacity)))],
+        /// Of the factor's diagonal squares, for lone points. `f32` blocks are kept small instead.
+        inverses: Square<T> = [if T::DOUBLE { shape.if_full(panels(shape.capacity)) } else { 0 }],
         /// Which of the user's runs stands in each row of the factor.
         order: u32 = [shape.if_full(shape.capacity)],
         x: T = [shape.if_full(shape.capacity), shape.dim],
@@ -192,7 +194,7 @@ impl<T: Real> Object for Gp<'_, T> {
             file.require(name, |value: T| value > T::ZERO && value.finite())?;
         }
         file.require_finite::<T>(&["variances", "lower", "upper", "centre", "z", "weights"])?;
-        file.require_finite::<T>(&["beta", "whitener", "factor", "x", "y"])?;
+        file.require_finite::<T>(&["beta", "whitener", "factor", "inverses", "x", "y"])?;
         // No memory is at hand to tick off each run, but a permutation has these power sums.
         let runs = shape.if_full(file.record::<Summary>("summary")?.runs as usize);
         let sums = |sums: [u64; 2], run: u64| [sums[0] + run, sums[1].wrapping_add(run * run)];

@@ -5,7 +5,7 @@ use super::kernel::{place_run, runs_to_lanes};
 use super::{Kernel, Tile};
 use crate::Level;
 use crate::linalg::vector::{add_scaled, dot};
-use crate::linalg::{self, Eight, PANEL, column, panels};
+use crate::linalg::{self, Eight, PANEL, column, panels, tile::lanes_at};
 
 /// The least relative nugget that keeps a correlation matrix of order `n` clear of rounding.
 pub(super) fn least_nugget(n: usize) -> f64 {
@@ -45,7 +45,7 @@ impl Parts<'_, f64> {
         let least = 0.25 * least_nugget(runs);
         linalg::factorise(level, runs, least, self.factor, tile.rows, |first, rows| {
             runs_to_lanes(z, first, points);
-            kernel.value().tile(level, z, points, rows);
+            kernel.value().tile(level, z, points, lanes_at(first, runs), rows);
             rows[first..]
                 .iter_mut()
                 .enumerate()
@@ -74,7 +74,7 @@ impl Parts<'_, f64> {
         let offset = self.offset_and_spread().0;
         self.load_columns(offset);
         for values in self.weights.chunks_exact_mut(stride) {
-            column::forward(level, self.factor, &mut values[..panels(runs)]);
+            column::forward(level, self.factor, &[], &mut values[..panels(runs)]);
         }
         self.orthonormalise(level, 0.0);
 
@@ -103,6 +103,12 @@ impl Parts<'_, f64> {
         for values in self.weights.chunks_exact_mut(stride) {
             column::backward(level, self.factor, &mut values[..panels(runs)]);
         }
+    }
+
+    /// Brings `inverses` up to date with the factor.
+    pub fn invert_squares(&mut self) {
+        let used = panels(self.runs());
+        linalg::invert_squares(self.factor, &mut self.inverses[..used]);
     }
 
     fn stride(&self) -> usize {

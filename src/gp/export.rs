@@ -156,6 +156,10 @@ impl Gp<'_, f64> {
             (to.variances.as_flattened_mut(), from.variances.as_flattened()),
             (to.z.as_flattened_mut(), from.z.as_flattened()),
             (to.factor.as_flattened_mut(), from.factor.as_flattened()),
+            (
+                to.inverses.as_flattened_mut().as_flattened_mut(),
+                from.inverses.as_flattened().as_flattened(),
+            ),
             (to.lower, from.lower),
             (to.upper, from.upper),
             (to.lengthscale, from.lengthscale),
@@ -191,19 +195,19 @@ impl Gp<'_, f64> {
                 None => self.check_points_from(first, scratch.points)?,
             };
             scratch.rounded.iter_mut().zip(points).for_each(|(to, &from)| *to = T::of(from));
-            let mut tile = Tile::carve(scratch.tile, self.shape);
+            let (mut tile, count) = (Tile::carve(scratch.tile, self.shape), points.len() / dim);
             let mean = self.tile_mean(level, &mut tile, points.chunks_exact(dim));
             source.tile_mean(level, &mut tile, points.chunks_exact(dim));
-            let variance = source.tile_variance(level, &mut tile, self.runs);
+            let variance = source.tile_variance(level, &mut tile, count, self.runs);
 
-            let (mut tile, count) = (Tile::carve(scratch.tile, copy.shape), points.len() / dim);
+            let mut tile = Tile::carve(scratch.tile, copy.shape);
             let copy_mean =
                 copy.tile_mean(level, &mut tile, scratch.rounded[..points.len()].chunks_exact(dim));
             (0..count).for_each(|lane| {
                 worsen(&mut report.mean_error, (copy_mean[lane].wide() - mean[lane]).abs())
             });
             if copy.shape.contents == Contents::Full && !T::DOUBLE {
-                let copy_variance = copy.tile_variance(level, &mut tile, self.runs);
+                let copy_variance = copy.tile_variance(level, &mut tile, count, self.runs);
                 for lane in 0..count {
                     let ratio = (copy_variance[lane].wide() + report.nugget)
                         / (variance[lane] + report.nugget);

@@ -185,6 +185,7 @@ impl Parts<'_, f64> {
             );
         }
         self.solve(level);
+        self.invert_squares();
         let (jitter, estimated) = (diagonal - relative, self.stated.last() == Some(&ESTIMATE));
         let exporting = floor > least_nugget(self.runs());
         if !estimated && !exporting {

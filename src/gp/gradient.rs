@@ -76,7 +76,7 @@ impl<T: Real> Gp<'_, T> {
             *gap = self.column_trend_gap(level, column, term);
         }
         let weights = &mut column.values[..panels(self.runs)];
-        column::forward(level, self.parts.factor, weights);
+        column::forward(level, self.parts.factor, &[], weights);
         column::backward(level, self.parts.factor, weights);
         for (term, &gap) in gaps.iter().enumerate() {
             add_scaled(level, -gap, self.weights(term + 1), weights.as_flattened_mut());

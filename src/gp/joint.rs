@@ -35,6 +35,7 @@ impl Shape {
 struct Solved<'a> {
     gp: &'a Gp<'a>,
     level: Level,
+    count: usize,
     z: &'a [Eight<f64>],
     kept: &'a [Row<f64>],
 }
@@ -51,11 +52,14 @@ impl Solved<'_> {
     /// Columns `first..first + 24` of the covariance, over the process variance.
     fn columns(&self, first: usize, rows: &mut [Row<f64>]) {
         let [points, solved, gaps] = self.tile(first);
-        self.gp.kernel.value().tile(self.level, self.z, points, rows);
+        let lanes = 0..(self.count - first).min(TILE);
+        // A factorisation reads whole panels, so the lanes left over must be finite.
+        rows.fill([0.0; TILE]);
+        self.gp.kernel.value().tile(self.level, self.z, points, lanes.clone(), rows);
         for (index, rows) in rows.chunks_exact_mut(PANEL).enumerate() {
             let ([_, other_solved, other_gaps], lane) =
                 (self.tile(index * PANEL), index * PANEL % TILE);
-            tile::subtract_product(self.level, (other_solved, lane), solved, rows);
+            tile::subtract_product(self.level, (other_solved, lane), solved, lanes.clone(), rows);
             for (gaps, other_gaps) in gaps.iter().zip(other_gaps) {
                 for (row, &gap) in rows.iter_mut().zip(&other_gaps[lane..]) {
                     vector::add_scaled(self.level, gap, gaps, row);
@@ -79,7 +83,7 @@ impl Gp<'_, f64> {
         check_length("mean", mean.len(), m)?;
         check_length("covariance", covariance.len(), m.saturating_mul(m))?;
         let scratch = self.solve_all(work, x, m)?;
-        let solved = Solved { gp: self, level, z: scratch.z, kept: scratch.kept };
+        let solved = Solved { gp: self, level, count: m, z: scratch.z, kept: scratch.kept };
         for first in (0..m).step_by(TILE) {
             let rows = &mut scratch.rows[..padded(m).min(first + TILE)];
             solved.columns(first, rows);
@@ -108,7 +112,7 @@ impl Gp<'_, f64> {
         let (level, m) = (work.level, self.check_joint(x)?);
         check_columns("draws", draws.len(), m)?;
         let scratch = self.solve_all(work, x, m)?;
-        let solved = Solved { gp: self, level, z: scratch.z, kept: scratch.kept };
+        let solved = Solved { gp: self, level, count: m, z: scratch.z, kept: scratch.kept };
         let widest = scratch.variance.iter().fold(1.0, |top, v| (v / self.variance()).max(top));
         let mut jitter = 1e-14 * widest;
         while !linalg::factorise(
@@ -163,13 +167,16 @@ impl Gp<'_, f64> {
             let (points, rest) = kept.split_at_mut(shape.dim);
             let (rows, gaps) = rest.split_at_mut(padded(shape.capacity));
             let (mut tile, count) = (Tile { points, rows }, mean.len());
+            // Products read eight lanes at a time, which may be more than the points fill.
+            tile.rows.fill([0.0; TILE]);
             mean.copy_from_slice(
                 &self.tile_mean(level, &mut tile, x.chunks_exact(shape.dim))[..count],
             );
             for (term, gaps) in gaps.iter_mut().enumerate() {
-                *gaps = self.tile_trend_gap(level, &tile, term);
+                *gaps = self.tile_trend_gap(level, &tile, count, term);
             }
-            variance.copy_from_slice(&self.tile_variance(level, &mut tile, self.runs)[..count]);
+            variance
+                .copy_from_slice(&self.tile_variance(level, &mut tile, count, self.runs)[..count]);
         }
         Ok(scratch)
     }

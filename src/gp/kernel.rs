@@ -1,9 +1,10 @@
 //! Correlation functions, and the SIMD loops that evaluate them.
 
 use crate::error::coded;
-use crate::linalg::{Eight, PANEL, Row, TILE};
-use crate::simd::{Lanes, Pack, Sweep, dispatch, exp, sweep};
+use crate::linalg::{Eight, PANEL, Row, tile::covered};
+use crate::simd::{Lanes, Pack, dispatch, exp};
 use crate::{Level, Real};
+use core::ops::Range;
 
 coded! {
     /// A correlation as a function of `r`, where `r² = Σ ((xⱼ − x'ⱼ) / lⱼ)²`.
@@ -60,94 +61,133 @@ impl Kernel {
 
 impl<T: Real> Profile<T> {
     /// Evaluates between each run of `z` (a row each) and each of the `points` (a lane each).
-    pub fn tile(self, level: Level, z: &[Eight<T>], points: &[Row<T>], rows: &mut [Row<T>]) {
-        dispatch!(level, T, |zero| {
-            // Both passes over a few panels run while those are in the first-level cache.
-            for (z, rows) in z.chunks(4 * points.len()).zip(rows.chunks_mut(4 * PANEL)) {
-                tile_distances(zero, z, points, rows);
-                self.apply(zero, rows.as_flattened_mut());
-            }
+    ///
+    /// Squared distances come from differences: expanding the square would cancel for close points.
+    pub fn tile(
+        self,
+        level: Level,
+        z: &[Eight<T>],
+        points: &[Row<T>],
+        lanes: Range<usize>,
+        rows: &mut [Row<T>],
+    ) {
+        dispatch!(level, T, |zero| for left in covered(zero.len(), &lanes).step_by(zero.len()) {
+            let vectors = rows.len();
+            self.evaluate(zero, vectors, Across { z, points, left, rows });
         });
     }
 
     /// Evaluates between each run of `z` and one point, with lanes over the runs.
     pub fn column(self, level: Level, z: &[Eight<T>], point: &[T], out: &mut [Eight<T>]) {
+        let out = out.as_flattened_mut();
         dispatch!(level, T, |zero| {
-            column_distances(zero, z, point, out);
-            self.apply(zero, out.as_flattened_mut());
+            self.evaluate(zero, out.len() / zero.len(), Along { z, point, out });
         });
     }
 
     #[inline(always)]
-    fn apply<V: Lanes<T>>(self, zero: V, squares: &mut [T]) {
-        sweep(zero, squares.len(), &mut Apply { profile: self, squares });
+    fn evaluate<V: Lanes<T>>(self, zero: V, vectors: usize, pairs: impl Pairs<T, V>) {
+        // A scalar core gains nothing from interleaving, and its flash is scarce.
+        if V::LEN == 1 {
+            self.pipeline(Pack([zero]), vectors, pairs);
+        } else {
+            self.pipeline(Pack([zero; 4]), vectors, pairs);
+        }
     }
-}
 
-/// Squared distances come from differences: expanding the square would cancel for close points.
-#[inline(always)]
-fn tile_distances<T: Real, V: Lanes<T>>(
-    zero: V,
-    z: &[Eight<T>],
-    points: &[Row<T>],
-    rows: &mut [Row<T>],
-) {
-    let zero = Pack([zero; 3]);
-    for (z, rows) in z.chunks_exact(points.len()).zip(rows.as_chunks_mut::<PANEL>().0) {
-        for left in (0..TILE).step_by(3 * V::LEN) {
-            for top in (0..PANEL).step_by(V::ROWS / 2) {
-                let mut sums = [zero; PANEL / 2];
-                for (runs, point) in z.iter().zip(points) {
-                    let point = zero.load(&point[left..]);
-                    for (sum, &run) in sums.iter_mut().zip(&runs[top..][..V::ROWS / 2]) {
-                        let gap = point - zero.splat(run);
-                        *sum = gap.mul_add(gap, *sum);
-                    }
-                }
-                for (sum, row) in sums.iter().zip(&mut rows[top..][..V::ROWS / 2]) {
-                    sum.store(&mut row[left..]);
-                }
+    /// Starts each group's square roots before the last group's exponentials, so that the divider
+    /// and the multipliers work at once.
+    #[inline(always)]
+    fn pipeline<V: Lanes<T>, const N: usize>(
+        self,
+        zero: Pack<V, N>,
+        vectors: usize,
+        mut pairs: impl Pairs<T, V>,
+    ) {
+        let ([c0, c1, c2], groups) = (self.coefficients, vectors.div_ceil(N));
+        let mut next = zero;
+        for group in 0..groups + 1 {
+            let s = next;
+            if group < groups {
+                // The cap keeps an overflowed distance from making ∞ × 0.
+                let square = pairs.squares(zero, group * N).min(zero.constant(1e6));
+                next = if self.takes_root { square.sqrt() } else { square };
+            }
+            if group > 0 {
+                let factor = s.mul_add(zero.splat(c2), zero.splat(c1)).mul_add(s, zero.splat(c0));
+                pairs.store((group - 1) * N, factor * exp(-s));
             }
         }
     }
 }
 
-#[inline(always)]
-fn column_distances<T: Real, V: Lanes<T>>(
-    zero: V,
-    z: &[Eight<T>],
-    point: &[T],
-    out: &mut [Eight<T>],
-) {
-    for (z, out) in z.chunks_exact(point.len()).zip(out) {
-        let mut sums = [zero; PANEL];
-        for (runs, &coordinate) in z.iter().zip(point) {
-            for (part, sum) in sums[..PANEL / V::LEN].iter_mut().enumerate() {
-                let gap = zero.load(&runs[part * V::LEN..]) - zero.splat(coordinate);
+/// Pairs of a run and a point, in numbered vectors.
+trait Pairs<T: Real, V: Lanes<T>> {
+    /// The squared distances in the `N` vectors from `first`.
+    fn squares<const N: usize>(&self, zero: Pack<V, N>, first: usize) -> Pack<V, N>;
+    fn store<const N: usize>(&mut self, first: usize, values: Pack<V, N>);
+}
+
+/// A vector for each run, of the points from lane `left`.
+struct Across<'a, T> {
+    z: &'a [Eight<T>],
+    points: &'a [Row<T>],
+    left: usize,
+    rows: &'a mut [Row<T>],
+}
+
+impl<T: Real, V: Lanes<T>> Pairs<T, V> for Across<'_, T> {
+    #[inline(always)]
+    fn squares<const N: usize>(&self, zero: Pack<V, N>, first: usize) -> Pack<V, N> {
+        let mut sums = zero;
+        for (runs, point) in self.z[first / PANEL * self.points.len()..].iter().zip(self.points) {
+            let point = zero.0[0].load(&point[self.left..]);
+            for (sum, &run) in sums.0.iter_mut().zip(&runs[first % PANEL / N * N..][..N]) {
+                let gap = point - point.splat(run);
                 *sum = gap.mul_add(gap, *sum);
             }
         }
-        for (part, sum) in sums[..PANEL / V::LEN].iter().enumerate() {
-            sum.store(&mut out[part * V::LEN..]);
+        sums
+    }
+
+    #[inline(always)]
+    fn store<const N: usize>(&mut self, first: usize, values: Pack<V, N>) {
+        for (values, row) in values.0.iter().zip(&mut self.rows[first..][..N]) {
+            values.store(&mut row[self.left..]);
         }
     }
 }
 
-/// Replaces squared distances, of which there are whole vectors, by the profile's values.
-struct Apply<'a, T> {
-    profile: Profile<T>,
-    squares: &'a mut [T],
+/// Vectors of consecutive runs, with one point. Those past the end repeat the last.
+struct Along<'a, T> {
+    z: &'a [Eight<T>],
+    point: &'a [T],
+    out: &'a mut [T],
 }
 
-impl<T: Real, V: Lanes<T>> Sweep<T, V> for Apply<'_, T> {
+impl<T: Real, V: Lanes<T>> Pairs<T, V> for Along<'_, T> {
     #[inline(always)]
-    fn visit<const N: usize>(&mut self, zero: Pack<V, N>, at: usize, _: usize) {
-        let [c0, c1, c2] = self.profile.coefficients;
-        // The cap keeps an overflowed distance from making ∞ × 0.
-        let square = zero.load(&self.squares[at..]).min(zero.constant(1e6));
-        let s = if self.profile.takes_root { square.sqrt() } else { square };
-        let factor = s.mul_add(zero.splat(c2), zero.splat(c1)).mul_add(s, zero.splat(c0));
-        (factor * exp(-s)).store(&mut self.squares[at..]);
+    fn squares<const N: usize>(&self, zero: Pack<V, N>, first: usize) -> Pack<V, N> {
+        let (dim, mut places, mut sums) = (self.point.len(), [(self.z, 0); N], zero);
+        for (index, place) in places.iter_mut().enumerate() {
+            let run = ((first + index) * V::LEN).min(self.out.len() - V::LEN);
+            *place = (&self.z[run / PANEL * dim..][..dim], run % PANEL / V::LEN * V::LEN);
+        }
+        for (input, &coordinate) in self.point.iter().enumerate() {
+            for (sum, (runs, offset)) in sums.0.iter_mut().zip(places) {
+                let gap = sum.load(&runs[input][offset..]) - sum.splat(coordinate);
+                *sum = gap.mul_add(gap, *sum);
+            }
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn store<const N: usize>(&mut self, first: usize, values: Pack<V, N>) {
+        let last = self.out.len() - V::LEN;
+        for (index, values) in values.0.iter().enumerate() {
+            values.store(&mut self.out[((first + index) * V::LEN).min(last)..]);
+        }
     }
 }
 
@@ -172,5 +212,50 @@ pub(super) fn place_run<T: Real>(
     let inputs = x.iter().zip(centre).zip(scale);
     for (runs, ((&x, &centre), &scale)) in z[run / PANEL * x.len()..].iter_mut().zip(inputs) {
         runs[run % PANEL] = (x - centre) * scale;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{linalg::TILE, rng::Stream};
+
+    const DIM: usize = 3;
+    const RUNS: usize = 7 * PANEL;
+
+    fn check<T: Real>(level: Level, kernel: Kernel, spread: f64) {
+        let mut stream = Stream::new(1, 0);
+        let mut draw = |_| T::of(spread * stream.uniform::<f64>());
+        let z: [Eight<T>; 7 * DIM] = core::array::from_fn(|_| core::array::from_fn(&mut draw));
+        let points: [Row<T>; DIM] = core::array::from_fn(|_| core::array::from_fn(&mut draw));
+        let (mut rows, mut column) = ([[T::NAN; TILE]; RUNS], [[T::NAN; PANEL]; 7]);
+        kernel.value().tile(level, &z, &points, 0..TILE, &mut rows);
+        for lane in 0..TILE {
+            let (point, column) = (points.map(|row| row[lane]), &mut column[..1 + lane % 7]);
+            kernel.value().column(level, &z, &point, column);
+            for (run, alone) in column.as_flattened().iter().enumerate() {
+                let gap = |j: usize| point[j].wide() - z[run / PANEL * DIM + j][run % PANEL].wide();
+                let s = libm::sqrt((0..DIM).map(|j| gap(j) * gap(j)).sum());
+                let exact = match kernel {
+                    Kernel::SquaredExponential => libm::exp(-s * s),
+                    Kernel::Matern32 => (1.0 + s) * libm::exp(-s),
+                    Kernel::Matern52 => (1.0 + s + s * s / 3.0) * libm::exp(-s),
+                };
+                assert!((alone.wide() - exact).abs() <= 3.0 * T::EPSILON.wide());
+                assert!(*alone == rows[run][lane]);
+            }
+        }
+    }
+
+    #[test]
+    fn correlations_match_their_formulas_near_and_far() {
+        for (level, &kernel) in
+            Level::available().flat_map(|l| Kernel::ALL.iter().map(move |k| (l, k)))
+        {
+            for spread in [0.0, 1e-4, 1.0, 10.0, 2000.0] {
+                check::<f64>(level, kernel, spread);
+                check::<f32>(level, kernel, spread);
+            }
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::error::{Fact, check_length};
 use crate::linalg::{Eight, PANEL, Row, TILE, padded, panels, tile};
 use crate::math::normal::LOG_ROOT_2PI;
 use crate::memory::layout;
-use crate::simd::{Lanes, Pack, dispatch};
+use crate::simd::{Lanes, dispatch};
 use crate::{Level, Result, Workspace, ensure};
 
 layout! {
@@ -71,9 +71,10 @@ impl Gp<'_, f64> {
         let (rows, mut trace) = (&mut rows[..end], 0.0);
         out.fill(0.0);
         for first in (0..self.runs).step_by(TILE) {
+            let (lanes, below) = (tile::lanes_at(first, end), first / PANEL..panels(end));
             tile::set_identity(rows, first);
-            tile::forward(level, self.parts.factor, first / PANEL..panels(end), rows);
-            tile::backward(level, self.parts.factor, first / PANEL..panels(end), rows);
+            tile::forward(level, self.parts.factor, below.clone(), lanes.clone(), rows);
+            tile::backward(level, self.parts.factor, below, lanes.clone(), rows);
             runs_to_lanes(self.parts.z, first, points);
             // Rows level with the tile hold both triangles; those below also stand for their mirror.
             let below = (first + TILE..end).step_by(CHUNK).map(|top| (top, CHUNK, 1.0));
@@ -88,8 +89,18 @@ impl Gp<'_, f64> {
                 }
                 let (z, slopes) =
                     (&self.parts.z[top / PANEL * dim..], &mut scratch.slopes[..rows.len()]);
-                self.kernel.slope().tile(level, z, points, slopes);
-                dispatch!(level, f64, |zero| weigh(zero, share, z, points, (rows, slopes), out));
+                self.kernel.slope().tile(level, z, points, lanes.clone(), slopes);
+                dispatch!(level, f64, |zero| {
+                    tile::across!(lanes, |zero, left| {
+                        for (slope, entry) in slopes.iter_mut().zip(&*rows) {
+                            let product = zero.load(&slope[left..]) * zero.load(&entry[left..]);
+                            product.store(&mut slope[left..]);
+                        }
+                        for (input, sum) in out[..dim].iter_mut().enumerate() {
+                            *sum -= share * weigh(zero, z, points, (input, left), slopes).sum();
+                        }
+                    });
+                });
             }
         }
         out[dim + 1] = -0.5 * relative_nugget * trace;
@@ -111,10 +122,17 @@ impl Gp<'_, f64> {
         check_length("variance", variance.len(), self.runs)?;
         let rows = &mut Tile::carve(work.take(Tile::<f64>::words(shape))?, shape).rows[..end];
         for first in (0..self.runs).step_by(TILE) {
+            let lanes = tile::lanes_at(first, end);
             tile::set_identity(rows, first);
-            tile::forward(level, self.parts.factor, first / PANEL..panels(end), rows);
+            tile::forward(
+                level,
+                self.parts.factor,
+                first / PANEL..panels(end),
+                lanes.clone(),
+                rows,
+            );
             let mut negated = [0.0; TILE];
-            tile::subtract_squares(level, &rows[first..], &mut negated);
+            tile::subtract_squares(level, lanes, &rows[first..], &mut negated);
             for (row, inverse) in (first..self.runs).zip(negated.map(|value| -value)) {
                 let trend = (1..=shape.terms()).map(|index| self.weights(index)[row]);
                 let (precision, run) =
@@ -150,32 +168,22 @@ fn subtract_outer(
     });
 }
 
-/// Takes `share Σ entry × slope × Δzⱼ²` from the sum of each input `j`.
+/// `Σ weight × Δz²` down the rows, for one input and the strip of points at `left`.
 #[inline(always)]
-fn weigh<V: Lanes<f64>>(
-    zero: V,
-    share: f64,
+pub(super) fn weigh<S: Lanes<f64>>(
+    zero: S,
     z: &[Eight<f64>],
     points: &[Row<f64>],
-    (entries, slopes): (&[Row<f64>], &mut [Row<f64>]),
-    sums: &mut [f64],
-) {
-    for (slope, entry) in slopes.as_flattened_mut().iter_mut().zip(entries.as_flattened()) {
-        *slope *= entry;
-    }
-    let zero = Pack([zero; 3]);
-    for (input, (point, sum)) in points.iter().zip(sums).enumerate() {
-        let mut totals = [zero; 2];
-        for left in (0..TILE).step_by(3 * V::LEN) {
-            let point = zero.load(&point[left..]);
-            for (panel, rows) in slopes.as_chunks::<PANEL>().0.iter().enumerate() {
-                let runs = &z[panel * points.len() + input];
-                for r in 0..PANEL {
-                    let gap = point - zero.splat(runs[r]);
-                    totals[r % 2] = (zero.load(&rows[r][left..]) * gap).mul_add(gap, totals[r % 2]);
-                }
-            }
+    (input, left): (usize, usize),
+    weights: &[Row<f64>],
+) -> S {
+    let (point, mut totals) = (zero.load(&points[input][left..]), [zero; 2]);
+    for (panel, rows) in weights.as_chunks::<PANEL>().0.iter().enumerate() {
+        let runs = &z[panel * points.len() + input];
+        for r in 0..PANEL {
+            let gap = point - zero.splat(runs[r]);
+            totals[r % 2] = (zero.load(&rows[r][left..]) * gap).mul_add(gap, totals[r % 2]);
         }
-        *sum -= share * (totals[0] + totals[1]).sum();
     }
+    totals[0] + totals[1]
 }

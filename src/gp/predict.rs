@@ -88,7 +88,7 @@ impl<T: Real> Gp<'_, T> {
                 &self.tile_mean(level, &mut tile, x.chunks_exact(shape.dim))[..count],
             );
             if let Some(variance) = &mut variance {
-                let lanes = self.tile_variance(level, &mut tile, self.runs);
+                let lanes = self.tile_variance(level, &mut tile, count, self.runs);
                 variance[index * TILE..][..count].copy_from_slice(&lanes[..count]);
             }
         }
@@ -126,42 +126,50 @@ impl<T: Real> Gp<'_, T> {
     ) -> Row<T> {
         let (lanes, rows) =
             (&mut tile.points[..self.shape.dim], &mut tile.rows[..padded(self.runs)]);
-        if points.len() < TILE {
+        let count = points.len();
+        if count < TILE {
             lanes.fill([T::ZERO; TILE]);
         }
         for (lane, point) in (0..TILE).zip(points) {
             lanes.iter_mut().zip(self.scaled(point)).for_each(|(row, z)| row[lane] = z);
         }
-        self.kernel.value().tile(level, self.parts.z, lanes, rows);
-        let mut mean = tile::combine(level, self.weights(0), rows);
+        self.kernel.value().tile(level, self.parts.z, lanes, 0..count, rows);
+        let mut mean = tile::combine(level, self.weights(0), 0..count, rows);
         add_basis(T::ONE, self.parts.beta, lanes, &mut mean);
         mean
     }
 
-    /// After `tile_mean`: the variances given at least the first `runs` runs. With fewer than all,
-    /// each is an upper bound on the true variance, rounding included.
+    /// After `tile_mean` on `count` points: their variances given at least the first `runs` runs.
+    /// With fewer than all, each is an upper bound on the true variance, rounding included.
     pub(crate) fn tile_variance(
         &self,
         level: Level,
         tile: &mut Tile<'_, T>,
+        count: usize,
         runs: usize,
     ) -> Row<T> {
         let mut relative = [T::ONE; TILE];
         for term in 0..self.shape.terms() {
-            let gaps = self.tile_trend_gap(level, tile, term);
+            let gaps = self.tile_trend_gap(level, tile, count, term);
             relative.iter_mut().zip(gaps).for_each(|(sum, gap)| *sum += gap * gap);
         }
         let used = panels(runs.min(self.runs));
-        tile::forward(level, self.parts.factor, 0..used, tile.rows);
-        tile::subtract_squares(level, &tile.rows[..used * PANEL], &mut relative);
+        tile::forward(level, self.parts.factor, 0..used, 0..count, tile.rows);
+        tile::subtract_squares(level, 0..count, &tile.rows[..used * PANEL], &mut relative);
         let process = self.variance();
         relative.iter_mut().for_each(|value| *value = process * value.larger(T::ZERO));
         relative
     }
 
     /// After `tile_mean`: how far the runs fall short of reproducing one whitened trend term.
-    pub(super) fn tile_trend_gap(&self, level: Level, tile: &Tile<'_, T>, term: usize) -> Row<T> {
-        let mut gaps = tile::combine(level, self.weights(term + 1), tile.rows);
+    pub(super) fn tile_trend_gap(
+        &self,
+        level: Level,
+        tile: &Tile<'_, T>,
+        count: usize,
+        term: usize,
+    ) -> Row<T> {
+        let mut gaps = tile::combine(level, self.weights(term + 1), 0..count, tile.rows);
         add_basis(-T::ONE, self.whitener(term), tile.points, &mut gaps);
         gaps
     }
@@ -174,15 +182,15 @@ impl<T: Real> Gp<'_, T> {
         dot(level, self.weights(0), values.as_flattened()) + basis(self.parts.beta, column.point)
     }
 
-    /// After `column_mean`: the variance. Leaves `L⁻¹k` in the column.
-    pub(super) fn column_variance(&self, level: Level, column: &mut Column<'_, T>) -> T {
+    /// After `column_mean`: the variance.
+    fn column_variance(&self, level: Level, column: &mut Column<'_, T>) -> T {
         let mut relative = T::ONE;
         for term in 0..self.shape.terms() {
             let gap = self.column_trend_gap(level, column, term);
             relative += gap * gap;
         }
         let values = &mut column.values[..panels(self.runs)];
-        column::forward(level, self.parts.factor, values);
+        column::forward(level, self.parts.factor, self.parts.inverses, values);
         let values = values.as_flattened();
         self.variance() * (relative - dot(level, values, values)).larger(T::ZERO)
     }

@@ -6,7 +6,7 @@ use super::condition::least_nugget;
 use super::kernel::place_run;
 use super::predict::Column;
 use crate::error::check_length;
-use crate::linalg::{self, vector::dot};
+use crate::linalg::{self, panels, vector::dot};
 use crate::real::{check_finite, check_option};
 use crate::{Result, Workspace, ensure};
 
@@ -36,7 +36,7 @@ impl<'m> Gp<'m, f64> {
 
         let mut column = Column::carve(work.take(Column::<f64>::words(shape))?, shape);
         let miss = (y - gp.column_mean(level, &mut column, x)).abs();
-        gp.column_variance(level, &mut column);
+        linalg::column::forward(level, gp.parts.factor, &[], &mut column.values[..panels(run)]);
         let solved = &column.values.as_flattened()[..run];
         let unknown = 1.0 - dot(level, solved, solved);
         let Variances { process, nugget, jitter, unexplained } = variances;
@@ -60,6 +60,7 @@ impl<'m> Gp<'m, f64> {
             (*lower, *upper) = (lower.min(x), upper.max(x));
         }
         parts.solve(level);
+        parts.invert_squares();
         Self::view(block)
     }
 }

@@ -94,7 +94,7 @@ pub fn scores<'m, T: Real>(
         let mut tile = Tile::carve(work.take(Tile::<T>::words(shape))?, shape);
         for (x, columns) in x.chunks(TILE * shape.dim).zip(scores.chunks_mut(TILE * outputs)) {
             let mean = gp.tile_mean(level, &mut tile, x.chunks_exact(shape.dim));
-            let variance = gp.tile_variance(level, &mut tile, gp.runs());
+            let variance = gp.tile_variance(level, &mut tile, x.len() / shape.dim, gp.runs());
             for (lane, column) in columns.chunks_exact_mut(outputs).enumerate() {
                 column[output] = target.score(mean[lane], variance[lane]);
             }
@@ -188,8 +188,9 @@ impl<T: Real> Sieve<'_, T> {
         let (dim, runs) = (gp.shape().dim, [2 * PANEL, gp.runs() / 3, gp.runs()][stage]);
         let rest = self.queues[stage].len().saturating_sub(TILE);
         let points = self.queues[stage][rest..].iter().map(|&point| &self.x[point * dim..][..dim]);
+        let count = points.len();
         let mean = gp.tile_mean(self.level, &mut self.tile, points);
-        let bound = gp.tile_variance(self.level, &mut self.tile, runs);
+        let bound = gp.tile_variance(self.level, &mut self.tile, count, runs);
         let (mut at_least, mut at_most) = (mean, mean);
         crate::simd::dispatch!(self.level, T, |_zero| for lane in 0..TILE {
             at_least[lane] = target.score(mean[lane], bound[lane]);
@@ -197,7 +198,7 @@ impl<T: Real> Sieve<'_, T> {
         });
         // A middle stage pays only if it goes well past the first.
         let next = if gp.runs() > 12 * PANEL { stage + 1 } else { STAGES - 1 };
-        for lane in 0..self.queues[stage].len() - rest {
+        for lane in 0..count {
             let point = self.queues[stage][rest + lane];
             let fails = at_least[lane] > self.cutoff;
             self.lives[point] -= i32::from(fails);

@@ -1,13 +1,14 @@
 //! Building and reading the packed factor.
 
-use super::{Eight, PANEL, Row, TILE, padded, panel_range, panels, tile};
+use super::{Eight, PANEL, Row, Square, TILE, padded, panel_range, panels, tile};
 use crate::simd::dispatch;
 use crate::{Level, Real};
 
 /// Factorises a symmetric matrix of order `n` in n³/3 operations, without ever storing it.
 ///
 /// `columns(first, rows)` writes columns `first..first + 24` into `rows`, which stop just below
-/// their diagonal; entries past `n` may be anything finite. Each such tile is solved against the
+/// their diagonal; only the lanes of [`tile::lanes_at`] count, and entries past `n` may be anything
+/// finite. Each such tile is solved against the
 /// factor so far, as a prediction is. Returns `false` if a squared pivot is not above `least`.
 pub(crate) fn factorise<T: Real>(
     level: Level,
@@ -20,11 +21,12 @@ pub(crate) fn factorise<T: Real>(
     for first in (0..n).step_by(TILE) {
         let rows = &mut rows[..padded(n).min(first + TILE)];
         columns(first, rows);
-        tile::forward(level, factor, 0..first / PANEL, rows);
+        let width = tile::lanes_at(first, n).end;
+        tile::forward(level, factor, 0..first / PANEL, 0..width, rows);
         for index in first / PANEL..panels(rows.len()) {
             let (top, lane) = (index * PANEL, index * PANEL - first);
             let (solved, below) = rows.split_at_mut(top);
-            tile::subtract_product(level, (solved, lane), solved, below);
+            tile::subtract_product(level, (solved, lane), solved, lane..width, below);
             let (left, diagonal) = factor[panel_range(index)].split_at_mut(top);
             let used = (n - top).min(PANEL);
             for (column, row) in left.iter_mut().chain(&mut *diagonal).zip(&*rows) {
@@ -36,7 +38,7 @@ pub(crate) fn factorise<T: Real>(
             if !dispatch!(level, T, |_zero| factorise_square(diagonal, used, least)) {
                 return false;
             }
-            tile::forward(level, factor, index..index + 1, rows);
+            tile::forward(level, factor, index..index + 1, lane + PANEL..width, rows);
         }
     }
     true
@@ -76,6 +78,17 @@ pub(crate) fn append_row<T: Real>(factor: &mut [Eight<T>], solved: &[T], pivot: 
         column[n % PANEL] = value;
     }
     panel[n][n % PANEL] = T::ONE / pivot.root();
+}
+
+/// Writes the inverse of each panel's diagonal square, by columns, for [`super::column::forward`].
+pub(crate) fn invert_squares<T: Real>(factor: &[Eight<T>], inverses: &mut [Square<T>]) {
+    for (index, inverse) in inverses.iter_mut().enumerate() {
+        let diagonal = &factor[panel_range(index)][index * PANEL..];
+        for (k, column) in inverse.iter_mut().enumerate() {
+            *column = core::array::from_fn(|r| if r == k { T::ONE } else { T::ZERO });
+            super::column::substitute(diagonal, column);
+        }
+    }
 }
 
 /// The log determinant of the matrix of order `n` that was factorised.

@@ -1,51 +1,103 @@
 //! Triangular solves for one right-hand side, with lanes over the rows of a panel.
 
-use super::{Eight, PANEL, panel_range};
+use super::{Eight, PANEL, Square, panel_range};
 use crate::simd::{Lanes, dispatch};
 use crate::{Level, Real};
 
 /// Solves `L x = b` in place, for as many panels as `b` has.
-pub(crate) fn forward<T: Real>(level: Level, factor: &[Eight<T>], b: &mut [Eight<T>]) {
-    dispatch!(level, T, |zero| forward_lanes(zero, factor, b));
+///
+/// Substitution is a long chain of dependent steps, so a panel whose diagonal square is among the
+/// `inverses` multiplies by that instead. This is accurate enough for predictions, but what goes
+/// back into the factor or the weights is solved without them.
+pub(crate) fn forward<T: Real>(
+    level: Level,
+    factor: &[Eight<T>],
+    inverses: &[Square<T>],
+    b: &mut [Eight<T>],
+) {
+    dispatch!(level, T, |zero| for index in 0..b.len() {
+        let (squares, _) = factor[panel_range(index)].as_chunks::<PANEL>();
+        let (solved, rest) = b.split_at_mut(index);
+        let mut sums = Sums::starting_at(zero, &rest[0]);
+        for (square, solved) in squares.iter().zip(&*solved) {
+            sums.add::<T, true>(square, solved);
+        }
+        sums.store(&mut rest[0]);
+        match inverses.get(index) {
+            Some(inverse) if T::DOUBLE => {
+                let mut sums = Sums([zero; PANEL]);
+                sums.add::<T, false>(inverse, &rest[0]);
+                sums.store(&mut rest[0]);
+            }
+            _ => substitute(&squares[index], &mut rest[0]),
+        }
+    });
 }
 
-#[inline(always)]
-fn forward_lanes<T: Real, V: Lanes<T>>(zero: V, factor: &[Eight<T>], b: &mut [Eight<T>]) {
-    // Independent chains hide the latency of a multiply-add; narrow levels get them from the
-    // several vectors in each column.
-    let vectors = PANEL / V::LEN;
-    let chains = V::LEN;
-    for index in 0..b.len() {
-        let (squares, _) = factor[panel_range(index)].as_chunks::<PANEL>();
+/// Eight sums, each in several chains, which hide the latency of a multiply-add. Narrow levels
+/// need fewer chains, since they have several vectors in each column.
+struct Sums<V>([V; PANEL]);
+
+impl<V: Copy> Sums<V> {
+    #[inline(always)]
+    fn starting_at<T: Real>(zero: V, values: &Eight<T>) -> Self
+    where
+        V: Lanes<T>,
+    {
         let mut sums = [zero; PANEL];
-        for (square, solved) in squares.iter().zip(&b[..index]) {
-            for k in 0..PANEL {
-                for part in 0..vectors {
-                    let sum = &mut sums[k % chains * vectors + part];
-                    let entries = zero.load(&square[k][part * V::LEN..]);
-                    *sum = entries.mul_add(zero.splat(solved[k]), *sum);
-                }
-            }
+        for part in 0..PANEL / V::LEN {
+            sums[part] = zero.load(&values[part * V::LEN..]);
         }
-        let mut x = b[index];
-        for part in 0..vectors {
-            let mut rest = zero.load(&x[part * V::LEN..]);
-            for chain in 0..chains {
-                rest = rest - sums[chain * vectors + part];
-            }
-            rest.store(&mut x[part * V::LEN..]);
-        }
-        let diagonal = &squares[index];
-        for r in 0..PANEL {
-            x[r] *= diagonal[r][r];
-            for s in 0..PANEL {
-                if s > r {
-                    x[s] -= diagonal[r][s] * x[r];
-                }
-            }
-        }
-        b[index] = x;
+        Self(sums)
     }
+
+    /// Adds `square × weights`, or its negative.
+    #[inline(always)]
+    fn add<T: Real, const NEGATE: bool>(&mut self, square: &Square<T>, weights: &Eight<T>)
+    where
+        V: Lanes<T>,
+    {
+        let (vectors, chains) = (PANEL / V::LEN, V::LEN.min(4));
+        for k in 0..PANEL {
+            for part in 0..vectors {
+                let sum = &mut self.0[k % chains * vectors + part];
+                let entries = sum.load(&square[k][part * V::LEN..]);
+                *sum = if NEGATE { -entries } else { entries }.mul_add(sum.splat(weights[k]), *sum);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store<T: Real>(self, out: &mut Eight<T>)
+    where
+        V: Lanes<T>,
+    {
+        let vectors = PANEL / V::LEN;
+        for part in 0..vectors {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|chain| chain * vectors + part);
+            let total = match V::LEN {
+                1 => self.0[a],
+                2 => self.0[a] + self.0[b],
+                _ => (self.0[a] + self.0[b]) + (self.0[c] + self.0[d]),
+            };
+            total.store(&mut out[part * V::LEN..]);
+        }
+    }
+}
+
+/// Solves against one diagonal square.
+#[inline(always)]
+pub(super) fn substitute<T: Real>(diagonal: &[Eight<T>], b: &mut Eight<T>) {
+    let (diagonal, mut x) = (&diagonal[..PANEL], *b);
+    for r in 0..PANEL {
+        x[r] *= diagonal[r][r];
+        for s in 0..PANEL {
+            if s > r {
+                x[s] -= diagonal[r][s] * x[r];
+            }
+        }
+    }
+    *b = x;
 }
 
 /// Solves `L' x = b` in place, for as many panels as `b` has.

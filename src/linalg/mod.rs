@@ -8,10 +8,12 @@
 
 mod cholesky;
 pub(crate) mod column;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tile;
 pub(crate) mod vector;
 
-pub(crate) use cholesky::{append_row, factorise, log_determinant, multiply};
+pub(crate) use cholesky::{append_row, factorise, invert_squares, log_determinant, multiply};
 
 /// Rows in a panel.
 pub(crate) const PANEL: usize = 8;
@@ -20,6 +22,8 @@ pub(crate) const TILE: usize = 24;
 
 /// One column of a panel, or eight consecutive entries of a vector.
 pub(crate) type Eight<T> = [T; PANEL];
+/// Eight columns of a panel.
+pub(crate) type Square<T> = [Eight<T>; PANEL];
 /// One row of a tile.
 pub(crate) type Row<T> = [T; TILE];
 

@@ -1,30 +1,56 @@
 //! Triangular solves and products on a tile. One register-blocked update does nearly all the
 //! arithmetic of prediction, factorisation and inversion.
+//!
+//! Each call names the **lanes** that it needs, and works on those that [`covered`] gives. A lane's
+//! result is the same whichever others are named.
 
 use super::{Eight, PANEL, Row, TILE, panel_range};
 use crate::simd::{Lanes, Pack, dispatch};
 use crate::{Level, Real};
 use core::ops::Range;
 
-/// Three vectors across a row.
-type Strip<V> = Pack<V, 3>;
+/// `lanes` widened to the narrowest strips of a level whose vectors have `len` lanes.
+#[inline(always)]
+pub(crate) fn covered(len: usize, lanes: &Range<usize>) -> Range<usize> {
+    let strip = len.max(2);
+    lanes.start / strip * strip..lanes.end.next_multiple_of(strip).min(TILE)
+}
 
-/// The first `V::ROWS` strips of a block, held in registers.
-struct Block<V> {
-    strips: [Strip<V>; PANEL],
-    /// The first of the tile's columns that the block covers.
+/// Runs `body` on each strip of the lanes: whole strips, and then single vectors. `zero` is
+/// rebound to the strip's type. A scalar core has only the first kind, to save flash.
+macro_rules! across {
+    ($lanes:expr, |$zero:ident, $left:ident| $body:expr) => {
+        let core::ops::Range { start: mut $left, end } =
+            $crate::linalg::tile::covered($zero.len(), &$lanes);
+        while $left + $zero.strip().len() <= end {
+            let $zero = $zero.strip();
+            $body;
+            $left += $zero.len();
+        }
+        while $zero.len() > 1 && $left < end {
+            $body;
+            $left += $zero.len();
+        }
+    };
+}
+pub(crate) use across;
+
+/// `S::ROWS` strips, held in registers.
+struct Block<S> {
+    strips: [S; PANEL],
+    /// The first of the tile's lanes that the block covers.
     left: usize,
 }
 
-impl<V: Copy> Block<V> {
+impl<S: Copy> Block<S> {
     #[inline(always)]
-    fn load<T: Real>(zero: V, rows: &[Row<T>], left: usize) -> Self
+    fn load<T: Real>(zero: S, rows: &[Row<T>], left: usize) -> Self
     where
-        V: Lanes<T>,
+        S: Lanes<T>,
     {
-        let mut strips = [Pack([zero; 3]); PANEL];
-        for (strip, row) in strips.iter_mut().zip(&rows[..V::ROWS]) {
-            *strip = strip.load(&row[left..]);
+        let mut strips = [zero; PANEL];
+        for (strip, row) in strips.iter_mut().zip(&rows[..S::ROWS]) {
+            *strip = zero.load(&row[left..]);
         }
         Self { strips, left }
     }
@@ -32,9 +58,9 @@ impl<V: Copy> Block<V> {
     #[inline(always)]
     fn store<T: Real>(&self, rows: &mut [Row<T>])
     where
-        V: Lanes<T>,
+        S: Lanes<T>,
     {
-        for (strip, row) in self.strips.iter().zip(&mut rows[..V::ROWS]) {
+        for (strip, row) in self.strips.iter().zip(&mut rows[..S::ROWS]) {
             strip.store(&mut row[self.left..]);
         }
     }
@@ -43,19 +69,19 @@ impl<V: Copy> Block<V> {
     #[inline(always)]
     fn subtract<T: Real, const STRIDE: usize>(&mut self, coefficients: &[T], row: &Row<T>)
     where
-        V: Lanes<T>,
+        S: Lanes<T>,
     {
         let values = self.strips[0].load(&row[self.left..]);
-        let coefficients = &coefficients[..=(V::ROWS - 1) * STRIDE];
-        for r in 0..V::ROWS {
+        let coefficients = &coefficients[..=(S::ROWS - 1) * STRIDE];
+        for r in 0..S::ROWS {
             self.eliminate(r, coefficients[r * STRIDE], values);
         }
     }
 
     #[inline(always)]
-    fn eliminate<T: Real>(&mut self, r: usize, coefficient: T, values: Strip<V>)
+    fn eliminate<T: Real>(&mut self, r: usize, coefficient: T, values: S)
     where
-        V: Lanes<T>,
+        S: Lanes<T>,
     {
         self.strips[r] = (-values).mul_add(values.splat(coefficient), self.strips[r]);
     }
@@ -64,15 +90,15 @@ impl<V: Copy> Block<V> {
     #[inline(always)]
     fn substitute<T: Real, const BACKWARD: bool>(&mut self, diagonal: &[Eight<T>], top: usize)
     where
-        V: Lanes<T>,
+        S: Lanes<T>,
     {
-        let diagonal = &diagonal[..V::ROWS];
-        for step in 0..V::ROWS {
-            let r = if BACKWARD { V::ROWS - 1 - step } else { step };
+        let diagonal = &diagonal[..S::ROWS];
+        for step in 0..S::ROWS {
+            let r = if BACKWARD { S::ROWS - 1 - step } else { step };
             let solved = self.strips[r] * self.strips[r].splat(diagonal[r][top + r]);
             self.strips[r] = solved;
             // A fixed trip count lets the compiler unroll both loops and keep the registers.
-            for s in 0..V::ROWS {
+            for s in 0..S::ROWS {
                 if BACKWARD && s < r {
                     self.eliminate(s, diagonal[s][top + r], solved);
                 } else if !BACKWARD && s > r {
@@ -89,32 +115,33 @@ pub(crate) fn forward<T: Real>(
     level: Level,
     factor: &[Eight<T>],
     panels: Range<usize>,
-    tile: &mut [Row<T>],
-) {
-    dispatch!(level, T, |zero| forward_lanes(zero, factor, panels, tile));
-}
-
-#[inline(always)]
-fn forward_lanes<T: Real, V: Lanes<T>>(
-    zero: V,
-    factor: &[Eight<T>],
-    panels: Range<usize>,
+    lanes: Range<usize>,
     tile: &mut [Row<T>],
 ) {
     let first = panels.start * PANEL;
-    for index in panels {
+    dispatch!(level, T, |zero| for index in panels {
         let panel = &factor[panel_range(index)];
-        for left in (0..TILE).step_by(3 * V::LEN) {
-            for top in (0..PANEL).step_by(V::ROWS) {
-                let row = index * PANEL + top;
-                let mut block = Block::load(zero, &tile[row..], left);
-                for (column, solved) in panel[first..row].iter().zip(&tile[first..row]) {
-                    block.subtract::<T, 1>(&column[top..], solved);
-                }
-                block.substitute::<T, false>(&panel[row..], top);
-                block.store(&mut tile[row..]);
-            }
+        across!(lanes, |zero, left| forward_strip(zero, panel, first, left, tile));
+    });
+}
+
+#[inline(always)]
+fn forward_strip<T: Real, S: Lanes<T>>(
+    zero: S,
+    panel: &[Eight<T>],
+    first: usize,
+    left: usize,
+    tile: &mut [Row<T>],
+) {
+    for part in 0..PANEL / S::ROWS {
+        let top = part * S::ROWS;
+        let row = panel.len() - PANEL + top;
+        let mut block = Block::load(zero, &tile[row..], left);
+        for (column, solved) in panel[first..row].iter().zip(&tile[first..row]) {
+            block.subtract::<T, 1>(&column[top..], solved);
         }
+        block.substitute::<T, false>(&panel[row..], top);
+        block.store(&mut tile[row..]);
     }
 }
 
@@ -123,107 +150,116 @@ pub(crate) fn backward<T: Real>(
     level: Level,
     factor: &[Eight<T>],
     panels: Range<usize>,
+    lanes: Range<usize>,
     tile: &mut [Row<T>],
 ) {
-    dispatch!(level, T, |zero| backward_lanes(zero, factor, panels, tile));
+    dispatch!(level, T, |zero| for index in panels.clone().rev() {
+        across!(lanes, |zero, left| backward_strip(zero, factor, index..panels.end, left, tile));
+    });
 }
 
+/// Solves the first of `panels`, given the rest.
 #[inline(always)]
-fn backward_lanes<T: Real, V: Lanes<T>>(
-    zero: V,
+fn backward_strip<T: Real, S: Lanes<T>>(
+    zero: S,
     factor: &[Eight<T>],
     panels: Range<usize>,
+    left: usize,
     tile: &mut [Row<T>],
 ) {
-    for index in panels.clone().rev() {
-        for left in (0..TILE).step_by(3 * V::LEN) {
-            for top in (0..PANEL).step_by(V::ROWS).rev() {
-                let row = index * PANEL + top;
-                let mut block = Block::load(zero, &tile[row..], left);
-                for below in (index..panels.end).rev() {
-                    let square = factor[panel_range(below)][row..][..V::ROWS].as_flattened();
-                    let solved = &tile[below * PANEL..][..PANEL];
-                    let start = if below == index { top + V::ROWS } else { 0 };
-                    for k in start..PANEL {
-                        block.subtract::<T, PANEL>(&square[k..], &solved[k]);
-                    }
-                }
-                block.substitute::<T, true>(&factor[panel_range(index)][row..], top);
-                block.store(&mut tile[row..]);
+    for part in (0..PANEL / S::ROWS).rev() {
+        let top = part * S::ROWS;
+        let row = panels.start * PANEL + top;
+        let mut block = Block::load(zero, &tile[row..], left);
+        for below in panels.clone().rev() {
+            let square = factor[panel_range(below)][row..][..S::ROWS].as_flattened();
+            let solved = &tile[below * PANEL..][..PANEL];
+            let start = if below == panels.start { top + S::ROWS } else { 0 };
+            for k in start..PANEL {
+                block.subtract::<T, PANEL>(&square[k..], &solved[k]);
             }
         }
+        block.substitute::<T, true>(&factor[panel_range(panels.start)][row..], top);
+        block.store(&mut tile[row..]);
     }
 }
 
 /// `out -= A' B`, where `A` is the eight columns of `a` from `offset`, and `out` has eight rows.
 pub(crate) fn subtract_product<T: Real>(
     level: Level,
-    (a, offset): (&[Row<T>], usize),
+    a: (&[Row<T>], usize),
     b: &[Row<T>],
+    lanes: Range<usize>,
     out: &mut [Row<T>],
 ) {
-    dispatch!(level, T, |zero| subtract_product_lanes(zero, (a, offset), b, out));
+    dispatch!(level, T, |zero| {
+        across!(lanes, |zero, left| subtract_product_strip(zero, a, b, left, out));
+    });
 }
 
 #[inline(always)]
-fn subtract_product_lanes<T: Real, V: Lanes<T>>(
-    zero: V,
+fn subtract_product_strip<T: Real, S: Lanes<T>>(
+    zero: S,
     (a, offset): (&[Row<T>], usize),
     b: &[Row<T>],
+    left: usize,
     out: &mut [Row<T>],
 ) {
-    for left in (0..TILE).step_by(3 * V::LEN) {
-        for top in (0..PANEL).step_by(V::ROWS) {
-            let mut block = Block::load(zero, &out[top..], left);
-            for (a, b) in a.iter().zip(b) {
-                block.subtract::<T, 1>(&a[offset + top..], b);
-            }
-            block.store(&mut out[top..]);
+    for part in 0..PANEL / S::ROWS {
+        let top = part * S::ROWS;
+        let mut block = Block::load(zero, &out[top..], left);
+        for (a, b) in a.iter().zip(b) {
+            block.subtract::<T, 1>(&a[offset + top..], b);
         }
+        block.store(&mut out[top..]);
     }
 }
 
-/// The weighted sum of the rows. There are whole panels of them.
-pub(crate) fn combine<T: Real>(level: Level, weights: &[T], tile: &[Row<T>]) -> Row<T> {
-    dispatch!(level, T, |zero| combine_lanes(zero, weights, tile))
-}
-
-#[inline(always)]
-fn combine_lanes<T: Real, V: Lanes<T>>(zero: V, weights: &[T], tile: &[Row<T>]) -> Row<T> {
-    let (zero, mut total) = (Pack([zero; 3]), [T::ZERO; TILE]);
-    for left in (0..TILE).step_by(3 * V::LEN) {
-        let mut sums = Pack([zero; 4]);
-        for (weights, rows) in weights.as_chunks::<4>().0.iter().zip(tile.as_chunks::<4>().0) {
-            for r in 0..4 {
-                sums.0[r] = zero.load(&rows[r][left..]).mul_add(zero.splat(weights[r]), sums.0[r]);
+/// The weighted sum of the rows, of which there are whole panels. Other lanes are zero.
+pub(crate) fn combine<T: Real>(
+    level: Level,
+    weights: &[T],
+    lanes: Range<usize>,
+    tile: &[Row<T>],
+) -> Row<T> {
+    let mut total = [T::ZERO; TILE];
+    dispatch!(level, T, |zero| {
+        across!(lanes, |zero, left| {
+            let mut sums = Pack([zero; 4]);
+            for (weights, rows) in weights.as_chunks::<4>().0.iter().zip(tile.as_chunks::<4>().0) {
+                for r in 0..4 {
+                    let row = zero.load(&rows[r][left..]);
+                    sums.0[r] = row.mul_add(zero.splat(weights[r]), sums.0[r]);
+                }
             }
-        }
-        sums.folded().store(&mut total[left..]);
-    }
+            sums.folded().store(&mut total[left..]);
+        });
+    });
     total
 }
 
-/// Takes each column's sum of squares from `total`, a panel at a time. Rounding is monotone, so
+/// Takes each lane's sum of squares from `total`, a panel at a time. Rounding is monotone, so
 /// stopping after any whole panel leaves a true upper bound on the final value.
-pub(crate) fn subtract_squares<T: Real>(level: Level, tile: &[Row<T>], total: &mut Row<T>) {
-    dispatch!(level, T, |zero| subtract_squares_lanes(zero, tile, total));
-}
-
-#[inline(always)]
-fn subtract_squares_lanes<T: Real, V: Lanes<T>>(zero: V, tile: &[Row<T>], total: &mut Row<T>) {
-    let zero = Pack([zero; 3]);
-    for left in (0..TILE).step_by(3 * V::LEN) {
-        let mut remaining = zero.load(&total[left..]);
-        for panel in tile.as_chunks::<PANEL>().0 {
-            let mut squares = zero;
-            for row in panel {
-                let values = zero.load(&row[left..]);
-                squares = values.mul_add(values, squares);
+pub(crate) fn subtract_squares<T: Real>(
+    level: Level,
+    lanes: Range<usize>,
+    tile: &[Row<T>],
+    total: &mut Row<T>,
+) {
+    dispatch!(level, T, |zero| {
+        across!(lanes, |zero, left| {
+            let mut remaining = zero.load(&total[left..]);
+            for panel in tile.as_chunks::<PANEL>().0 {
+                let mut squares = zero;
+                for row in panel {
+                    let values = zero.load(&row[left..]);
+                    squares = values.mul_add(values, squares);
+                }
+                remaining = remaining - squares;
             }
-            remaining = remaining - squares;
-        }
-        remaining.store(&mut total[left..]);
-    }
+            remaining.store(&mut total[left..]);
+        });
+    });
 }
 
 /// Sets rows `first..` of the tile to columns `first..first + 24` of the identity.
@@ -232,4 +268,9 @@ pub(crate) fn set_identity<T: Real>(tile: &mut [Row<T>], first: usize) {
     for (lane, row) in tile[first..].iter_mut().take(TILE).enumerate() {
         row[lane] = T::ONE;
     }
+}
+
+/// The lanes of the tile at `first` that hold columns of a matrix of order `n`, in whole panels.
+pub(crate) fn lanes_at(first: usize, n: usize) -> Range<usize> {
+    0..(super::padded(n) - first).min(TILE)
 }

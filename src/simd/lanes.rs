@@ -16,9 +16,13 @@ pub(crate) trait Lanes<T: Real>:
 {
     /// The number of lanes.
     const LEN: usize;
-    /// How many rows of three vectors fit in the registers: 4 or 8.
+    /// How many strips fit in the registers: 4 or 8.
     const ROWS: usize;
+    /// The vectors that are handled together across a row of a tile.
+    type Strip: Lanes<T>;
 
+    /// This vector in each place of a strip.
+    fn strip(self) -> Self::Strip;
     fn splat(self, value: T) -> Self;
     /// Loads the first `LEN` values.
     fn load(self, from: &[T]) -> Self;

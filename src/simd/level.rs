@@ -90,19 +90,19 @@ macro_rules! dispatch {
                 $body
             }
             #[cfg(target_arch = "aarch64")]
-            $crate::simd::Isa::Neon(isa) => $crate::simd::dispatch!(@wide isa, native, 8, $real, $zero, $body),
+            $crate::simd::Isa::Neon(isa) => $crate::simd::dispatch!(@wide isa, native, 3, $real, $zero, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Isa::Avx2(isa) => $crate::simd::dispatch!(@wide isa, native, 4, $real, $zero, $body),
+            $crate::simd::Isa::Avx2(isa) => $crate::simd::dispatch!(@wide isa, native, 2, $real, $zero, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Isa::Avx512(isa) => $crate::simd::dispatch!(@wide isa, eight, 8, $real, $zero, $body),
+            $crate::simd::Isa::Avx512(isa) => $crate::simd::dispatch!(@wide isa, eight, 3, $real, $zero, $body),
         }
     };
-    (@wide $isa:ident, $width:ident, $rows:literal, $real:ty, $zero:ident, $body:expr) => {
+    (@wide $isa:ident, $width:ident, $strip:literal, $real:ty, $zero:ident, $body:expr) => {
         fearless_simd::Simd::vectorize(
             $isa,
             #[inline(always)]
             || {
-                let $zero = $crate::simd::Wide::<_, (), $rows>::$width::<$real>($isa);
+                let $zero = $crate::simd::Wide::<_, (), $strip>::$width::<$real>($isa);
                 $body
             },
         )

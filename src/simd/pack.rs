@@ -40,6 +40,12 @@ operators!(Add add(other), Sub sub(other), Mul mul(other), Div div(other), Neg n
 impl<T: Real, V: Lanes<T>, const N: usize> Lanes<T> for Pack<V, N> {
     const LEN: usize = N * V::LEN;
     const ROWS: usize = V::ROWS;
+    type Strip = Self;
+
+    #[inline(always)]
+    fn strip(self) -> Self::Strip {
+        self
+    }
 
     lanewise! {
         mul_add(factor, addend), sqrt(), max(other), min(other), if_at_most(bound, yes, no),

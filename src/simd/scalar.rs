@@ -1,6 +1,6 @@
 //! One lane, for processors without vector instructions.
 
-use super::Lanes;
+use super::{Lanes, Pack};
 use crate::Real;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -31,7 +31,12 @@ impl<T: Real> Neg for Scalar<T> {
 impl<T: Real> Lanes<T> for Scalar<T> {
     const LEN: usize = 1;
     const ROWS: usize = 4;
+    type Strip = Pack<Self, 2>;
 
+    #[inline(always)]
+    fn strip(self) -> Self::Strip {
+        Pack([self; 2])
+    }
     #[inline(always)]
     fn splat(self, value: T) -> Self {
         Self(value)

@@ -1,30 +1,32 @@
 //! Hardware vectors, through `fearless_simd`.
 
-use super::Lanes;
+use super::{Lanes, Pack};
 use crate::Real;
 use core::marker::PhantomData;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdMask};
 
+/// A strip is three vectors where there are 32 registers. With 16 it is two: 4 × 3 sums would
+/// need every register, and the compiler then spills one in the innermost loop.
 #[derive(Clone, Copy)]
-pub(crate) struct Wide<S, N, const ROWS: usize>(N, PhantomData<S>);
+pub(crate) struct Wide<S, N, const STRIP: usize>(N, PhantomData<S>);
 
-impl<S: Simd, const ROWS: usize> Wide<S, (), ROWS> {
+impl<S: Simd, const STRIP: usize> Wide<S, (), STRIP> {
     /// Zeros, a register wide.
     #[inline(always)]
-    pub fn native<T: Real>(isa: S) -> Wide<S, T::Native<S>, ROWS> {
+    pub fn native<T: Real>(isa: S) -> Wide<S, T::Native<S>, STRIP> {
         Wide::new(SimdBase::splat(isa, T::ZERO))
     }
 
     /// Eight zeros. Sixteen `f32` lanes would be wider than a panel of the factor.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub fn eight<T: Real>(isa: S) -> Wide<S, T::Eight<S>, ROWS> {
+    pub fn eight<T: Real>(isa: S) -> Wide<S, T::Eight<S>, STRIP> {
         Wide::new(SimdBase::splat(isa, T::ZERO))
     }
 }
 
-impl<S, N, const ROWS: usize> Wide<S, N, ROWS> {
+impl<S, N, const STRIP: usize> Wide<S, N, STRIP> {
     #[inline(always)]
     fn new(vector: N) -> Self {
         Self(vector, PhantomData)
@@ -33,7 +35,7 @@ impl<S, N, const ROWS: usize> Wide<S, N, ROWS> {
 
 macro_rules! operators {
     ($($name:ident $method:ident),*) => {$(
-        impl<S: Simd, N: SimdFloat<S>, const ROWS: usize> $name for Wide<S, N, ROWS> {
+        impl<S: Simd, N: SimdFloat<S>, const STRIP: usize> $name for Wide<S, N, STRIP> {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
@@ -44,7 +46,7 @@ macro_rules! operators {
 }
 operators!(Add add, Sub sub, Mul mul, Div div);
 
-impl<S: Simd, N: SimdFloat<S>, const ROWS: usize> Neg for Wide<S, N, ROWS> {
+impl<S: Simd, N: SimdFloat<S>, const STRIP: usize> Neg for Wide<S, N, STRIP> {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
@@ -52,12 +54,17 @@ impl<S: Simd, N: SimdFloat<S>, const ROWS: usize> Neg for Wide<S, N, ROWS> {
     }
 }
 
-impl<T: Real, S: Simd, N: SimdFloat<S, Element = T>, const ROWS: usize> Lanes<T>
-    for Wide<S, N, ROWS>
+impl<T: Real, S: Simd, N: SimdFloat<S, Element = T>, const STRIP: usize> Lanes<T>
+    for Wide<S, N, STRIP>
 {
     const LEN: usize = N::LEN;
-    const ROWS: usize = ROWS;
+    const ROWS: usize = if STRIP == 3 { 8 } else { 4 };
+    type Strip = Pack<Self, STRIP>;
 
+    #[inline(always)]
+    fn strip(self) -> Self::Strip {
+        Pack([self; STRIP])
+    }
     #[inline(always)]
     fn splat(self, value: T) -> Self {
         Self::new(N::splat(self.0.token(), value))
