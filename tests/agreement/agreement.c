@@ -1,0 +1,107 @@
+/* Prints the numbers that every language must agree on. With `write`, makes the emulator's file. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "emuq_run.h"
+
+static uint64_t block[1 << 14], scratch[1 << 14];
+static uint8_t bytes[sizeof block];
+static emuq_handle h = {
+    .block = block, .block_size = sizeof block, .scratch = scratch, .scratch_size = sizeof scratch};
+
+static void check(int32_t status) {
+    if (status < 0) {
+        fprintf(stderr, "%s\n", emuq_message(&h));
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void print(const double *values, int count) {
+    for (int i = 0; i < count; i++) printf("%.17g\n", values[i]);
+}
+
+static void write_emulator(FILE *file) {
+    enum { RUNS = 30 };
+    double x[RUNS][3], y[RUNS];
+    emuq_gp_options options;
+    int64_t size;
+    emuq_gp_defaults(&options);
+    check(emuq_latin_hypercube(&h, 1, 3, RUNS, x[0]));
+    for (int i = 0; i < RUNS; i++) y[i] = sin(4 * x[i][0]) + x[i][1] * exp(x[i][2]);
+    check(emuq_gp_fit(&h, &options, 3, RUNS, x[0], y, NULL));
+    check(emuq_save_size(&h, &size));
+    check(emuq_save(&h, size, bytes));
+    fwrite(bytes, 1, (size_t)size, file);
+}
+
+static void predict(FILE *file) {
+    const double x[] = {0.1, 0.2, 0.3, 0.5, 0.5, 0.5, 0.9, 0.1, 0.7};
+    double results[6];
+    check(emuq_load(&h, (int64_t)fread(bytes, 1, sizeof bytes, file), bytes));
+    check(emuq_gp_predict(&h, 3, 3, x, results, results + 3));
+    for (int i = 3; i < 6; i++) results[i] = sqrt(results[i]);
+    print(results, 6);
+}
+
+/* The simulator of ABC, and the filter's model. */
+static int32_t answer(emuq_handle *handle, const emuq_request *request, void *context) {
+    const double y[] = {0.5, -0.25, NAN, 1.5}, *in = request->in;
+    (void)context;
+    if (request->task == EMUQ_TASK_WEIGH) {
+        double seen = y[request->time];
+        for (int i = 0; i < request->n; i++)
+            request->out[i] = -0.5 * ((seen - in[i]) * (seen - in[i]));
+        return isnan(seen) ? EMUQ_RUN_MISSING : EMUQ_RUN_OK;
+    }
+    check(emuq_runs_normals(handle, &request->runs, 0, request->n, request->out));
+    for (int i = 0; i < request->n * request->in_dim; i++) request->out[i] += in[i];
+    return EMUQ_RUN_OK;
+}
+
+static void abc(void) {
+    const emuq_dist prior = {EMUQ_DIST_UNIFORM, {-10, 10}};
+    double observed = 2, results[6];
+    emuq_rejection_options options;
+    emuq_rejection_info info;
+    emuq_rejection_defaults(&options);
+    options.seed = 42;
+    options.tolerance = 1;
+    options.draws = 5;
+    check(emuq_rejection_init(&h, &options, 1, &prior, 1, &observed, NULL, NULL));
+    check(emuq_run(&h, answer, NULL));
+    check(emuq_draws(&h, 1, 5, results));
+    check(emuq_rejection_describe(&h, &info));
+    results[5] = (double)info.simulations;
+    print(results, 6);
+}
+
+static void filter(void) {
+    double mean, variance;
+    emuq_filter_options options;
+    emuq_filter_info info;
+    emuq_filter_defaults(&options);
+    options.seed = 42;
+    options.particles = 100;
+    options.times = 4;
+    check(emuq_filter_init(&h, &options, 1));
+    check(emuq_run(&h, answer, NULL));
+    check(emuq_filter_describe(&h, &info));
+    check(emuq_filter_moments(&h, 1, 100, NULL, &mean, &variance));
+    print((double[]){info.log_likelihood, mean}, 2);
+}
+
+int main(int argc, char **argv) {
+    int writing = argc == 3 && strcmp(argv[2], "write") == 0;
+    FILE *file = argc > 1 ? fopen(argv[1], writing ? "wb" : "rb") : NULL;
+    if (!file) return EXIT_FAILURE;
+    if (writing) {
+        write_emulator(file);
+    } else {
+        predict(file);
+        abc();
+        filter();
+    }
+    return fclose(file);
+}

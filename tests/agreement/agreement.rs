@@ -1,0 +1,50 @@
+//! Prints the numbers that every language must agree on.
+
+use emuq::abc::{self, Acceptance, Rejection};
+use emuq::filter::{self, Filter};
+use emuq::memory::archive::Archive;
+use emuq::protocol::{AskTell, Outcome, Request, Task};
+use emuq::{Level, Workspace, dist::Dist, gp::Gp};
+
+/// The simulator of ABC, and the filter's model.
+fn answer(Request { task, time, runs, input, output, .. }: Request<'_, f64>) -> Outcome {
+    if task != Task::Weigh {
+        runs.normals(Level::best(), 0, output);
+        output.iter_mut().zip(input).for_each(|(output, input)| *output += input);
+        return Outcome::Ok;
+    }
+    let Some(y) = [Some(0.5), Some(-0.25), None, Some(1.5)][time as usize] else {
+        return Outcome::Missing;
+    };
+    output.iter_mut().zip(input).for_each(|(output, x)| *output = -0.5 * ((y - x) * (y - x)));
+    Outcome::Ok
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let file = std::fs::read(std::env::args().nth(1).ok_or("name the emulator's file")?)?;
+    let (block, scratch) = (&mut vec![0; 1 << 14], &mut vec![0; 1 << 14]);
+    let work = &mut Workspace::new(scratch);
+    let (mut mean, mut variance) = ([0.0; 3], [0.0; 3]);
+
+    Archive::open(&file)?.load::<Gp>(block)?;
+    let x = [0.1, 0.2, 0.3, 0.5, 0.5, 0.5, 0.9, 0.1, 0.7];
+    Gp::view(block)?.predict(work, &x, &mut mean, &mut variance)?;
+    let mut numbers = [mean, variance.map(f64::sqrt)].concat();
+
+    let acceptance = Acceptance::Tolerance(1.0);
+    let options = abc::Options { acceptance, seed: 42, ..Default::default() };
+    let prior = [Dist::uniform(-10.0, 10.0)?];
+    let mut abc = Rejection::init(block, abc::Shape::new(1, 1, 5), &options, &prior, &[2.0])?;
+    abc.run(work, answer)?;
+    numbers.extend(abc.draws());
+    numbers.push(abc.report()?.simulations as f64);
+
+    let options = filter::Options { times: 4, seed: 42, ..Default::default() };
+    let mut filter = Filter::init(block, filter::Shape::new(1, 100), &options)?;
+    filter.run(work, answer)?;
+    filter.moments(work, None, &mut mean[..1], &mut variance[..1])?;
+    numbers.extend([filter.report()?.log_likelihood, mean[0]]);
+
+    numbers.iter().for_each(|number| println!("{number:.16e}"));
+    Ok(())
+}
