@@ -21,7 +21,8 @@
 /* Scratch for fitting it. */
 #define EMUQ_GP_FIT_WORDS(dim, runs, terms) \
     (775 + EMUQ_GP_WORDS(double, dim, runs, terms) + EMUQ_TILE_(double, dim, runs) + \
-     9 * EMUQ_PADDED_((dim) + 2) + EMUQ_PADDED_(((uint64_t)(dim) + 2) * ((dim) + 2)))
+     10 * EMUQ_PADDED_((dim) + 2) + ((uint64_t)(dim) + 1) * EMUQ_PADDED_(runs) + \
+     EMUQ_PADDED_(((uint64_t)(dim) + 2) * ((dim) + 2)))
 /* Scratch for predicting and screening, at any number of points. */
 #define EMUQ_GP_SCRATCH_WORDS(real, dim, runs) (7 + EMUQ_TILE_(real, dim, runs))
 /* Scratch for predicting at one point a call. */

@@ -1,9 +1,14 @@
 //! Quasi-Newton minimisation in a box, for a few variables and a costly function.
 //!
-//! This is BFGS with Bertsekas's two-metric projection: variables pressed against a bound are
-//! held, and the rest take the quasi-Newton step, clipped to the box.
+//! The objective gives an estimate of its curvature, and a BFGS update makes that agree with the
+//! last step. Each step minimises the resulting quadratic within the box.
+//!
+//! The variables are logarithms of quantities that act linearly when they are small. The function
+//! is then flat for low values, where a search in logarithms would stop. So a long step up is taken
+//! in the quantity itself, and leaves the flat at once.
 
 use crate::memory::layout;
+use libm::{exp, log};
 use nalgebra::{DMatrixViewMut, DVectorView, DVectorViewMut};
 
 /// A function to minimise.
@@ -12,8 +17,9 @@ pub(crate) trait Objective {
     type Detail: Copy;
     /// The value at `x`; +∞ where there is none.
     fn value(&mut self, x: &[f64]) -> (f64, Self::Detail);
-    /// The gradient at the point last given to `value`. Rejected steps never pay for it.
-    fn gradient(&mut self, out: &mut [f64]);
+    /// The gradient, and a positive semi-definite estimate of the Hessian, at the point last given
+    /// to `value`. Rejected steps never pay for them.
+    fn slopes(&mut self, gradient: &mut [f64], curvature: &mut [f64]);
 }
 
 layout! {
@@ -27,7 +33,7 @@ layout! {
         step: f64 = [n],
         change: f64 = [n],
         product: f64 = [n],
-        inverse_hessian: f64 = [n, n],
+        curvature: f64 = [n, n],
     }
 }
 
@@ -35,109 +41,132 @@ layout! {
 #[derive(Clone, Copy)]
 pub(crate) struct Found {
     pub value: f64,
-    /// False if it ran out of iterations.
+    /// False if it ran out of iterations, or of finite values.
     pub converged: bool,
 }
 
-const MAX_ITERATIONS: usize = 300;
+const MAX_ITERATIONS: usize = 200;
 const MAX_BACKTRACKS: usize = 12;
-/// No variable moves further in one step. They are logarithms, so this is a factor of 20.
-const MAX_STEP: f64 = 3.0;
+const MAX_SWEEPS: usize = 200;
+/// No variable falls further in one step: a factor of 20.
+const MAX_FALL: f64 = 3.0;
+/// A longer step says little about the curvature at its end.
+const MAX_SECANT: f64 = 2.0;
 const SUFFICIENT_DECREASE: f64 = 1e-4;
 
 fn view(values: &[f64]) -> DVectorView<'_, f64> {
     DVectorView::from_slice(values, values.len())
 }
 
-fn view_mut(values: &mut [f64]) -> DVectorViewMut<'_, f64> {
-    let n = values.len();
-    DVectorViewMut::from_slice(values, n)
+/// How far a variable moves for a step of the quadratic model.
+fn distance(step: f64) -> f64 {
+    if step > 1.0 { 1.0 + log(step) } else { step }
+}
+
+/// The inverse of [`distance`].
+fn step_for(distance: f64) -> f64 {
+    if distance > 1.0 { exp(distance - 1.0) } else { distance }
 }
 
 impl Search<'_> {
-    /// Drops the curvature learnt so far.
-    pub fn forget(&mut self) {
-        self.inverse_hessian.fill(0.0);
+    /// Moves `x` into the box.
+    pub fn confine(&mut self) {
+        let bounds = self.lower.iter().zip(&*self.upper);
+        self.x.iter_mut().zip(bounds).for_each(|(x, (&low, &high))| *x = x.min(high).max(low));
     }
 
-    /// Multiplies the curvature learnt so far, ready for a similar but steeper function.
-    pub fn steepen(&mut self, factor: f64) {
-        self.inverse_hessian.iter_mut().for_each(|entry| *entry /= factor);
-    }
-
-    /// Moves `x` downhill until a step gains, and the next promises, less than `tolerance`.
+    /// Moves `x` downhill until the next step promises less than `tolerance`, or the last two have
+    /// each gained less.
     pub fn minimise<O: Objective>(
         &mut self,
         objective: &mut O,
         tolerance: f64,
     ) -> (Found, O::Detail) {
+        self.confine();
         self.step.fill(0.0);
-        self.place_trial(0.0);
-        self.x.copy_from_slice(self.trial);
         let (mut value, mut detail) = objective.value(self.x);
         if !value.is_finite() {
             return (Found { value, converged: false }, detail);
         }
-        objective.gradient(self.gradient);
-        let mut gain = f64::INFINITY;
+        let mut stalls = 0;
         for _ in 0..MAX_ITERATIONS {
-            let learnt = self.inverse_hessian[0] > 0.0;
-            let promise = self.choose_step(learnt);
-            if promise <= 0.0 || promise.max(gain) < tolerance {
+            self.change.copy_from_slice(self.gradient);
+            objective.slopes(self.gradient, self.curvature);
+            self.match_last_step();
+            let promise = self.choose_step();
+            let lower = (promise >= tolerance).then(|| self.backtrack(objective, value, tolerance));
+            // Where no step gains, only rounding error is left.
+            let Some(Some(lower)) = lower else {
+                return (Found { value, converged: promise.is_finite() }, detail);
+            };
+            stalls = if value - lower.0 < tolerance { stalls + 1 } else { 0 };
+            (value, detail) = lower;
+            for index in 0..self.x.len() {
+                self.step[index] = self.trial[index] - self.x[index];
+            }
+            self.x.copy_from_slice(self.trial);
+            if stalls == 2 {
                 return (Found { value, converged: true }, detail);
             }
-            let Some((lower, lower_detail)) = self.backtrack(objective, value, tolerance) else {
-                // Only rounding error is left, unless stale curvature chose a poor direction.
-                if !learnt || promise < 10.0 * tolerance {
-                    return (Found { value, converged: true }, detail);
-                }
-                self.forget();
-                continue;
-            };
-            (gain, value, detail) = (value - lower, lower, lower_detail);
-            objective.gradient(self.product);
-            self.accept(learnt);
         }
         (Found { value, converged: false }, detail)
     }
 
-    fn is_held(&self, index: usize) -> bool {
-        let (x, slope) = (self.x[index], self.gradient[index]);
-        (x <= self.lower[index] && slope > 0.0) || (x >= self.upper[index] && slope < 0.0)
+    /// Corrects the curvature along the last step, given the gradient before it in `change`.
+    fn match_last_step(&mut self) {
+        let (n, length) = (self.x.len(), view(self.step).amax());
+        if length == 0.0 || length > MAX_SECANT {
+            return;
+        }
+        for index in 0..n {
+            let moved = self.step[index] != 0.0;
+            self.change[index] =
+                if moved { self.gradient[index] - self.change[index] } else { 0.0 };
+        }
+        let (step, change) = (view(self.step), view(self.change));
+        let mut curvature = DMatrixViewMut::from_slice(self.curvature, n, n);
+        let mut product = DVectorViewMut::from_slice(self.product, n);
+        product.gemv(1.0, &curvature, &step, 0.0);
+        let (found, expected) = (step.dot(&change), step.dot(&product));
+        if expected > 0.0 && found > 0.1 * expected {
+            curvature.ger(1.0 / found, &change, &change, 1.0);
+            curvature.ger(-1.0 / expected, &product, &product, 1.0);
+        }
     }
 
-    /// Sets `step`, and returns the decrease that the slope predicts for it.
-    fn choose_step(&mut self, learnt: bool) -> f64 {
-        let n = self.x.len();
-        for index in 0..n {
-            self.change[index] = if self.is_held(index) { 0.0 } else { self.gradient[index] };
+    /// Sets `step` by coordinate descent on the quadratic model, and returns the model's decrease.
+    fn choose_step(&mut self) -> f64 {
+        let (n, mut promise) = (self.x.len(), 0.0);
+        self.step.fill(0.0);
+        // The model's gradient at `step`, and the highest step allowed.
+        let (slopes, highest) = (&mut *self.product, &mut *self.change);
+        slopes.copy_from_slice(self.gradient);
+        for (index, highest) in highest.iter_mut().enumerate() {
+            *highest = step_for(self.upper[index] - self.x[index]);
         }
-        if learnt {
-            let inverse = DMatrixViewMut::from_slice(self.inverse_hessian, n, n);
-            view_mut(self.step).gemv(-1.0, &inverse, &view(self.change), 0.0);
-        } else {
-            let scale = view(self.change).amax().max(1.0);
-            view_mut(self.step).axpy(-1.0 / scale, &view(self.change), 0.0);
-        }
-        for index in 0..n {
-            let (x, step) = (self.x[index], self.step[index]);
-            let blocked = if step < 0.0 { x <= self.lower[index] } else { x >= self.upper[index] };
-            if blocked || self.is_held(index) {
-                self.step[index] = 0.0;
+        for _ in 0..MAX_SWEEPS {
+            let mut gain = 0.0;
+            for (index, row) in self.curvature.chunks_exact(n).enumerate() {
+                let (bend, slope) = (row[index].max(1e-100), slopes[index]);
+                let lowest = (self.lower[index] - self.x[index]).max(-MAX_FALL);
+                let best = (self.step[index] - slope / bend).min(highest[index]).max(lowest);
+                let shift = best - core::mem::replace(&mut self.step[index], best);
+                gain -= shift * (slope + 0.5 * shift * bend);
+                slopes.iter_mut().zip(row).for_each(|(slope, entry)| *slope += shift * entry);
+            }
+            promise += gain;
+            if gain <= 1e-4 * promise {
+                break;
             }
         }
-        -view(self.step).dot(&view(self.gradient))
+        promise
     }
 
-    /// Sets `trial`, and returns the change in value that the slope predicts there.
-    fn place_trial(&mut self, length: f64) -> f64 {
-        let mut predicted = 0.0;
+    fn place_trial(&mut self, length: f64) {
         for index in 0..self.x.len() {
-            let moved = self.x[index] + length * self.step[index];
+            let moved = self.x[index] + distance(length * self.step[index]);
             self.trial[index] = moved.min(self.upper[index]).max(self.lower[index]);
-            predicted += (self.trial[index] - self.x[index]) * self.gradient[index];
         }
-        predicted
     }
 
     /// Shortens the step until it gains enough, and returns the value at `trial`.
@@ -147,19 +176,14 @@ impl Search<'_> {
         from: f64,
         tolerance: f64,
     ) -> Option<(f64, O::Detail)> {
-        let mut length = (MAX_STEP / view(self.step).amax()).min(1.0);
+        let (slope, mut length) = (view(self.step).dot(&view(self.gradient)), 1.0);
         for _ in 0..MAX_BACKTRACKS {
-            let predicted = self.place_trial(length);
-            if predicted >= 0.0 {
-                // Clipping has turned the step uphill.
-                length *= 0.25;
-                continue;
-            }
-            let (value, detail) = objective.value(self.trial);
+            self.place_trial(length);
+            let (predicted, (value, detail)) = (length * slope, objective.value(self.trial));
             if value <= from + SUFFICIENT_DECREASE * predicted {
                 return Some((value, detail));
             }
-            if -predicted < 0.1 * tolerance {
+            if -predicted < tolerance {
                 break;
             }
             // The minimum of the parabola through what is known, kept within safe limits.
@@ -168,38 +192,58 @@ impl Search<'_> {
         }
         None
     }
+}
 
-    /// Moves to `trial`, whose gradient is in `product`, and learns from the step.
-    fn accept(&mut self, learnt: bool) {
-        let n = self.x.len();
-        for index in 0..n {
-            self.step[index] = self.trial[index] - self.x[index];
-            let moved = self.step[index] != 0.0;
-            self.change[index] =
-                if moved { self.product[index] - self.gradient[index] } else { 0.0 };
-        }
-        self.x.copy_from_slice(self.trial);
-        self.gradient.copy_from_slice(self.product);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-        let (step, change) = (view(self.step), view(self.change));
-        let mut inverse = DMatrixViewMut::from_slice(self.inverse_hessian, n, n);
-        let curvature = step.dot(&change);
-        if curvature <= 1e-10 * step.norm() * change.norm() {
-            // The slope is not easing, so longer steps are in order.
-            inverse *= 2.0;
-            return;
+    /// Two residuals and their Jacobian's rows, at a point.
+    type Residuals = fn([f64; 2]) -> ([f64; 2], [[f64; 2]; 2]);
+
+    /// Half the sum of squares, with the Gauss-Newton curvature.
+    struct Squares(Residuals, [f64; 2]);
+
+    impl Objective for Squares {
+        type Detail = [f64; 2];
+
+        fn value(&mut self, x: &[f64]) -> (f64, [f64; 2]) {
+            self.1 = [x[0], x[1]];
+            let [a, b] = self.0(self.1).0;
+            (0.5 * (a * a + b * b), self.1)
         }
-        if !learnt {
-            inverse.fill_diagonal(curvature / change.norm_squared());
+
+        fn slopes(&mut self, gradient: &mut [f64], curvature: &mut [f64]) {
+            let (residuals, [a, b]) = self.0(self.1);
+            for i in 0..2 {
+                gradient[i] = residuals[0] * a[i] + residuals[1] * b[i];
+                (0..2).for_each(|j| curvature[2 * i + j] = a[i] * a[j] + b[i] * b[j]);
+            }
         }
-        let mut product = view_mut(self.product);
-        product.gemv(1.0, &inverse, &change, 0.0);
-        // BFGS shrinks an estimate that is too large quickly, but grows one slowly, so help it.
-        let growth = (curvature / product.dot(&change)).max(1.0);
-        inverse *= growth;
-        product *= growth;
-        inverse.ger((1.0 + product.dot(&change) / curvature) / curvature, &step, &step, 1.0);
-        inverse.ger(-1.0 / curvature, &step, &product, 1.0);
-        inverse.ger(-1.0 / curvature, &product, &step, 1.0);
+    }
+
+    fn assert_finds(residuals: Residuals, start: [f64; 2], upper: [f64; 2], minimum: [f64; 2]) {
+        let mut memory = [u64::MAX; Search::words(2)];
+        let mut search = Search::carve(&mut memory, 2);
+        search.x.copy_from_slice(&start);
+        search.lower.fill(-40.0);
+        search.upper.copy_from_slice(&upper);
+        let (found, at) = search.minimise(&mut Squares(residuals, start), 1e-10);
+        assert!(found.converged && at == search.x);
+        assert!((0..2).all(|i| (at[i] - minimum[i]).abs() < 1e-3), "{at:?}");
+    }
+
+    #[test]
+    fn a_curved_valley_is_followed_to_its_end_or_to_the_box() {
+        let valley: Residuals =
+            |[x, y]| ([10.0 * (y - x * x), 1.0 - x], [[-20.0 * x, 10.0], [-1.0, 0.0]]);
+        assert_finds(valley, [-1.2, 1.0], [5.0, 5.0], [1.0, 1.0]);
+        assert_finds(valley, [3.0, -2.0], [0.5, 5.0], [0.5, 0.25]);
+    }
+
+    #[test]
+    fn a_start_far_out_on_the_flat_still_finds_the_minimum() {
+        let linear: Residuals = |[x, y]| ([exp(x) - 1.0, y], [[exp(x), 0.0], [0.0, 1.0]]);
+        assert_finds(linear, [-35.0, 0.0], [5.0, 5.0], [0.0, 0.0]);
     }
 }

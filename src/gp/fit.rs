@@ -3,8 +3,8 @@
 
 use super::block::{Parts, Variances};
 use super::condition::{extremes, least_nugget};
-use super::search::{self, Estimates};
-use super::{Contents, ESTIMATE, Gp, Kernel, Options, Shape, Tile, likelihood};
+use super::surface::Estimates;
+use super::{Contents, ESTIMATE, Gp, Kernel, Options, Shape, Tile, likelihood, search};
 use crate::error::{Fact, check_count, check_length};
 use crate::memory::{Object, layout};
 use crate::real::check_finite;
@@ -20,7 +20,7 @@ layout! {
     pub(super) struct Scratch(shape: Shape) {
         block: u64 = [shape.block_words::<f64>()],
         likelihood: u64 = [likelihood::Scratch::words(shape)],
-        search: u64 = [search::words(shape.dim)],
+        search: u64 = [search::Scratch::words(shape)],
     }
 }
 
@@ -35,7 +35,7 @@ impl Shape {
 impl<'m> Gp<'m, f64> {
     /// Fits an emulator to the outputs `y` at the columns of `x`, by marginal likelihood.
     ///
-    /// It costs n³ operations for each of a few dozen steps. It refuses data that leave the trend
+    /// It costs n³ operations for each of about ten steps, and more if the outputs are noisy. It refuses data that leave the trend
     /// undetermined, and runs that contradict each other when the nugget is stated to be 0.
     pub fn fit(
         block: &'m mut [u64],
@@ -132,9 +132,9 @@ impl Parts<'_, f64> {
             self.lengthscale[input] = if stated == ESTIMATE { self.span(input) } else { stated };
             let lengths = (upper - lower) / self.lengthscale[input];
             ensure!(
-                lower == upper || SPREADS.contains(&lengths),
+                lower == upper || (1e-50..=1e50).contains(&lengths),
                 Value,
-                "input {} spans {} length scales, which is outside 1e-120 to 1e120",
+                "input {} spans {} length scales, which is outside 1e-50 to 1e50",
                 Fact::Index(input),
                 lengths
             );
@@ -189,11 +189,8 @@ impl Parts<'_, f64> {
         let (jitter, estimated) = (diagonal - relative, self.stated.last() == Some(&ESTIMATE));
         let exporting = floor > least_nugget(self.runs());
         if !estimated && !exporting {
-            let weights =
-                self.weights.as_flattened()[..self.runs()].iter().map(|weight| weight.abs());
-            let (row, weight) =
-                weights.enumerate().fold((0, 0.0), |a, b| if b.1 > a.1 { b } else { a });
-            self.check_miss(self.order[row] as usize, jitter * weight)?;
+            let (run, weight) = self.heaviest_run();
+            self.check_miss(run, jitter * weight)?;
         }
         let unexplained =
             if estimated { nugget } else { 0.0 } + if exporting { jitter * variance } else { 0.0 };
@@ -202,11 +199,24 @@ impl Parts<'_, f64> {
         Ok(())
     }
 
+    /// The run with the largest weight in the mean, and that weight's size. Times the relative
+    /// jitter, it is how far jitter moves the emulator off that run.
+    pub fn heaviest_run(&self) -> (usize, f64) {
+        let weights = self.order.iter().zip(&self.weights.as_flattened()[..self.runs()]);
+        let runs = weights.map(|(&run, weight)| (run as usize, weight.abs()));
+        runs.fold((0, 0.0), |a, b| if b.1 > a.1 { b } else { a })
+    }
+
+    /// How far jitter may move the emulator off a run.
+    pub fn largest_miss(&self) -> f64 {
+        let (offset, spread) = self.offset_and_spread();
+        LARGEST_MISS * spread + 8.0 * f64::EPSILON * offset.abs()
+    }
+
     /// Refuses to let jitter do a nugget's work, which would hide a real misfit.
     pub fn check_miss(&self, run: usize, miss: f64) -> Result<()> {
-        let (offset, spread) = self.offset_and_spread();
         ensure!(
-            miss <= LARGEST_MISS * spread + 8.0 * f64::EPSILON * offset.abs(),
+            miss <= self.largest_miss(),
             Numerical,
             "run {} contradicts its neighbours by {}, which needs a larger or an estimated nugget",
             Fact::Index(run),

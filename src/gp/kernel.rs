@@ -1,7 +1,7 @@
 //! Correlation functions, and the SIMD loops that evaluate them.
 
 use crate::error::coded;
-use crate::linalg::{Eight, PANEL, Row, tile::covered};
+use crate::linalg::{Eight, PANEL, Row, TILE, tile::covered};
 use crate::simd::{Lanes, Pack, dispatch, exp};
 use crate::{Level, Real};
 use core::ops::Range;
@@ -114,8 +114,9 @@ impl<T: Real> Profile<T> {
                 next = if self.takes_root { square.sqrt() } else { square };
             }
             if group > 0 {
+                let decay = exp(-s);
                 let factor = s.mul_add(zero.splat(c2), zero.splat(c1)).mul_add(s, zero.splat(c0));
-                pairs.store((group - 1) * N, factor * exp(-s));
+                pairs.store((group - 1) * N, factor * decay);
             }
         }
     }
@@ -139,9 +140,9 @@ struct Across<'a, T> {
 impl<T: Real, V: Lanes<T>> Pairs<T, V> for Across<'_, T> {
     #[inline(always)]
     fn squares<const N: usize>(&self, zero: Pack<V, N>, first: usize) -> Pack<V, N> {
-        let mut sums = zero;
+        let (mut sums, left) = (zero, self.left.min(TILE - V::LEN));
         for (runs, point) in self.z[first / PANEL * self.points.len()..].iter().zip(self.points) {
-            let point = zero.0[0].load(&point[self.left..]);
+            let point = zero.0[0].load(&point[left..]);
             for (sum, &run) in sums.0.iter_mut().zip(&runs[first % PANEL / N * N..][..N]) {
                 let gap = point - point.splat(run);
                 *sum = gap.mul_add(gap, *sum);
@@ -153,7 +154,7 @@ impl<T: Real, V: Lanes<T>> Pairs<T, V> for Across<'_, T> {
     #[inline(always)]
     fn store<const N: usize>(&mut self, first: usize, values: Pack<V, N>) {
         for (values, row) in values.0.iter().zip(&mut self.rows[first..][..N]) {
-            values.store(&mut row[self.left..]);
+            values.store(&mut row[self.left.min(TILE - V::LEN)..]);
         }
     }
 }
@@ -218,7 +219,7 @@ pub(super) fn place_run<T: Real>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{linalg::TILE, rng::Stream};
+    use crate::rng::Stream;
 
     const DIM: usize = 3;
     const RUNS: usize = 7 * PANEL;

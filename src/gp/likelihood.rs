@@ -20,7 +20,7 @@ layout! {
 }
 
 /// Rows of the inverse that are weighed while they are in the first-level cache.
-const CHUNK: usize = 4 * PANEL;
+pub(super) const CHUNK: usize = 4 * PANEL;
 
 impl Shape {
     /// Scratch for [`Gp::log_marginal_gradient`].

@@ -8,6 +8,7 @@ mod condition;
 mod export;
 mod fit;
 mod gradient;
+mod information;
 mod joint;
 mod kernel;
 mod likelihood;
@@ -15,6 +16,7 @@ mod options;
 mod pivot;
 mod predict;
 mod search;
+mod surface;
 mod update;
 
 pub use block::{Contents, MAX_DIM, MAX_RUNS, Shape, Trend};

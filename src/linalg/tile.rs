@@ -35,6 +35,18 @@ macro_rules! across {
 }
 pub(crate) use across;
 
+/// Runs `body` for each row of a block. It is written out because the compiler keeps the sums in
+/// registers only if every index is a constant from the start.
+macro_rules! each_row {
+    (|$r:ident| $body:expr) => { each_row!([0 1 2 3 4 5 6 7], $r, $body) };
+    ([$($index:literal)*], $r:ident, $body:expr) => {{$(
+        let $r: usize = $index;
+        if $r < S::ROWS {
+            $body;
+        }
+    )*}};
+}
+
 /// `S::ROWS` strips, held in registers.
 struct Block<S> {
     strips: [S; PANEL],
@@ -48,10 +60,10 @@ impl<S: Copy> Block<S> {
     where
         S: Lanes<T>,
     {
+        // The limit changes nothing, but shows the compiler that no load can overrun its row.
+        let (rows, left) = (&rows[..S::ROWS], left.min(TILE - S::LEN));
         let mut strips = [zero; PANEL];
-        for (strip, row) in strips.iter_mut().zip(&rows[..S::ROWS]) {
-            *strip = zero.load(&row[left..]);
-        }
+        each_row!(|r| strips[r] = zero.load(&rows[r][left..]));
         Self { strips, left }
     }
 
@@ -60,30 +72,18 @@ impl<S: Copy> Block<S> {
     where
         S: Lanes<T>,
     {
-        for (strip, row) in self.strips.iter().zip(&mut rows[..S::ROWS]) {
-            strip.store(&mut row[self.left..]);
-        }
+        let rows = &mut rows[..S::ROWS];
+        each_row!(|r| self.strips[r].store(&mut rows[r][self.left..]));
     }
 
-    /// Takes `coefficients[r * STRIDE] * row` from each strip `r`.
+    /// Takes `coefficient(r) * row` from each strip `r`.
     #[inline(always)]
-    fn subtract<T: Real, const STRIDE: usize>(&mut self, coefficients: &[T], row: &Row<T>)
+    fn subtract<T: Real>(&mut self, row: &Row<T>, coefficient: impl Fn(usize) -> T)
     where
         S: Lanes<T>,
     {
-        let values = self.strips[0].load(&row[self.left..]);
-        let coefficients = &coefficients[..=(S::ROWS - 1) * STRIDE];
-        for r in 0..S::ROWS {
-            self.eliminate(r, coefficients[r * STRIDE], values);
-        }
-    }
-
-    #[inline(always)]
-    fn eliminate<T: Real>(&mut self, r: usize, coefficient: T, values: S)
-    where
-        S: Lanes<T>,
-    {
-        self.strips[r] = (-values).mul_add(values.splat(coefficient), self.strips[r]);
+        let values = -self.strips[0].load(&row[self.left..]);
+        each_row!(|r| self.strips[r] = values.mul_add(values.splat(coefficient(r)), self.strips[r]));
     }
 
     /// Solves the block against its part of the diagonal, whose columns start at `diagonal[0]`.
@@ -93,19 +93,15 @@ impl<S: Copy> Block<S> {
         S: Lanes<T>,
     {
         let diagonal = &diagonal[..S::ROWS];
-        for step in 0..S::ROWS {
+        each_row!(|step| {
             let r = if BACKWARD { S::ROWS - 1 - step } else { step };
             let solved = self.strips[r] * self.strips[r].splat(diagonal[r][top + r]);
             self.strips[r] = solved;
-            // A fixed trip count lets the compiler unroll both loops and keep the registers.
-            for s in 0..S::ROWS {
-                if BACKWARD && s < r {
-                    self.eliminate(s, diagonal[s][top + r], solved);
-                } else if !BACKWARD && s > r {
-                    self.eliminate(s, diagonal[r][top + s], solved);
-                }
-            }
-        }
+            each_row!(|s| if s != r && (s < r) == BACKWARD {
+                let entry = diagonal[r.min(s)][top + r.max(s)];
+                self.strips[s] = (-solved).mul_add(solved.splat(entry), self.strips[s]);
+            });
+        });
     }
 }
 
@@ -138,7 +134,7 @@ fn forward_strip<T: Real, S: Lanes<T>>(
         let row = panel.len() - PANEL + top;
         let mut block = Block::load(zero, &tile[row..], left);
         for (column, solved) in panel[first..row].iter().zip(&tile[first..row]) {
-            block.subtract::<T, 1>(&column[top..], solved);
+            block.subtract(solved, |r| column[top + r]);
         }
         block.substitute::<T, false>(&panel[row..], top);
         block.store(&mut tile[row..]);
@@ -172,11 +168,11 @@ fn backward_strip<T: Real, S: Lanes<T>>(
         let row = panels.start * PANEL + top;
         let mut block = Block::load(zero, &tile[row..], left);
         for below in panels.clone().rev() {
-            let square = factor[panel_range(below)][row..][..S::ROWS].as_flattened();
+            let square = &factor[panel_range(below)][row..][..S::ROWS];
             let solved = &tile[below * PANEL..][..PANEL];
             let start = if below == panels.start { top + S::ROWS } else { 0 };
             for k in start..PANEL {
-                block.subtract::<T, PANEL>(&square[k..], &solved[k]);
+                block.subtract(&solved[k], |r| square[r][k]);
             }
         }
         block.substitute::<T, true>(&factor[panel_range(panels.start)][row..], top);
@@ -209,7 +205,7 @@ fn subtract_product_strip<T: Real, S: Lanes<T>>(
         let top = part * S::ROWS;
         let mut block = Block::load(zero, &out[top..], left);
         for (a, b) in a.iter().zip(b) {
-            block.subtract::<T, 1>(&a[offset + top..], b);
+            block.subtract(b, |r| a[offset.min(TILE - PANEL) + top + r]);
         }
         block.store(&mut out[top..]);
     }

@@ -3,21 +3,12 @@
 use crate::fixture::{Data, Emulator, assert_refused, fixed, models, narrow, uniforms, wave};
 use crate::support::{Moments, assert_close};
 use emuq::gp::{Contents, ExportOptions, Gp, Kernel, Options, Trend};
-use emuq::memory::archive::{Archive, file_size, save};
-use emuq::{ErrorKind, Level, Real};
+use emuq::{ErrorKind, Level};
 
 const MEAN_ONLY: ExportOptions = ExportOptions { contents: Contents::MeanOnly, tolerance: 0.05 };
 
 fn worst_gap(single: &[f32], double: &[f64]) -> f64 {
     single.iter().zip(double).map(|(&a, b)| (f64::from(a) - b).abs()).fold(0.0, f64::max)
-}
-
-fn assert_reloads<T: Real>(emulator: &Emulator) {
-    let mut file = vec![0; file_size::<Gp<T>>(&emulator.block).unwrap()];
-    save::<Gp<T>>(&emulator.block, &mut file).unwrap();
-    let mut block = vec![u64::MAX; emulator.block.len()];
-    Archive::open(&file).unwrap().load::<Gp<T>>(&mut block).unwrap();
-    assert!(block == emulator.block);
 }
 
 #[test]
@@ -33,7 +24,7 @@ fn a_double_precision_export_predicts_the_same_bits_in_less_memory() {
         assert_eq!(full.at(&points[..3]), original.at(&points[..3]));
         assert_eq!(small.mean(&points), original.mean(&points));
         assert!(small.block.len() < full.block.len() && full.block.len() < original.block.len());
-        [original, full, small].iter().for_each(assert_reloads::<f64>);
+        [original, full, small].iter().for_each(Emulator::assert_reloads::<f64>);
     }
 }
 
@@ -54,7 +45,7 @@ fn the_reported_error_of_a_single_precision_export_holds_at_new_points() {
                 assert!((0.2..2.0).contains(&ratio), "{kernel:?} {trend:?}: {ratio}, {report:?}");
             }
             assert_close(report.relative_error * sd / report.mean_error, 1.0, 0.02);
-            assert_reloads::<f32>(&copy);
+            copy.assert_reloads::<f32>();
         }
     }
 }

@@ -1,11 +1,17 @@
 //! Data sets, and emulators in buffers of exactly the queried size that start full of NaN.
 
 use emuq::gp::{ExportOptions, ExportReport, Gp, Kernel, Options, Shape, Trend};
+use emuq::memory::archive::{Archive, file_size, save};
 use emuq::{Level, Real, Result, Workspace, error::ErrorKind, rng::Stream};
+use proptest::test_runner::{Config, RngSeed};
 
 /// Every bit set is NaN in both precisions.
 pub fn junk(words: usize) -> Vec<u64> {
     vec![u64::MAX; words]
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 pub fn with_scratch<R>(level: Level, words: usize, call: impl FnOnce(&mut Workspace) -> R) -> R {
@@ -174,6 +180,14 @@ impl Emulator {
         });
         assert!(added.is_ok() || self.block == before, "a refused run changed the block");
         added
+    }
+
+    pub fn assert_reloads<T: Real>(&self) {
+        let mut file = vec![0; file_size::<Gp<T>>(&self.block).unwrap()];
+        save::<Gp<T>>(&self.block, &mut file).unwrap();
+        let mut block = junk(self.block.len());
+        Archive::open(&file).unwrap().load::<Gp<T>>(&mut block).unwrap();
+        assert!(block == self.block);
     }
 
     pub fn export<T: Real>(&self, options: &ExportOptions) -> Result<(Self, ExportReport)> {

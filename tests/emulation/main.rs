@@ -13,4 +13,5 @@ mod reference;
 mod refusals;
 mod scores;
 mod screening;
+mod search;
 mod update;

@@ -1,12 +1,12 @@
 //! Implausibility from given predictions.
 
 use crate::dense::{Elimination, dot};
-use crate::fixture::{assert_refused, normals, uniforms, with_scratch};
+use crate::fixture::{assert_refused, normals, seeded, uniforms, with_scratch};
 use crate::support::assert_close;
 use emuq::history::{EmulatorCovariance, Observation, implausibility, nth_largest};
 use emuq::history::{multivariate_implausibility, multivariate_words};
 use emuq::{ErrorKind, Level, Result};
-use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+use proptest::{collection::vec, prelude::*};
 
 fn score(observations: &[Observation], mean: &[f64], variance: &[f64]) -> Result<Vec<f64>> {
     let mut scores = vec![f64::NAN; mean.len()];
@@ -44,9 +44,7 @@ fn implausibility_is_the_gap_in_total_standard_deviations() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn the_nth_largest_is_that_of_a_sort_ties_included(levels in vec(0..6_u8, 1..12)) {

@@ -1,11 +1,13 @@
 //! Screening stops early, yet must decide exactly as the full scores do.
 
-use crate::fixture::{Data, Emulator, assert_refused, fixed, narrow, uniforms, wave, with_scratch};
+use crate::fixture::{
+    Data, Emulator, assert_refused, fixed, narrow, seeded, uniforms, wave, with_scratch,
+};
 use crate::support::assert_close;
 use emuq::gp::{ESTIMATE, ExportOptions, Kernel, Options, Trend};
 use emuq::history::{Observation, Rule, Target, nth_largest, scores, screen};
 use emuq::{ErrorKind, Level, Real, Result};
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{collection::vec, prelude::*, sample::select};
 
 fn targets<T: Real>(emulators: &[Emulator], sd: f64) -> Vec<Target<'_, T>> {
     let observation = Observation {
@@ -76,10 +78,7 @@ impl std::fmt::Debug for Emulator {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 80, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 50,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn screening_makes_the_decisions_of_the_full_scores(
