@@ -164,6 +164,11 @@
 #define EMUQ_KIND_REJECTION 3
 
 /**
+ * Any other kind of emulator, which takes the `emuq_emulator_` calls.
+ */
+#define EMUQ_KIND_EMULATOR 4
+
+/**
  * A `static const uint64_t` array.
  */
 #define EMUQ_LANGUAGE_C 1
@@ -352,6 +357,16 @@
  * Enough for the mean, without the factor of n^2 / 2 numbers.
  */
 #define EMUQ_CONTENTS_MEAN_ONLY 2
+
+/**
+ * The function's distribution, or that of a stochastic simulator's mean.
+ */
+#define EMUQ_OF_FUNCTION 1
+
+/**
+ * A new run's distribution, noise included.
+ */
+#define EMUQ_OF_RUN 2
 
 /**
  * In place of a tolerance: spend the whole budget, and keep the closest.
@@ -666,6 +681,32 @@ typedef struct emuq_gp_export_info {
      */
     double nugget;
 } emuq_gp_export_info;
+
+/**
+ * An emulator's sizes.
+ */
+typedef struct emuq_emulator_info {
+    /**
+     * Inputs.
+     */
+    int64_t dim;
+    /**
+     * Outputs.
+     */
+    int64_t outputs;
+    /**
+     * Training runs.
+     */
+    int64_t runs;
+    /**
+     * The emulators that it is made of.
+     */
+    int64_t parts;
+    /**
+     * The bytes that `emuq_emulator_summary` writes, with the terminator.
+     */
+    int64_t summary_size;
+} emuq_emulator_info;
 
 /**
  * An emulator of one output, with the observation of that output.
@@ -1466,6 +1507,131 @@ int32_t emuq_gp_export(struct emuq_handle *h,
                        int64_t size,
                        void *copy,
                        struct emuq_gp_export_info *info);
+
+/**
+ * Describes the emulator.
+ */
+int32_t emuq_emulator_describe(struct emuq_handle *h, struct emuq_emulator_info *info);
+
+/**
+ * Says in one line what the model is.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_emulator_summary(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * The lowest and highest training value of each input.
+ *
+ * Arrays: lower[dim], upper[dim].
+ */
+int32_t emuq_emulator_range(struct emuq_handle *h, int64_t dim, double *lower, double *upper);
+
+/**
+ * Where the part at position `part` lies, in bytes from the start of the block. It is the block of
+ * an emulator of one output.
+ */
+int32_t emuq_emulator_part(struct emuq_handle *h,
+                           int64_t part,
+                           int64_t *offset,
+                           int64_t *block_size);
+
+/**
+ * The mean of each output at each point. `emuq_describe` gives the scratch.
+ *
+ * Arrays: x[dim * n], mean[outputs * n].
+ */
+int32_t emuq_emulator_mean(struct emuq_handle *h,
+                           int64_t dim,
+                           int64_t outputs,
+                           int64_t n,
+                           const double *x,
+                           double *mean);
+
+/**
+ * The mean and variance of each output at each point. `of` is an `EMUQ_OF_` code.
+ *
+ * Arrays: x[dim * n], mean[outputs * n], variance[outputs * n].
+ */
+int32_t emuq_emulator_predict(struct emuq_handle *h,
+                              int32_t of,
+                              int64_t dim,
+                              int64_t outputs,
+                              int64_t n,
+                              const double *x,
+                              double *mean,
+                              double *variance);
+
+/**
+ * The quantile at probability `p`. It allows for skew, which a mean and variance cannot.
+ *
+ * Arrays: x[dim * n], quantile[outputs * n].
+ */
+int32_t emuq_emulator_quantile(struct emuq_handle *h,
+                               int32_t of,
+                               double p,
+                               int64_t dim,
+                               int64_t outputs,
+                               int64_t n,
+                               const double *x,
+                               double *quantile);
+
+/**
+ * Where new runs fall in their predictive distributions, as quantiles of a standard normal.
+ *
+ * Arrays: x[dim * n], y[outputs * n], scores[outputs * n].
+ */
+int32_t emuq_emulator_normal_scores(struct emuq_handle *h,
+                                    int64_t dim,
+                                    int64_t outputs,
+                                    int64_t n,
+                                    const double *x,
+                                    const double *y,
+                                    double *scores);
+
+/**
+ * The scratch that `emuq_emulator_covariance` and `emuq_emulator_draw` need for `n` points.
+ */
+int32_t emuq_emulator_joint_size(struct emuq_handle *h, int64_t n, int64_t *scratch_size);
+
+/**
+ * The function's mean at the points, and its joint covariance, for a single output.
+ *
+ * Arrays: x[dim * n], mean[n], covariance[n * n].
+ */
+int32_t emuq_emulator_covariance(struct emuq_handle *h,
+                                 int64_t dim,
+                                 int64_t n,
+                                 const double *x,
+                                 double *mean,
+                                 double *covariance);
+
+/**
+ * Joint posterior draws of the function at the points.
+ *
+ * Arrays: x[dim * n], values[outputs * n * draws].
+ */
+int32_t emuq_emulator_draw(struct emuq_handle *h,
+                           struct emuq_rng *rng,
+                           int64_t dim,
+                           int64_t outputs,
+                           int64_t n,
+                           const double *x,
+                           int64_t draws,
+                           double *values);
+
+/**
+ * Each of the `n` training runs, with its mean, variance and normal score given all the others.
+ *
+ * Arrays: observed[outputs * n], mean[outputs * n], variance[outputs * n], scores[outputs * n].
+ */
+int32_t emuq_emulator_leave_one_out(struct emuq_handle *h,
+                                    int64_t outputs,
+                                    int64_t n,
+                                    double *observed,
+                                    double *mean,
+                                    double *variance,
+                                    double *scores);
 
 /**
  * The distance of each prediction from its observation, in standard deviations of the emulator, the

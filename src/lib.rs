@@ -54,6 +54,8 @@ pub mod gp;
 
 pub mod filter;
 
+pub mod emulator;
+
 pub mod history;
 
 pub mod abc;

@@ -1,5 +1,5 @@
 /* The jobs that every language is timed on, with the time in the user's own functions left out. */
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for clock_gettime. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

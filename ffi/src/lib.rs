@@ -17,6 +17,7 @@
 
 mod boundary;
 mod handle;
+mod text;
 
 mod objects;
 mod protocol;
@@ -30,6 +31,8 @@ mod design;
 mod resample;
 
 mod gp;
+
+mod emulator;
 
 mod history;
 

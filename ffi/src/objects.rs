@@ -3,12 +3,13 @@
 use crate::boundary::{self, bytes, count, guard};
 use crate::handle::emuq_handle;
 use crate::protocol::attach;
+use crate::text;
 use core::ffi::{CStr, c_char};
-use core::fmt::{self, Write};
 use emuq::embed::{Language, Source};
+use emuq::emulator::{Emulator, Saved};
 use emuq::memory::archive::{self, Archive};
 use emuq::memory::{Object, Tag};
-use emuq::{Real, Result, abc::Rejection, ensure, error, filter::Filter, gp::Gp};
+use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp};
 
 /// A Gaussian-process emulator.
 pub const EMUQ_KIND_GP: i32 = 1;
@@ -16,6 +17,8 @@ pub const EMUQ_KIND_GP: i32 = 1;
 pub const EMUQ_KIND_FILTER: i32 = 2;
 /// A rejection ABC run.
 pub const EMUQ_KIND_REJECTION: i32 = 3;
+/// Any other kind of emulator, which takes the `emuq_emulator_` calls.
+pub const EMUQ_KIND_EMULATOR: i32 = 4;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -92,12 +95,27 @@ macro_rules! for_kind {
     }};
 }
 
+/// Whether this is an emulator that may have parts, and so is not in `for_kind!`.
+fn is_other_emulator(tag: Tag) -> bool {
+    tag != Gp::<f64>::TAG && Emulator::has_tag(tag)
+}
+
+fn emulator_info(block: usize, scratch: usize) -> Result<emuq_info> {
+    let (block_size, scratch_size) = (bytes(block)?, bytes(scratch)?);
+    Ok(emuq_info { kind: EMUQ_KIND_EMULATOR, precision: 64, block_size, scratch_size })
+}
+
 /// Says what the handle's block holds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn emuq_describe(h: *mut emuq_handle, info: *mut emuq_info) -> i32 {
     guard(h, |call| {
         let (block, info) = (call.block()?, call.place("info", info)?);
-        *info = for_kind!(Tag::of(block), "block", |O| O::info(O::open(block)?))?;
+        *info = if is_other_emulator(Tag::of(block)) {
+            let emulator = Emulator::view(block)?;
+            emulator_info(emulator.block().len(), emulator.scratch_words())
+        } else {
+            for_kind!(Tag::of(block), "block", |O| O::info(O::open(block)?))
+        }?;
         Ok(())
     })
 }
@@ -107,7 +125,11 @@ pub unsafe extern "C" fn emuq_describe(h: *mut emuq_handle, info: *mut emuq_info
 pub unsafe extern "C" fn emuq_save_size(h: *mut emuq_handle, size: *mut i64) -> i32 {
     guard(h, |call| {
         let (block, size) = (call.block()?, call.place("size", size)?);
-        *size = for_kind!(Tag::of(block), "block", |O| archive::file_size::<O>(block))? as i64;
+        *size = if is_other_emulator(Tag::of(block)) {
+            Emulator::view(block)?.file_size()
+        } else {
+            for_kind!(Tag::of(block), "block", |O| archive::file_size::<O>(block))
+        }? as i64;
         Ok(())
     })
 }
@@ -119,6 +141,9 @@ pub unsafe extern "C" fn emuq_save_size(h: *mut emuq_handle, size: *mut i64) -> 
 pub unsafe extern "C" fn emuq_save(h: *mut emuq_handle, size: i64, file: *mut u8) -> i32 {
     guard(h, |call| {
         let (block, file) = (call.block()?, call.output("file", file, count("size", size)?)?);
+        if is_other_emulator(Tag::of(block)) {
+            return Emulator::view(block)?.save(file).map(drop);
+        }
         for_kind!(Tag::of(block), "block", |O| archive::save::<O>(block, file)).map(drop)
     })
 }
@@ -134,9 +159,14 @@ pub unsafe extern "C" fn emuq_load_size(
     info: *mut emuq_info,
 ) -> i32 {
     guard(h, |call| {
-        let file = Archive::open(call.input("file", file, count("size", size)?)?)?;
-        let info = call.place("info", info)?;
-        *info = for_kind!(file.tag()?, "file", |O| O::info(file.validate::<O>()?))?;
+        let whole = call.input("file", file, count("size", size)?)?;
+        let (file, info) = (Archive::open(whole)?, call.place("info", info)?);
+        *info = if is_other_emulator(file.tag()?) {
+            let saved = Saved::open(whole)?;
+            emulator_info(saved.block_words(), saved.scratch_words())
+        } else {
+            for_kind!(file.tag()?, "file", |O| O::info(file.validate::<O>()?))
+        }?;
         Ok(())
     })
 }
@@ -147,36 +177,15 @@ pub unsafe extern "C" fn emuq_load_size(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn emuq_load(h: *mut emuq_handle, size: i64, file: *const u8) -> i32 {
     guard(h, |call| {
-        let file = Archive::open(call.input("file", file, count("size", size)?)?)?;
-        let block = call.block_mut()?;
+        let whole = call.input("file", file, count("size", size)?)?;
+        let (file, block) = (Archive::open(whole)?, call.block_mut()?);
+        if is_other_emulator(file.tag()?) {
+            return Saved::open(whole)?.load(block).map(drop);
+        }
         for_kind!(file.tag()?, "file", |O| file.load::<O>(block))?;
         attach(call, Tag::of(block));
         Ok(())
     })
-}
-
-/// Counts text, and keeps as much as there is room for.
-struct Text<'a> {
-    room: &'a mut [u8],
-    length: usize,
-}
-
-impl Write for Text<'_> {
-    fn write_str(&mut self, piece: &str) -> fmt::Result {
-        if let Some(room) = self.room.get_mut(self.length..self.length + piece.len()) {
-            room.copy_from_slice(piece.as_bytes());
-        }
-        self.length += piece.len();
-        Ok(())
-    }
-}
-
-/// The length of some source with its terminator.
-fn write_source(source: Source<'_>, room: &mut [u8]) -> usize {
-    let mut text = Text { room, length: 0 };
-    // `Text` never fails.
-    let _ = write!(text, "{source}\0");
-    text.length
 }
 
 unsafe fn source<'a>(
@@ -201,7 +210,7 @@ pub unsafe extern "C" fn emuq_embed_size(
 ) -> i32 {
     guard(h, |call| {
         let source = source(call, language, name)?;
-        *call.place("size", size)? = write_source(source, &mut []) as i64;
+        *call.place("size", size)? = text::size(source);
         Ok(())
     })
 }
@@ -220,10 +229,6 @@ pub unsafe extern "C" fn emuq_embed(
 ) -> i32 {
     guard(h, |call| {
         let source = source(call, language, name)?;
-        let text = call.output("text", text.cast::<u8>(), count("size", size)?)?;
-        let needed = write_source(source, &mut []);
-        ensure!(text.len() >= needed, Memory, "size is {}, but the text needs {}", size, needed);
-        write_source(source, text);
-        Ok(())
+        text::write(call, size, text, source)
     })
 }

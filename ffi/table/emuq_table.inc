@@ -109,6 +109,16 @@ static const table_field fields_emuq_gp_export_info[] = {
 static const table_struct struct_emuq_gp_export_info = {
     "emuq_gp_export_info", sizeof(emuq_gp_export_info), 4, fields_emuq_gp_export_info};
 
+static const table_field fields_emuq_emulator_info[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, dim), 1},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, outputs), 1},
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, runs), 1},
+    {"parts", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, parts), 1},
+    {"summary_size", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, summary_size), 1},
+};
+static const table_struct struct_emuq_emulator_info = {
+    "emuq_emulator_info", sizeof(emuq_emulator_info), 5, fields_emuq_emulator_info};
+
 static const table_field fields_emuq_target[] = {
     {"block", TABLE_BYTES, TABLE_READ, NULL, offsetof(emuq_target, block), 1},
     {"block_size", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_target, block_size), 1},
@@ -320,6 +330,132 @@ static const table_parameter parameters_emuq_embed_size[] = {
 };
 static int32_t call_emuq_embed_size(emuq_handle *h, const table_value *a) {
     return emuq_embed_size(h, a[0].int32, a[1].pointer, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_covariance[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 1, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"covariance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 1, 0}},
+};
+static int32_t call_emuq_emulator_covariance(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_covariance(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_emulator_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_emulator_describe(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_draw[] = {
+    {"rng", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_rng, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"values", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 3, {2, 3, 5}},
+};
+static int32_t call_emuq_emulator_draw(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_draw(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].int64, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_joint_size[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_emulator_joint_size(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_joint_size(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_leave_one_out[] = {
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"variance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"scores", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+};
+static int32_t call_emuq_emulator_leave_one_out(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_leave_one_out(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_mean[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+};
+static int32_t call_emuq_emulator_mean(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_mean(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_normal_scores[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 2, 0}},
+    {"scores", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+};
+static int32_t call_emuq_emulator_normal_scores(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_normal_scores(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_part[] = {
+    {"part", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"offset", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_emulator_part(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_part(h, a[0].int64, a[1].pointer, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_predict[] = {
+    {"of", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {2, 3, 0}},
+    {"variance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {2, 3, 0}},
+};
+static int32_t call_emuq_emulator_predict(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_predict(h, a[0].int32, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_quantile[] = {
+    {"of", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"p", TABLE_DOUBLE, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {2, 4, 0}},
+    {"quantile", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {3, 4, 0}},
+};
+static int32_t call_emuq_emulator_quantile(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_quantile(h, a[0].int32, a[1].real, a[2].int64, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_range[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"lower", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"upper", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_emulator_range(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_range(h, a[0].int64, a[1].pointer, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_summary[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_emulator_summary(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_summary(h, a[0].int64, a[1].pointer);
 }
 
 static const table_parameter parameters_emuq_filter_defaults[] = {
@@ -1264,6 +1400,18 @@ static const table_function table_functions[] = {
     {"draws_f32", 3, parameters_emuq_draws_f32, call_emuq_draws_f32},
     {"embed", 4, parameters_emuq_embed, call_emuq_embed},
     {"embed_size", 3, parameters_emuq_embed_size, call_emuq_embed_size},
+    {"emulator_covariance", 5, parameters_emuq_emulator_covariance, call_emuq_emulator_covariance},
+    {"emulator_describe", 1, parameters_emuq_emulator_describe, call_emuq_emulator_describe},
+    {"emulator_draw", 7, parameters_emuq_emulator_draw, call_emuq_emulator_draw},
+    {"emulator_joint_size", 2, parameters_emuq_emulator_joint_size, call_emuq_emulator_joint_size},
+    {"emulator_leave_one_out", 6, parameters_emuq_emulator_leave_one_out, call_emuq_emulator_leave_one_out},
+    {"emulator_mean", 5, parameters_emuq_emulator_mean, call_emuq_emulator_mean},
+    {"emulator_normal_scores", 6, parameters_emuq_emulator_normal_scores, call_emuq_emulator_normal_scores},
+    {"emulator_part", 3, parameters_emuq_emulator_part, call_emuq_emulator_part},
+    {"emulator_predict", 7, parameters_emuq_emulator_predict, call_emuq_emulator_predict},
+    {"emulator_quantile", 7, parameters_emuq_emulator_quantile, call_emuq_emulator_quantile},
+    {"emulator_range", 3, parameters_emuq_emulator_range, call_emuq_emulator_range},
+    {"emulator_summary", 2, parameters_emuq_emulator_summary, call_emuq_emulator_summary},
     {"filter_defaults", 1, parameters_emuq_filter_defaults, call_emuq_filter_defaults},
     {"filter_describe", 1, parameters_emuq_filter_describe, call_emuq_filter_describe},
     {"filter_describe_f32", 1, parameters_emuq_filter_describe_f32, call_emuq_filter_describe_f32},
@@ -1382,6 +1530,7 @@ static const table_constant table_constants[] = {
     {"KIND_GP", 1},
     {"KIND_FILTER", 2},
     {"KIND_REJECTION", 3},
+    {"KIND_EMULATOR", 4},
     {"LANGUAGE_C", 1},
     {"LANGUAGE_RUST", 2},
     {"TASK_SIMULATE", 1},
@@ -1420,6 +1569,8 @@ static const table_constant table_constants[] = {
     {"TREND_LINEAR", 3},
     {"CONTENTS_FULL", 1},
     {"CONTENTS_MEAN_ONLY", 2},
+    {"OF_FUNCTION", 1},
+    {"OF_RUN", 2},
     {"CLOSEST", -1e300},
     {"USUAL_BUDGET", -1},
     {"DISTANCE_EUCLIDEAN", 1},

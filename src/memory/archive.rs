@@ -111,6 +111,11 @@ impl<'f> Archive<'f> {
         Ok(Self { sections: &bytes[PREAMBLE..end] })
     }
 
+    /// Its length in bytes.
+    pub fn size(&self) -> usize {
+        PREAMBLE + self.sections.len() + CHECKSUM
+    }
+
     /// What the file holds.
     pub fn tag(&self) -> Result<Tag> {
         Ok(Tag(self.record::<Header>("header")?.tag))

@@ -42,4 +42,15 @@ impl<'s> Workspace<'s> {
         let skip = self.scratch.as_ptr().addr().wrapping_neg() % 64 / 8;
         Ok(self.scratch.get_mut(skip..skip + words).unwrap_or_default())
     }
+
+    /// As `take`, and a workspace of what is left for the calls that this one makes. It needs
+    /// `padded(words)` on top of what they do.
+    #[allow(dead_code, reason = "no composite calls it yet")]
+    pub(crate) fn split(&mut self, words: usize) -> Result<(&mut [u64], Workspace<'_>)> {
+        self.take(words)?;
+        let (own, rest) = self.scratch.split_at_mut(Self::padded(words));
+        let skip = own.as_ptr().addr().wrapping_neg() % 64 / 8;
+        let own = own.get_mut(skip..skip + words).unwrap_or_default();
+        Ok((own, Workspace::with_level(rest, self.level)))
+    }
 }

@@ -1,0 +1,13 @@
+//! Every kind of emulator behind one interface, in the user's units.
+//!
+//! A composite, such as one for many outputs, is its own object followed by its parts. That holds
+//! in a block and in a file alike.
+
+mod exact;
+mod kinds;
+mod surrogate;
+mod tree;
+
+pub use kinds::{Emulator, Variant};
+pub use surrogate::{LeftOut, Of, Surrogate};
+pub use tree::{Parts, Saved};
