@@ -6,8 +6,9 @@ use super::{Distance, Rejection};
 use crate::protocol::{AskTell, Batch, Ending, Ledger, Outcome, Request, Task, Ticket};
 use crate::real::check_each;
 use crate::rng::Purpose;
-use crate::simd::{Lanes, dispatch};
+use crate::simd::{Lanes, Pack, Sweep, dispatch, sweep};
 use crate::{Level, Real, Result, Workspace, ensure};
+use core::ops::Range;
 
 impl<T: Real> AskTell<T> for Rejection<'_, T> {
     fn ask(&mut self, work: &mut Workspace<'_>) -> Result<Option<Request<'_, T>>> {
@@ -75,7 +76,8 @@ impl<T: Real> Rejection<'_, T> {
             }
         }
         // A run that is told without being written then counts as failed, and not as a stale match.
-        parts.outputs[..size * self.shape.summaries].fill(T::NAN);
+        let outputs = &mut parts.outputs[..size * self.shape.summaries];
+        dispatch!(level, T, |_zero| outputs.fill(T::NAN));
         Ledger { batch: &mut parts.batch[0], answered: parts.answered }.open(size);
         Ok(())
     }
@@ -84,23 +86,13 @@ impl<T: Real> Rejection<'_, T> {
         let (size, state) = (batch.size as usize, self.parts.state[0]);
         let rule = Rule::from_code(state.rule as i64)?;
         self.score(level, rule, batch)?;
-        for start in (0..size).step_by(64) {
-            let (mut hits, failures) = self.classify(level, rule, start..size.min(start + 64));
-            let state = &mut self.parts.state[0];
-            state.failed += u64::from(failures);
-            state.accepted += u64::from(hits.count_ones());
-            while hits != 0 {
-                let (index, kept) =
-                    (start + hits.trailing_zeros() as usize, self.parts.state[0].kept as usize);
-                hits &= hits - 1;
-                if rule == Rule::Closest {
-                    self.keep_if_closer(batch.runs, index);
-                } else if kept < self.shape.draws {
-                    self.keep(kept, batch.runs, index);
-                    self.parts.state[0].kept += 1;
-                }
+        dispatch!(level, T, |zero| for start in (0..size).step_by(64) {
+            let (hits, failures) = self.classify(zero, rule, start..size.min(start + 64));
+            self.parts.state[0].failed += u64::from(failures);
+            if hits != 0 {
+                self.accept(rule, batch.runs, start, hits);
             }
-        }
+        });
         let full = self.parts.state[0].kept == self.shape.draws as u64;
         let spent = batch.runs + batch.size == state.budget;
         if spent || (full && rule != Rule::Closest) {
@@ -124,7 +116,7 @@ impl<T: Real> Rejection<'_, T> {
         if rule == Rule::Probabilistic {
             batch.runs().across(Purpose::Acceptance, 0).exponentials(level, &mut limits[..size]);
             if distance != Distance::User {
-                return surprise(parts.errors, parts.observed, outputs, losses);
+                return surprise(level, parts.errors, parts.observed, outputs, losses);
             }
         }
         distance.measure(level, parts.observed, parts.scale, outputs, losses);
@@ -132,7 +124,8 @@ impl<T: Real> Rejection<'_, T> {
     }
 
     /// A bit for each of up to 64 runs that is within its limit, and the number that failed.
-    fn classify(&self, level: Level, rule: Rule, runs: core::ops::Range<usize>) -> (u64, u32) {
+    #[inline(always)]
+    fn classify<V: Lanes<T>>(&self, zero: V, rule: Rule, runs: Range<usize>) -> (u64, u32) {
         let (parts, largest) = (&self.parts, T::with_bits(T::INFINITY.bits() - 1));
         let (losses, limits) =
             (&parts.staging[runs.clone()], &parts.staging[self.shape.batch..][runs]);
@@ -141,18 +134,31 @@ impl<T: Real> Rejection<'_, T> {
             Rule::Closest => largest,
             _ => T::of(parts.state[0].tolerance).smaller(largest),
         };
-        dispatch!(level, T, |zero| {
-            let (mut hits, mut sound) = (0, 0);
-            for at in (0..losses.len()).step_by(zero.len()) {
-                let values = zero.load_some(&losses[at..], T::NAN);
-                let bound = match rule {
-                    Rule::Probabilistic => zero.load_some(&limits[at..], T::ZERO),
-                    _ => zero.splat(limit),
-                };
-                hits |= values.bits_at_most(bound) << at;
-                sound |= values.bits_at_most(zero.splat(T::INFINITY)) << at;
-            }
-            (hits, losses.len() as u32 - sound.count_ones())
-        })
+        let limits = (rule == Rule::Probabilistic).then_some(limits);
+        let mut body = Classify { losses, limit, limits, hits: 0, sound: 0 };
+        sweep(zero, losses.len(), &mut body);
+        (body.hits, losses.len() as u32 - body.sound)
+    }
+}
+
+struct Classify<'a, T> {
+    losses: &'a [T],
+    limit: T,
+    /// Each run's own limit, in place of the shared one.
+    limits: Option<&'a [T]>,
+    hits: u64,
+    sound: u32,
+}
+
+impl<T: Real, V: Lanes<T>> Sweep<T, V> for Classify<'_, T> {
+    #[inline(always)]
+    fn visit<const N: usize>(&mut self, zero: Pack<V, N>, at: usize, count: usize) {
+        let losses = zero.load_some(&self.losses[at..][..count], T::NAN);
+        let limits = match self.limits {
+            Some(limits) => zero.load_some(&limits[at..][..count], T::ZERO),
+            None => zero.splat(self.limit),
+        };
+        self.hits |= losses.bits_at_most(limits) << at;
+        self.sound += losses.bits_at_most(zero.splat(T::INFINITY)).count_ones();
     }
 }

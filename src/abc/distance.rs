@@ -1,8 +1,8 @@
 //! From a batch of simulated summaries to their losses. A failed run's loss is NaN.
 
-use crate::dist::Stored;
+use crate::dist::{Family, Stored};
 use crate::error::coded;
-use crate::simd::dispatch;
+use crate::simd::{Lanes, dispatch};
 use crate::{Level, Real, Result};
 
 coded! {
@@ -26,42 +26,72 @@ impl Distance {
         outputs: &[T],
         losses: &mut [T],
     ) {
-        dispatch!(level, T, |_zero| match (self, observed, scale) {
+        dispatch!(level, T, |zero| match (self, observed, scale) {
             (Self::User, ..) => losses.copy_from_slice(outputs),
-            (_, &[observed], &[scale]) if scale == T::ONE => {
+            (_, &[observed], &[scale]) => {
                 for (loss, &output) in losses.iter_mut().zip(outputs) {
-                    *loss = (output - observed).magnitude() + nan_unless_finite(output);
+                    let gap = (output - observed).magnitude();
+                    *loss =
+                        if scale == T::ONE { gap } else { gap / scale } + nan_unless_finite(output);
                 }
             }
             _ => {
-                for (loss, output) in losses.iter_mut().zip(outputs.chunks_exact(observed.len())) {
-                    *loss = self.between(observed, scale, output);
+                let scaled = scale.iter().any(|&scale| scale != T::ONE).then_some(scale);
+                let (dim, safe) = (observed.len(), T::of(if T::DOUBLE { 1e280 } else { 1e28 }));
+                for (run, loss) in losses.iter_mut().enumerate() {
+                    let rest = &outputs[run * dim..];
+                    let (squares, largest) = gaps(zero, observed, scaled, rest);
+                    let squares = squares.sum();
+                    *loss = match self {
+                        _ if !(squares < safe && squares * safe > T::ONE) => {
+                            self.with_care(observed, scale, &rest[..dim])
+                        }
+                        Self::Maximum => largest.largest(),
+                        _ => squares.root(),
+                    };
                 }
             }
         });
     }
 
-    #[inline(always)]
-    fn between<T: Real>(self, observed: &[T], scale: &[T], output: &[T]) -> T {
-        let gap = |index: usize| ((output[index] - observed[index]) / scale[index]).magnitude();
-        let (mut largest, mut squares, mut fault) = (T::ZERO, T::ZERO, T::ZERO);
-        for (index, &value) in output.iter().enumerate() {
-            largest = largest.larger(gap(index));
-            squares += gap(index) * gap(index);
-            fault += nan_unless_finite(value);
+    /// For a run that may have failed, or whose squares may overflow or underflow.
+    fn with_care<T: Real>(self, observed: &[T], scale: &[T], output: &[T]) -> T {
+        if !output.iter().all(|value| value.finite()) {
+            return T::NAN;
         }
-        let safe = T::of(if T::DOUBLE { 1e140 } else { 1e14 });
-        fault
-            + if self == Self::Maximum || largest == T::ZERO || !largest.finite() {
-                largest
-            } else if largest < safe && largest * safe > T::ONE {
-                squares.root()
-            } else {
-                // The squares have overflowed or underflowed.
-                let relative = (0..output.len()).map(|index| gap(index) / largest);
-                largest * relative.map(|gap| gap * gap).sum::<T>().root()
-            }
+        let gaps =
+            (0..output.len()).map(|row| ((output[row] - observed[row]) / scale[row]).magnitude());
+        let largest = gaps.clone().fold(T::ZERO, T::larger);
+        if self == Self::Maximum || largest == T::ZERO || !largest.finite() {
+            return largest;
+        }
+        largest * gaps.map(|gap| (gap / largest) * (gap / largest)).sum::<T>().root()
     }
+}
+
+/// For the run at the start of `outputs`, each lane's sum of squared gaps and its largest gap.
+#[inline(always)]
+fn gaps<T: Real, V: Lanes<T>>(
+    zero: V,
+    observed: &[T],
+    scale: Option<&[T]>,
+    outputs: &[T],
+) -> (V, V) {
+    let lanes = zero.load(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0].map(T::of));
+    let (mut squares, mut largest) = (zero, zero);
+    for row in (0..observed.len()).step_by(V::LEN) {
+        let mut gap =
+            zero.load_some(&outputs[row..], T::ZERO) - zero.load_some(&observed[row..], T::ZERO);
+        if let Some(scale) = scale {
+            gap = gap / zero.load_some(&scale[row..], T::ONE);
+        }
+        if observed.len() - row < V::LEN {
+            // The last lanes have read the next run, which is quicker than a short load.
+            gap = lanes.if_at_most(zero.splat(T::count(observed.len() - row)), gap, zero);
+        }
+        (squares, largest) = (gap.mul_add(gap, squares), largest.max(gap.max(-gap)));
+    }
+    (squares, largest)
 }
 
 #[inline(always)]
@@ -71,6 +101,7 @@ fn nan_unless_finite<T: Real>(value: T) -> T {
 
 /// Each run's loss is minus the log of its errors' density over the highest that it could be.
 pub(super) fn surprise<T: Real>(
+    level: Level,
     errors: &[Stored],
     observed: &[T],
     outputs: &[T],
@@ -79,12 +110,30 @@ pub(super) fn surprise<T: Real>(
     losses.fill(T::ZERO);
     for (index, (error, &observed)) in errors.iter().zip(observed).enumerate() {
         let error = error.get()?;
-        let peak = error.log_kernel(error.mode());
-        for (loss, &output) in losses.iter_mut().zip(outputs[index..].iter().step_by(errors.len()))
-        {
-            *loss += T::of(peak - error.log_kernel((observed - output).wide()))
-                + nan_unless_finite(output);
+        let outputs = (&outputs[index..], errors.len());
+        if let (Family::Normal, &[mean, sd]) = (error.family(), error.parameters()) {
+            let precision = 1.0 / sd;
+            dispatch!(level, T, |_zero| add_losses(losses, observed, outputs, |gap| {
+                let z = (gap - mean) * precision;
+                0.5 * z * z
+            }));
+        } else {
+            let peak = error.log_kernel(error.mode());
+            add_losses(losses, observed, outputs, |gap| peak - error.log_kernel(gap));
         }
     }
     Ok(())
+}
+
+#[inline(always)]
+fn add_losses<T: Real>(
+    losses: &mut [T],
+    observed: T,
+    (outputs, stride): (&[T], usize),
+    loss_of: impl Fn(f64) -> f64,
+) {
+    for (run, loss) in losses.iter_mut().enumerate() {
+        let output = outputs[run * stride];
+        *loss += T::of(loss_of((observed - output).wide())) + nan_unless_finite(output);
+    }
 }

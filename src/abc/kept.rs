@@ -1,12 +1,29 @@
 //! The draws kept. When they are the closest, they form a heap with the farthest on top.
 
-use super::Rejection;
+use super::{Rejection, block::Rule};
 use crate::Real;
 
 impl<T: Real> Rejection<'_, T> {
+    /// Takes up the acceptable runs of the batch that started at run `first`. `hits` has a bit for
+    /// each of the 64 from `start`.
+    pub(super) fn accept(&mut self, rule: Rule, first: u64, start: usize, mut hits: u64) {
+        while hits != 0 {
+            let (index, state) = (start + hits.trailing_zeros() as usize, &mut self.parts.state[0]);
+            let kept = state.kept as usize;
+            hits &= hits - 1;
+            state.accepted += 1;
+            if rule == Rule::Closest {
+                self.keep_if_closer(first, index);
+            } else if kept < self.shape.draws {
+                state.kept += 1;
+                self.keep(kept, first, index);
+            }
+        }
+    }
+
     /// Copies run `index` of the batch that started at run `first` into a slot.
     #[inline(always)]
-    pub(super) fn keep(&mut self, slot: usize, first: u64, index: usize) {
+    fn keep(&mut self, slot: usize, first: u64, index: usize) {
         let parts = &mut self.parts;
         for (to, from, dim) in [
             (&mut *parts.draws, &*parts.inputs, self.shape.parameters),
@@ -21,7 +38,7 @@ impl<T: Real> Rejection<'_, T> {
     }
 
     /// Keeps a run if there is room or it is closer than the farthest. Earlier runs win ties.
-    pub(super) fn keep_if_closer(&mut self, first: u64, index: usize) {
+    fn keep_if_closer(&mut self, first: u64, index: usize) {
         let (kept, wanted) = (self.parts.state[0].kept as usize, self.shape.draws);
         let farther = |abc: &Self, a: usize, b: usize| {
             (abc.parts.distances[a], abc.parts.runs[a])

@@ -39,7 +39,7 @@ pub struct Stream {
     place: u64,
 }
 
-const POSITION: u64 = (1 << 56) - 1;
+pub(super) const POSITION: u64 = (1 << 56) - 1;
 
 impl Stream {
     /// Stream number `id` of `seed`. Different pairs give independent streams of 2⁵⁶ words.
@@ -100,12 +100,11 @@ impl Stream {
     }
 
     /// The next 64 random bits.
+    #[inline]
     pub fn word(&mut self) -> u64 {
         let at = self.address(0);
-        let block = philox(at.counter(at.position / 2), at.key);
-        let half = 2 * (at.position % 2) as usize;
         *self = self.skip(1);
-        u64::from(block[half]) << 32 | u64::from(block[half + 1])
+        philox::words(at.counter(at.position / 2), at.key)[(at.position % 2) as usize]
     }
 
     /// A much cheaper generator for small devices, seeded from the next two words. It fails tests

@@ -8,6 +8,7 @@ mod pack;
 mod scalar;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod wide;
+mod words;
 mod workspace;
 
 pub(crate) use elementary::{circle, exp, ln};
@@ -18,4 +19,5 @@ pub(crate) use pack::Pack;
 pub(crate) use scalar::Scalar;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) use wide::Wide;
+pub(crate) use words::{HasWords, Words};
 pub use workspace::Workspace;

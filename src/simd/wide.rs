@@ -147,3 +147,11 @@ impl<T: Real, S: Simd, N: SimdFloat<S, Element = T>, const STRIP: usize> Lanes<T
         }
     }
 }
+
+impl<S: Simd, N: SimdFloat<S>, const STRIP: usize> Wide<S, N, STRIP> {
+    /// The proof of the instruction set.
+    #[inline(always)]
+    pub(super) fn token(self) -> S {
+        self.0.token()
+    }
+}

@@ -9,7 +9,7 @@ use crate::memory::layout;
 use crate::protocol::MAX_BATCH;
 use crate::real::{check_not_negative, check_option};
 use crate::rng::Stream;
-use crate::simd::dispatch;
+use crate::simd::{Lanes, dispatch};
 use crate::{Level, Real, Result, Workspace};
 
 coded! {
@@ -69,44 +69,85 @@ impl<'a, T: Real> Shares<'a, T> {
         Self { weights, scale: T::count(n) / total, whole_bits: n.ilog2() + 2 }
     }
 
+    #[inline(always)]
     fn fraction_bits(self) -> u32 {
-        52 - self.whole_bits
+        if T::DOUBLE { 52 - self.whole_bits } else { 32 }
     }
 
     #[inline(always)]
     fn fixed(self, copies: T) -> u64 {
-        copies.fixed(self.whole_bits)
+        if T::DOUBLE {
+            // Adding a power of two leaves the rounded answer in the mantissa.
+            let offset = u64::from(1023 + self.whole_bits) << 52;
+            return (copies + T::with_bits(offset)).bits().wrapping_sub(offset);
+        }
+        // Two 32-bit conversions, because a Cortex-M has no 64-bit one.
+        let single = f32::from_bits(copies.bits() as u32);
+        let whole = single as u32;
+        u64::from(whole) << 32 | u64::from(((single - whole as f32) * 4_294_967_296.0) as u32)
     }
 
     /// `filled` takes each particle's share, and returns the slots filled up to and including it.
     #[inline(always)]
-    fn mark<'m>(self, slots: &'m mut [u32], mut filled: impl FnMut(u64) -> u64) -> Marks<'m> {
+    fn mark<'m>(
+        self,
+        level: Level,
+        slots: &'m mut [u32],
+        filled: impl FnMut(u64) -> u64,
+    ) -> Marks<'m> {
         slots.fill(0);
-        for (next, &weight) in (1..).zip(&self.weights[..self.weights.len() - 1]) {
-            match slots.get_mut(filled(self.fixed(weight * self.scale)) as usize) {
-                Some(slot) => *slot = next,
-                None => break,
-            }
-        }
+        dispatch!(level, T, |zero| match zero.len() {
+            1 => self.mark_in_groups::<1>(slots, filled),
+            _ => self.mark_in_groups::<32>(slots, filled),
+        });
         Marks(slots)
     }
 
-    fn systematic<'m>(self, level: Level, uniform: T, slots: &'m mut [u32]) -> Marks<'m> {
-        let (bits, below_one) = (self.fraction_bits(), (1 << self.fraction_bits()) - 1);
-        let mut sum = below_one - self.fixed(uniform).min(below_one);
-        dispatch!(level, T, |_zero| self.mark(slots, |share| {
-            sum += share;
-            sum >> bits
-        }))
+    /// Finding a group's shares first lets that part vectorise.
+    #[inline(always)]
+    fn mark_in_groups<const GROUP: usize>(
+        self,
+        slots: &mut [u32],
+        mut filled: impl FnMut(u64) -> u64,
+    ) {
+        let (groups, rest) = self.weights[..self.weights.len() - 1].as_chunks::<GROUP>();
+        let mut next = 0;
+        let mut place = |share: u64| {
+            next += 1;
+            if let Some(slot) = slots.get_mut(filled(share) as usize) {
+                *slot = next;
+            }
+        };
+        for weights in groups {
+            let mut shares = [0; GROUP];
+            for (share, &weight) in shares.iter_mut().zip(weights) {
+                *share = self.fixed(weight * self.scale);
+            }
+            for &share in &shares {
+                place(share);
+            }
+        }
+        for &weight in rest {
+            place(self.fixed(weight * self.scale));
+        }
     }
 
-    fn stratified<'m>(self, uniforms: &[T], slots: &'m mut [u32]) -> Marks<'m> {
-        let (bits, mut sum) = (self.fraction_bits(), 0);
-        self.mark(slots, |share| {
+    fn systematic<'m>(self, level: Level, uniform: T, slots: &'m mut [u32]) -> Marks<'m> {
+        let below_one = (1 << self.fraction_bits()) - 1;
+        let mut sum = below_one - self.fixed(uniform).min(below_one);
+        self.mark(level, slots, move |share| {
             sum += share;
-            let stratum = sum >> bits;
+            sum >> self.fraction_bits()
+        })
+    }
+
+    fn stratified<'m>(self, level: Level, uniforms: &[T], slots: &'m mut [u32]) -> Marks<'m> {
+        let mut sum = 0;
+        self.mark(level, slots, move |share| {
+            sum += share;
+            let stratum = sum >> self.fraction_bits();
             let point = uniforms.get(stratum as usize).map_or(0, |&uniform| self.fixed(uniform));
-            stratum + u64::from(point < sum - (stratum << bits))
+            stratum + u64::from(point < sum - (stratum << self.fraction_bits()))
         })
     }
 
@@ -119,7 +160,7 @@ impl<'a, T: Real> Shares<'a, T> {
         slots: &'m mut [u32],
     ) -> Marks<'m> {
         let bits = self.fraction_bits();
-        let certain = |share: u64| (share & !random_part) >> bits;
+        let certain = move |share: u64| (share & !random_part) >> bits;
         let placed: u64 = self.weights.iter().map(|&w| certain(self.fixed(w * self.scale))).sum();
         let left = slots.len().saturating_sub(placed as usize);
         // Running sums of exponentials, scaled by one more, are sorted uniforms.
@@ -127,7 +168,7 @@ impl<'a, T: Real> Shares<'a, T> {
         stream.exponentials(level, gaps);
         let scale = T::count(left) / gaps.chunks(256).map(|gaps| gaps.iter().sum::<T>()).sum::<T>();
         let (mut sum, mut filled, mut drawn, mut point) = (0, 0, 0, self.fixed(gaps[0] * scale));
-        self.mark(slots, |share| {
+        self.mark(level, slots, move |share| {
             sum += share & random_part;
             while drawn < left && point < sum {
                 drawn += 1;
@@ -153,7 +194,7 @@ pub(crate) fn mark_ancestors<'m, T: Real>(
         Resampling::Systematic => shares.systematic(level, stream.uniform(), slots),
         Resampling::Stratified => {
             stream.uniforms(level, draws);
-            shares.stratified(draws, slots)
+            shares.stratified(level, draws, slots)
         }
         Resampling::Residual => {
             shares.multinomial(level, (1 << shares.fraction_bits()) - 1, (stream, draws), slots)

@@ -39,7 +39,7 @@ fn a_stream_is_philox_in_counter_mode() {
 }
 
 /// Includes places where the counter carries into its second word, and where it wraps.
-const STARTS: [u64; 5] = [0, 1, 77, (1 << 33) - 41, (1 << 56) - 41];
+const STARTS: [u64; 6] = [0, 1, 77, (1 << 33) - 141, (1 << 34) - 300, (1 << 56) - 41];
 
 fn batches_match_a_plain_loop<T: Real>() {
     let plain = |mut stream: Stream| [(); 302].map(|()| stream.uniform::<T>().wide());
@@ -51,18 +51,23 @@ fn batches_match_a_plain_loop<T: Real>() {
         {
             assert_close(*found, -u.ln(), 4.0 * T::EPSILON.wide());
         }
-        // Normals come in pairs from the twin stream, whose top bit of place is flipped.
-        let [seed, id, place] = stream.to_words();
-        let twin = plain(Stream::from_words([seed, id, (place & !1) ^ 1 << 63]));
-        let normals = twin.chunks(2).flat_map(|pair| {
-            let (radius, angle) = ((-2.0 * pair[0].ln()).sqrt(), TAU * (pair[1] - 0.5));
-            [radius * angle.cos(), radius * angle.sin()]
-        });
-        let found = draws::<T>(Stream::normals, level, stream, 300);
-        for (found, expected) in found.iter().zip(normals.skip(start as usize % 2)) {
-            assert_close(*found, expected, 50.0 * T::EPSILON.wide());
+        // Enough normals for several to come from the deepened tail.
+        let found = draws::<T>(Stream::normals, level, stream, 30_000);
+        for (index, found) in (0..).zip(found) {
+            assert_close(found, plain_normal::<T>(stream.skip(index)), 50.0 * T::EPSILON.wide());
         }
     }
+}
+
+/// A pair of normals shares one word of the twin stream, whose top bit of place is flipped.
+fn plain_normal<T: Real>(stream: Stream) -> f64 {
+    let [seed, id, position] = stream.to_words();
+    let mut twin = Stream::from_words([seed, id, 1 << 63 | (position / 2)]);
+    let (fresh, word) = (twin.skip(1 << 55).uniform::<T>().wide(), twin.word());
+    let [u, v] = [word >> 32, word].map(|half| T::unit(half << 32 | 1 << 31).wide());
+    let radius = (-2.0 * if u < 1.0 / 4096.0 { fresh / 4096.0 } else { u }.ln()).sqrt();
+    let (sine, cosine) = (TAU * (v - 0.5)).sin_cos();
+    radius * [cosine, sine][position as usize % 2]
 }
 
 #[test]
@@ -93,13 +98,15 @@ fn splitting_a_call_changes_no_bits() {
 
 #[test]
 fn normals_have_the_right_body_and_tails_and_are_independent() {
-    let (level, stream, n) = (Level::best(), Stream::new(1, 1), 1 << 20);
+    let (level, stream, n) = (Level::best(), Stream::new(1, 1), 1 << 22);
     let single = draws::<f32>(Stream::normals, level, stream, n);
     for z in [draws::<f64>(Stream::normals, level, stream, n), single] {
         assert_mean_and_sd(&z, 0.0, 1.0);
         assert!(follows(&z, (-40..40).map(|k| f64::from(k) / 10.0).map(|z| (z, normal::cdf(z)))));
-        let beyond = z.iter().filter(|z| z.abs() > 3.5).count();
-        assert_share(beyond as f64 / n as f64, n as u64, 4.652_581_58e-4);
+        for edge in [3.0, 3.5, 4.0, 4.3] {
+            let beyond = z.iter().filter(|z| z.abs() > edge).count();
+            assert_share(beyond as f64 / n as f64, n as u64, 2.0 * normal::cdf(-edge));
+        }
         let squares: Vec<f64> = z.iter().map(|z| z * z).collect();
         assert_uncorrelated(&z[1..], &z[..n - 1]);
         assert_uncorrelated(&squares[1..], &squares[..n - 1]);
