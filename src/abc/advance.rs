@@ -2,6 +2,7 @@
 
 use super::block::Rule;
 use super::distance::surprise;
+use super::kept::HIT_WORDS;
 use super::{Distance, Rejection};
 use crate::protocol::{AskTell, Batch, Ending, Ledger, Outcome, Request, Task, Ticket};
 use crate::real::check_each;
@@ -69,7 +70,7 @@ impl<T: Real> Rejection<'_, T> {
         for (parameter, prior) in parts.priors.iter().enumerate() {
             let values =
                 if dim == 1 { &mut parts.inputs[..size] } else { &mut parts.staging[..size] };
-            prior.get()?.for_runs(level, runs, parameter as u64, values);
+            prior.get()?.samples(level, &mut runs.across(Purpose::Prior, parameter as u64), values);
             if dim > 1 {
                 let slots = parts.inputs[parameter..].iter_mut().step_by(dim);
                 slots.zip(&parts.staging[..size]).for_each(|(slot, &value)| *slot = value);
@@ -86,13 +87,12 @@ impl<T: Real> Rejection<'_, T> {
         let (size, state) = (batch.size as usize, self.parts.state[0]);
         let rule = Rule::from_code(state.rule as i64)?;
         self.score(level, rule, batch)?;
-        dispatch!(level, T, |zero| for start in (0..size).step_by(64) {
-            let (hits, failures) = self.classify(zero, rule, start..size.min(start + 64));
-            self.parts.state[0].failed += u64::from(failures);
-            if hits != 0 {
-                self.accept(rule, batch.runs, start, hits);
-            }
-        });
+        for start in (0..size).step_by(64 * HIT_WORDS) {
+            let (runs, mut hits) = (start..size.min(start + 64 * HIT_WORDS), [0; HIT_WORDS]);
+            let failures = dispatch!(level, T, |zero| self.classify(zero, rule, runs, &mut hits));
+            self.parts.state[0].failed += failures as u64;
+            self.accept(rule, batch.runs, start, hits);
+        }
         let full = self.parts.state[0].kept == self.shape.draws as u64;
         let spent = batch.runs + batch.size == state.budget;
         if spent || (full && rule != Rule::Closest) {
@@ -123,9 +123,15 @@ impl<T: Real> Rejection<'_, T> {
         Ok(())
     }
 
-    /// A bit for each of up to 64 runs that is within its limit, and the number that failed.
+    /// Sets a bit for each run that is within its limit, and returns the number that failed.
     #[inline(always)]
-    fn classify<V: Lanes<T>>(&self, zero: V, rule: Rule, runs: Range<usize>) -> (u64, u32) {
+    fn classify<V: Lanes<T>>(
+        &self,
+        zero: V,
+        rule: Rule,
+        runs: Range<usize>,
+        hits: &mut [u64],
+    ) -> usize {
         let (parts, largest) = (&self.parts, T::with_bits(T::INFINITY.bits() - 1));
         let (losses, limits) =
             (&parts.staging[runs.clone()], &parts.staging[self.shape.batch..][runs]);
@@ -135,9 +141,9 @@ impl<T: Real> Rejection<'_, T> {
             _ => T::of(parts.state[0].tolerance).smaller(largest),
         };
         let limits = (rule == Rule::Probabilistic).then_some(limits);
-        let mut body = Classify { losses, limit, limits, hits: 0, sound: 0 };
+        let mut body = Classify { losses, limit, limits, hits, sound: 0 };
         sweep(zero, losses.len(), &mut body);
-        (body.hits, losses.len() as u32 - body.sound)
+        losses.len() - body.sound as usize
     }
 }
 
@@ -146,7 +152,7 @@ struct Classify<'a, T> {
     limit: T,
     /// Each run's own limit, in place of the shared one.
     limits: Option<&'a [T]>,
-    hits: u64,
+    hits: &'a mut [u64],
     sound: u32,
 }
 
@@ -158,7 +164,7 @@ impl<T: Real, V: Lanes<T>> Sweep<T, V> for Classify<'_, T> {
             Some(limits) => zero.load_some(&limits[at..][..count], T::ZERO),
             None => zero.splat(self.limit),
         };
-        self.hits |= losses.bits_at_most(limits) << at;
+        self.hits[at / 64] |= losses.bits_at_most(limits) << (at % 64);
         self.sound += losses.bits_at_most(zero.splat(T::INFINITY)).count_ones();
     }
 }

@@ -36,11 +36,11 @@ impl Distance {
                 }
             }
             _ => {
-                let scaled = scale.iter().any(|&scale| scale != T::ONE).then_some(scale);
+                let gauge = Gauge::new(zero, observed, scale);
                 let (dim, safe) = (observed.len(), T::of(if T::DOUBLE { 1e280 } else { 1e28 }));
                 for (run, loss) in losses.iter_mut().enumerate() {
                     let rest = &outputs[run * dim..];
-                    let (squares, largest) = gaps(zero, observed, scaled, rest);
+                    let (squares, largest) = gauge.gaps(zero, rest);
                     let squares = squares.sum();
                     *loss = match self {
                         _ if !(squares < safe && squares * safe > T::ONE) => {
@@ -69,29 +69,52 @@ impl Distance {
     }
 }
 
-/// For the run at the start of `outputs`, each lane's sum of squared gaps and its largest gap.
-#[inline(always)]
-fn gaps<T: Real, V: Lanes<T>>(
-    zero: V,
-    observed: &[T],
-    scale: Option<&[T]>,
-    outputs: &[T],
-) -> (V, V) {
-    let lanes = zero.load(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0].map(T::of));
-    let (mut squares, mut largest) = (zero, zero);
-    for row in (0..observed.len()).step_by(V::LEN) {
-        let mut gap =
-            zero.load_some(&outputs[row..], T::ZERO) - zero.load_some(&observed[row..], T::ZERO);
-        if let Some(scale) = scale {
-            gap = gap / zero.load_some(&scale[row..], T::ONE);
+/// The observed summaries and their scales, as whole vectors and then one that may be short.
+struct Gauge<'a, T, V> {
+    observed: &'a [T],
+    scale: &'a [T],
+    scaled: bool,
+    last_observed: V,
+    last_scale: V,
+    /// 0 in the lanes of the last vector that are in use, and 1 in the others.
+    unused: V,
+}
+
+impl<'a, T: Real, V: Lanes<T>> Gauge<'a, T, V> {
+    #[inline(always)]
+    fn new(zero: V, observed: &'a [T], scale: &'a [T]) -> Self {
+        let whole = (observed.len() - 1) / V::LEN * V::LEN;
+        Self {
+            observed: &observed[..whole],
+            scale: &scale[..whole],
+            scaled: scale.iter().any(|&scale| scale != T::ONE),
+            last_observed: zero.load_some(&observed[whole..], T::ZERO),
+            last_scale: zero.load_some(&scale[whole..], T::ONE),
+            unused: zero.load_some(&[T::ZERO; 8][..observed.len() - whole], T::ONE),
         }
-        if observed.len() - row < V::LEN {
-            // The last lanes have read the next run, which is quicker than a short load.
-            gap = lanes.if_at_most(zero.splat(T::count(observed.len() - row)), gap, zero);
-        }
-        (squares, largest) = (gap.mul_add(gap, squares), largest.max(gap.max(-gap)));
     }
-    (squares, largest)
+
+    /// For the run at the start of `outputs`, each lane's sum of squared gaps and its largest gap.
+    #[inline(always)]
+    fn gaps(&self, zero: V, outputs: &[T]) -> (V, V) {
+        let (outputs, last) = outputs.split_at(self.observed.len());
+        // Reading on into the next run is quicker than a short load.
+        let gap = self.scaled(zero.load_some(last, T::ZERO) - self.last_observed, self.last_scale);
+        let gap = self.unused.if_at_most(zero, gap, zero);
+        let (mut squares, mut largest) = (gap * gap, gap.max(-gap));
+        let [outputs, observed, scale] =
+            [outputs, self.observed, self.scale].map(|all| all.chunks_exact(V::LEN));
+        for ((output, observed), scale) in outputs.zip(observed).zip(scale) {
+            let gap = self.scaled(zero.load(output) - zero.load(observed), zero.load(scale));
+            (squares, largest) = (gap.mul_add(gap, squares), largest.max(gap.max(-gap)));
+        }
+        (squares, largest)
+    }
+
+    #[inline(always)]
+    fn scaled(&self, gap: V, scale: V) -> V {
+        if self.scaled { gap / scale } else { gap }
+    }
 }
 
 #[inline(always)]

@@ -3,14 +3,27 @@
 use super::{Rejection, block::Rule};
 use crate::Real;
 
+/// Runs are accepted in stretches of this many words, with a bit each.
+pub(super) const HIT_WORDS: usize = 16;
+
 impl<T: Real> Rejection<'_, T> {
     /// Takes up the acceptable runs of the batch that started at run `first`. `hits` has a bit for
-    /// each of the 64 from `start`.
-    pub(super) fn accept(&mut self, rule: Rule, first: u64, start: usize, mut hits: u64) {
-        while hits != 0 {
-            let (index, state) = (start + hits.trailing_zeros() as usize, &mut self.parts.state[0]);
-            let kept = state.kept as usize;
-            hits &= hits - 1;
+    /// each run from `start`.
+    pub(super) fn accept(
+        &mut self,
+        rule: Rule,
+        first: u64,
+        start: usize,
+        mut hits: [u64; HIT_WORDS],
+    ) {
+        // One loop over the bits of all the words, since a loop for each would be mispredicted.
+        let mut busy = hits.iter().rfold(0_u32, |busy, &word| busy << 1 | u32::from(word != 0));
+        while busy != 0 {
+            let (word, state) = (busy.trailing_zeros() as usize, &mut self.parts.state[0]);
+            let (index, kept) =
+                (start + 64 * word + hits[word].trailing_zeros() as usize, state.kept as usize);
+            hits[word] &= hits[word] - 1;
+            busy ^= u32::from(hits[word] == 0) << word;
             state.accepted += 1;
             if rule == Rule::Closest {
                 self.keep_if_closer(first, index);

@@ -1,6 +1,7 @@
 //! Distributions of one variable, for priors and for observation errors.
 
 mod density;
+mod gamma;
 mod quantile;
 mod sample;
 mod truncated;

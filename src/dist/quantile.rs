@@ -55,15 +55,7 @@ impl Dist {
         })
     }
 
-    /// Whether the quantile needs no search, which makes it the quick way to draw.
-    pub(super) fn has_direct_quantile(&self) -> bool {
-        !matches!(
-            self.family,
-            Family::Gamma | Family::InverseGamma | Family::Beta | Family::StudentT
-        )
-    }
-
-    /// The quantile, not yet confined, of a family that [`Self::has_direct_quantile`].
+    /// The quantile, not yet confined, of a family that needs no search for it.
     pub(super) fn direct_quantile(&self, p: f64) -> f64 {
         let [a, b, ..] = self.parameters;
         match self.family {
@@ -78,7 +70,7 @@ impl Dist {
                 a * half * half
             }
             Family::Normal => a + b * normal::quantile(p),
-            Family::TruncatedNormal => a + b * self.truncated().quantile(p),
+            Family::TruncatedNormal => a + b * self.truncated().inverse()(p),
             Family::LogNormal => exp(a + b * normal::quantile(p)),
             Family::Exponential => -log1p(-p) / a,
             _ => a + p * (b - a),

@@ -1,9 +1,8 @@
 //! Random draws.
 
-use super::{Dist, Family};
+use super::{Dist, Family, gamma::CHUNK};
 use crate::math::{log_ratio, logistic};
-use crate::protocol::Runs;
-use crate::rng::{Purpose, Stream};
+use crate::rng::Stream;
 use crate::simd::{self, Lanes, Pack, Sweep, dispatch, sweep};
 use crate::{Level, Real};
 use libm::{exp, log, sqrt};
@@ -33,64 +32,68 @@ impl Dist {
         })
     }
 
-    /// The next draws from a stream, in SIMD where the family allows.
+    /// The next draws from a stream, in SIMD where the family allows. Each takes one position of
+    /// the stream, so splitting a call changes nothing.
     pub fn samples<T: Real>(&self, level: Level, stream: &mut Stream, out: &mut [T]) {
         let [a, b, ..] = self.parameters;
-        let (offset, slope) = match self.family {
-            Family::Uniform => (a, b - a),
-            Family::LogUniform => (log(a), log_ratio(b, a)),
-            Family::Normal | Family::LogNormal => (a, b),
-            Family::Exponential => (0.0, 1.0 / a),
-            _ => (0.0, 1.0),
-        };
         match self.family {
             Family::Uniform | Family::LogUniform => stream.uniforms(level, out),
             Family::Normal | Family::LogNormal => stream.normals(level, out),
             Family::Exponential => stream.exponentials(level, out),
-            Family::TruncatedNormal => {
-                let truncated = self.truncated();
-                stream.uniforms(level, out);
-                out.iter_mut().for_each(|x| *x = T::of(a + b * truncated.quantile(x.wide())));
-            }
-            Family::DiscreteUniform => {
-                // Single precision has too few bits to give each of many integers an equal chance.
-                out.fill_with(|| T::of(a + stream.below_wide((b - a) as u64 + 1) as f64));
-            }
-            _ => out.fill_with(|| T::of(self.sample(stream))),
+            _ => self.samples_through_doubles(level, stream, out),
         }
-        self.finish(level, offset, slope, out);
-    }
-
-    /// Turns each `x` into `offset + slope x`, or its exponential for the logarithmic families,
-    /// and brings it within the limits.
-    fn finish<T: Real>(&self, level: Level, offset: f64, slope: f64, values: &mut [T]) {
+        let line = match self.family {
+            Family::Uniform => [a, b - a],
+            Family::LogUniform => [log(a), log_ratio(b, a)],
+            Family::Normal | Family::LogNormal => [a, b],
+            Family::Exponential => [0.0, 1.0 / a],
+            _ => [0.0, 1.0],
+        };
         let (lower, upper) = self.limits();
         let limits =
             if T::DOUBLE { [lower, upper] } else { [single_above(lower), -single_above(-upper)] };
         let logarithmic = matches!(self.family, Family::LogUniform | Family::LogNormal);
-        let (len, line, limits) = (values.len(), [offset, slope].map(T::of), limits.map(T::of));
-        let body = &mut Finish { values, line, logarithmic, limits };
-        dispatch!(level, T, |zero| sweep(zero, len, body));
+        stretch(level, line.map(T::of), logarithmic, limits.map(T::of), out);
     }
 
-    /// One draw of parameter number `parameter` for each run, whatever batch the run is in.
-    pub(crate) fn for_runs<T: Real>(
-        &self,
-        level: Level,
-        runs: Runs,
-        parameter: u64,
-        out: &mut [T],
-    ) {
-        if self.has_direct_quantile() {
-            return self.samples(level, &mut runs.across(Purpose::Prior, parameter), out);
+    /// For the families that single precision would distort. Never inlined, so that the others do
+    /// without its stack.
+    #[inline(never)]
+    fn samples_through_doubles<T: Real>(&self, level: Level, stream: &mut Stream, out: &mut [T]) {
+        let [a, b, ..] = self.parameters;
+        let truncated =
+            (self.family == Family::TruncatedNormal).then(|| self.truncated().inverse());
+        for out in out.chunks_mut(CHUNK) {
+            let draws = &mut [0.0; CHUNK][..out.len()];
+            if let Some(quantile) = &truncated {
+                stream.uniforms(level, draws);
+                draws.iter_mut().for_each(|x| *x = a + b * quantile(*x));
+            } else if self.family == Family::DiscreteUniform {
+                stream.uniforms(level, draws);
+                draws.iter_mut().for_each(|x| *x = a + (*x * (b - a + 1.0)) as i64 as f64);
+            } else {
+                self.gamma_family_draws(level, *stream, draws);
+                *stream = stream.skip(out.len() as u64);
+            }
+            out.iter_mut().zip(&*draws).for_each(|(out, &x)| *out = T::of(x));
         }
-        // Rejection sampling uses an unknown number of words, so each draw has a stretch of its own.
-        for (index, x) in out.iter_mut().enumerate() {
-            let stream = Stream::keyed(runs.seed, Purpose::PriorRejection, runs.skip(index).first);
-            *x = T::of(self.sample(&mut stream.skip(parameter << 32)));
-        }
-        self.finish(level, 0.0, 1.0, out);
     }
+}
+
+/// Turns each `x` into `line[0] + line[1] x`, or the exponential of that, within the limits.
+pub(super) fn stretch<T: Real>(
+    level: Level,
+    line: [T; 2],
+    logarithmic: bool,
+    limits: [T; 2],
+    values: &mut [T],
+) {
+    let len = values.len();
+    dispatch!(level, T, |zero| sweep(
+        zero,
+        len,
+        &mut Stretch { values, line, logarithmic, limits }
+    ));
 }
 
 /// The least `f32` that is at or above `x`.
@@ -99,14 +102,14 @@ fn single_above(x: f64) -> f64 {
     f64::from(if f64::from(nearest) < x { nearest.next_up() } else { nearest })
 }
 
-struct Finish<'a, T> {
+struct Stretch<'a, T> {
     values: &'a mut [T],
     line: [T; 2],
     logarithmic: bool,
     limits: [T; 2],
 }
 
-impl<T: Real, V: Lanes<T>> Sweep<T, V> for Finish<'_, T> {
+impl<T: Real, V: Lanes<T>> Sweep<T, V> for Stretch<'_, T> {
     #[inline(always)]
     fn visit<const N: usize>(&mut self, zero: Pack<V, N>, at: usize, count: usize) {
         let (part, [offset, slope]) = (&mut self.values[at..][..count], self.line);

@@ -39,8 +39,25 @@ impl Truncated {
         exp(log_mass(self.lower, z) - self.log_mass).min(1.0)
     }
 
-    pub fn quantile(&self, p: f64) -> f64 {
-        if self.upper - self.lower < 1e-8 {
+    /// The quantile function, with the work that its calls share done once.
+    pub fn inverse(self) -> impl Fn(f64) -> f64 {
+        let (below, above) = (normal::cdf(self.lower), normal::cdf(-self.upper));
+        let mass = exp(self.log_mass);
+        move |p| {
+            let (left, right) = (below + p * mass, above + (1.0 - p) * mass);
+            match left.min(right) {
+                tail if tail < 1e-290 || self.is_sliver() => self.extreme_quantile(p),
+                tail => normal::quantile(tail).copysign(left - right),
+            }
+        }
+    }
+
+    fn is_sliver(&self) -> bool {
+        self.upper - self.lower < 1e-8
+    }
+
+    fn extreme_quantile(&self, p: f64) -> f64 {
+        if self.is_sliver() {
             // The density is flat here, and the distribution function has too few digits.
             return self.lower + p * (self.upper - self.lower);
         }

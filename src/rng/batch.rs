@@ -5,7 +5,7 @@
 
 use super::philox::{encrypt, words};
 use super::stream::{Address, POSITION};
-use crate::simd::{HasWords, Lanes, Pack, Words, circle, dispatch, ln};
+use crate::simd::{HasWords, Lanes, Pack, Words, circle, dispatch, ln, quick_ln};
 use crate::{Level, Real};
 use core::ops::Range;
 
@@ -157,6 +157,8 @@ fn transform<T: Real, V: Lanes<T>, const EACH: usize, const BLOCKS: usize>(
             deepen_tail(&mut radii, lane..lane + V::LEN, counter, key);
             (u, next) = (zero.load(&radii[0]), zero.load(&radii[1]));
         }
+        // Both logarithms come first, so that the divider is never idle.
+        let (u, next) = (quick_ln(u), quick_ln(next));
         let first = box_muller(u, v);
         let second = box_muller(next, load_unit(zero, &units[EACH - 1][lane..]));
         let (cosines, sines) = (first.0.zip(second.0), first.1.zip(second.1));
@@ -173,9 +175,8 @@ fn store_zipped<T: Real, V: Lanes<T>>(even: V, odd: V, out: &mut [T]) {
 }
 
 #[inline(always)]
-fn box_muller<T: Real, V: Lanes<T>>(u: V, v: V) -> (V, V) {
-    let half_square = -ln(u);
-    let (radius, (cosine, sine)) = ((half_square + half_square).sqrt(), circle(v));
+fn box_muller<T: Real, V: Lanes<T>>(log_u: V, v: V) -> (V, V) {
+    let (radius, (cosine, sine)) = ((-log_u - log_u).sqrt(), circle(v));
     (radius * cosine, radius * sine)
 }
 

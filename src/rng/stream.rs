@@ -17,8 +17,6 @@ pub(crate) enum Purpose {
     Noise = 2,
     /// One stream for each parameter, with a position for each run.
     Prior = 3,
-    /// One stream for each run, for priors that need rejection sampling.
-    PriorRejection = 4,
     Acceptance = 5,
     Resampling = 6,
     Latin = 7,
@@ -29,6 +27,8 @@ pub(crate) enum Purpose {
 
 /// Normals come from a twin of their stream, so that they share no bits with its uniforms.
 const NORMAL_TWIN: u32 = 0x80;
+/// The twin that names a stream's branches.
+const BRANCH_TWIN: u32 = 0x40;
 
 /// A Philox stream. The default, all-zero value is the working stream `new(0, 0)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -92,11 +92,14 @@ impl Stream {
 
     /// A draw from `0..n`, with a bias below `n / 2⁶⁴`.
     pub fn below(&mut self, n: usize) -> usize {
-        self.below_wide(n as u64) as usize
+        ((u128::from(self.word()) * n as u128) >> 64) as usize
     }
 
-    pub(crate) fn below_wide(&mut self, n: u64) -> u64 {
-        ((u128::from(self.word()) * u128::from(n)) >> 64) as u64
+    /// An independent stream at the same position, for draws that take more than one word each.
+    pub(crate) fn branch(self, label: u64) -> Self {
+        let at = self.address(BRANCH_TWIN);
+        let [seed, id] = philox::words(at.counter(label), at.key);
+        Self { seed, id, place: at.position }
     }
 
     /// The next 64 random bits.

@@ -1,4 +1,4 @@
-//! Elementary functions on lanes, good to a few units in the last place.
+//! Elementary functions on lanes, good to a few units in the last place unless stated.
 //!
 //! The polynomials are Chebyshev fits on the reduced ranges, highest power first.
 
@@ -65,30 +65,55 @@ pub(crate) fn exp<T: Real, V: Lanes<T>>(x: V) -> V {
 /// `ln x` for positive, normal `x` below a quarter of the largest value.
 #[inline(always)]
 pub(crate) fn ln<T: Real, V: Lanes<T>>(x: V) -> V {
+    logarithm::<T, V, false>(x)
+}
+
+/// [`ln`] to a relative 1e-11, which is ample for an argument of 32 bits.
+#[inline(always)]
+pub(crate) fn quick_ln<T: Real, V: Lanes<T>>(x: V) -> V {
+    logarithm::<T, V, true>(x)
+}
+
+#[inline(always)]
+fn logarithm<T: Real, V: Lanes<T>, const QUICK: bool>(x: V) -> V {
     let (carrier, one) = (x.constant(biased_carrier::<T>()), x.constant(1.0));
     // The exponent of √2 x leaves a mantissa between √½ and √2.
     let unbiased = x.constant((1_u64 << T::MANTISSA) as f64);
     let exponent = (x * x.constant(SQRT_2)).exponent_to_mantissa(unbiased) - carrier;
     let mantissa = x * (carrier - exponent).mantissa_to_exponent();
     let s = (mantissa - one) / (mantissa + one);
-    let series = polynomial!(
-        s * s,
-        [
-            0.146_164_496_850_434_06,
-            0.153_317_216_005_560_42,
-            0.181_828_891_252_617_23,
-            0.222_222_111_347_950_8,
-            0.285_714_286_259_754_87,
-            0.399_999_999_998_995_05,
-            0.666_666_666_666_667,
-            2.0,
-        ],
-        [0.295_799_5, 0.399_887_8, 0.666_666_85, 2.0]
-    );
+    let series = if QUICK && T::DOUBLE {
+        horner(
+            s * s,
+            [
+                0.23616359099145984,
+                0.2853505103781631,
+                0.4000038467237519,
+                0.6666666524748752,
+                2.0000000000083595,
+            ],
+        )
+    } else {
+        polynomial!(
+            s * s,
+            [
+                0.146_164_496_850_434_06,
+                0.153_317_216_005_560_42,
+                0.181_828_891_252_617_23,
+                0.222_222_111_347_950_8,
+                0.285_714_286_259_754_87,
+                0.399_999_999_998_995_05,
+                0.666_666_666_666_667,
+                2.0,
+            ],
+            [0.295_799_5, 0.399_887_8, 0.666_666_85, 2.0]
+        )
+    };
     exponent.mul_add(x.constant(LN_2), s * series)
 }
 
-/// The cosine and sine of `2π (u − ½)`, for `u` in [0, 1].
+/// The cosine and sine of `2π (u − ½)`, for `u` in [0, 1]. In `f64` the error is below
+/// 5e-10, a third of the step between the 2³² angles that normals are made from.
 #[inline(always)]
 pub(crate) fn circle<T: Real, V: Lanes<T>>(u: V) -> (V, V) {
     let t = u - u.constant(0.5);
@@ -97,26 +122,22 @@ pub(crate) fn circle<T: Real, V: Lanes<T>>(u: V) -> (V, V) {
     let sine = t * polynomial!(
         square,
         [
-            5.633_933_781_537_854e-8,
-            -3.598_643_352_982_31e-6,
-            1.604_411_507_421_909e-4,
-            -4.681_754_132_340_976e-3,
-            7.969_262_624_604_301e-2,
-            -0.645_964_097_506_244_3,
-            FRAC_PI_2,
+            0.00015820630355647733,
+            -0.004681266256726245,
+            0.07969258272563062,
+            -0.6459640961467954,
+            1.5707963267881
         ],
         [-4.602_149e-3, 7.968_022e-2, -0.645_963_5, FRAC_PI_2]
     );
     let cosine = polynomial!(
         square,
         [
-            4.655_296_187_486_762_3e-7,
-            -2.520_013_526_428_479e-5,
-            9.192_599_500_416_61e-4,
-            -2.086_348_073_494_657e-2,
-            0.253_669_507_899_864_75,
-            -1.233_700_550_136_151_3,
-            1.0,
+            0.0009036280663802505,
+            -0.02086006950026408,
+            0.2536692036551135,
+            -1.2337005406331623,
+            0.9999999999524894
         ],
         [9.036_281e-4, -2.086_007e-2, 0.253_669_2, -1.233_700_5, 1.0]
     );
@@ -132,16 +153,17 @@ fn doubled<T: Real, V: Lanes<T>>(cosine: V, sine: V) -> (V, V) {
 
 #[cfg(test)]
 mod tests {
-    use super::{Lanes, Real, circle, exp, ln};
+    use super::{Lanes, Real, circle, exp, ln, quick_ln};
     use crate::{Level, simd::dispatch};
     use core::f64::consts::TAU;
 
-    /// `exp x`, `ln x` and the two halves of `circle x`.
-    fn evaluate<T: Real>(level: Level, x: T) -> [f64; 4] {
+    /// `exp x`, `ln x` both ways, and the two halves of `circle x`.
+    fn evaluate<T: Real>(level: Level, x: T) -> [f64; 5] {
         dispatch!(level, T, |zero| {
-            let (x, mut out) = (zero.splat(x), [T::ZERO; 4]);
+            let (x, mut out) = (zero.splat(x), [T::ZERO; 5]);
             let (cosine, sine) = circle(x);
-            for (index, value) in [exp(x), ln(x), cosine, sine].into_iter().enumerate() {
+            for (index, value) in [exp(x), ln(x), quick_ln(x), cosine, sine].into_iter().enumerate()
+            {
                 value.store_some(&mut out[index..=index]);
             }
             out.map(T::wide)
@@ -161,14 +183,18 @@ mod tests {
             }
             let wide = grid::<f64>(-range, range - 1.0).map(|log| T::of(libm::exp(log)));
             for x in wide.chain(grid(0.5, 2.0)).chain(grid(1.0 - 1e3 * ulp, 1.0)) {
-                let (found, expected) = (evaluate(level, x)[1], libm::log(x.wide()));
-                assert!((found - expected).abs() <= 3.0 * ulp * expected.abs(), "ln {x:?}");
+                let ([_, full, quick, ..], exact) = (evaluate(level, x), libm::log(x.wide()));
+                assert!((full - exact).abs() <= 3.0 * ulp * exact.abs(), "ln {x:?}");
+                assert!((quick - exact).abs() <= (3.0 * ulp + 1e-11) * exact.abs(), "ln {x:?}");
             }
             for u in grid::<T>(0.0, 1.0) {
                 let (sine, cosine) = libm::sincos(TAU * (u.wide() - 0.5));
                 let [.., found_cosine, found_sine] = evaluate(level, u);
                 let error = libm::hypot(found_cosine - cosine, found_sine - sine);
-                assert!(error <= 12.0 * ulp, "circle {u:?} is out by {error:e} at {level:?}");
+                assert!(
+                    error <= 12.0 * ulp + 5e-10,
+                    "circle {u:?} is out by {error:e} at {level:?}"
+                );
             }
             for (x, expected) in [(0.0, 1.0), (-1e4, 0.0), (-1e30, 0.0), (f64::NEG_INFINITY, 0.0)] {
                 assert_eq!(evaluate(level, T::of(x))[0], expected);

@@ -11,7 +11,7 @@ mod wide;
 mod words;
 mod workspace;
 
-pub(crate) use elementary::{circle, exp, ln};
+pub(crate) use elementary::{circle, exp, ln, quick_ln};
 pub(crate) use lanes::{Lanes, Sweep, sweep};
 pub(crate) use level::{Isa, dispatch};
 pub use level::{Level, LevelName};

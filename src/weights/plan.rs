@@ -1,15 +1,24 @@
 //! Resampling a state that has only one copy in memory.
 
+use core::hint::select_unpredictable;
+
 /// Reorders sorted ancestors so that every survivor is its own ancestor. Spare copies go to the
-/// slots of particles that died, so no copy overwrites a source.
-pub(crate) fn keep_in_place(sorted: &[u32], ancestors: &mut [u32]) {
-    ancestors.fill(u32::MAX);
-    for &survivor in sorted {
-        ancestors[survivor as usize] = survivor;
+/// slots of particles that died, so no copy overwrites a source. `sorted` is used up.
+pub(crate) fn keep_in_place(sorted: &mut [u32], ancestors: &mut [u32]) {
+    const DEAD: u32 = u32::MAX;
+    ancestors.fill(DEAD);
+    // Who dies is random, so neither loop branches on it. The spares gather at the front.
+    let (mut spares, mut previous) = (0, DEAD);
+    for index in 0..sorted.len() {
+        let survivor = sorted[index];
+        (ancestors[survivor as usize], sorted[spares]) = (survivor, survivor);
+        (spares, previous) = (spares + usize::from(survivor == previous), survivor);
     }
-    let spares = sorted.windows(2).filter(|pair| pair[0] == pair[1]);
-    for (slot, spare) in ancestors.iter_mut().filter(|slot| **slot == u32::MAX).zip(spares) {
-        *slot = spare[0];
+    let mut used = 0;
+    for slot in ancestors {
+        let dead = *slot == DEAD;
+        *slot = select_unpredictable(dead, sorted[used], *slot);
+        used += usize::from(dead);
     }
 }
 

@@ -102,6 +102,19 @@ fn draws_follow_the_exact_distribution_function() {
 }
 
 #[test]
+fn a_million_gamma_draws_are_exact_and_do_not_depend_on_splitting() {
+    for shape in [0.3, 1.0, 4.0] {
+        let (dist, mut draws) = (Dist::gamma(shape, 1.0).unwrap(), vec![0.0; 1_000_000]);
+        dist.samples(Level::best(), &mut Stream::new(1, 0), &mut draws);
+        let probabilities = (1..100).map(|step| f64::from(step) / 100.0);
+        assert!(follows(&draws, probabilities.map(|p| (dist.quantile(p), p))), "{shape}");
+        let (mut stream, mut pieces) = (Stream::new(1, 0), [0.0; 1000]);
+        pieces.chunks_mut(7).for_each(|piece| dist.samples(Level::best(), &mut stream, piece));
+        assert_eq!(pieces, draws[..1000]);
+    }
+}
+
+#[test]
 fn single_precision_draws_are_finite_and_inside_the_support() {
     for (dist, points) in cases() {
         if dist.parameters().iter().all(|&p| p == 0.0 || (1e-30..1e9).contains(&p.abs())) {
