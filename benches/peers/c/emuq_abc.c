@@ -27,7 +27,8 @@ int reject(int simulations, double *accepted) {
     emuq_rejection_defaults(&options);
     options.tolerance = 1;
     options.budget = simulations;
-    options.draws = simulations / 32; /* More than will be accepted, so the whole budget is spent. */
+    options.draws =
+        simulations / 32; /* More than will be accepted, so the whole budget is spent. */
     options.seed = 1;
     if (emuq_rejection_size(&h, &options, 1, 1, &h.block_size, &h.scratch_size) < 0) abort();
     h.block = aligned_alloc(64, h.block_size);
