@@ -42,7 +42,9 @@ pub struct Gp<'m, T = f64> {
 
 impl<'m, T: Real> Gp<'m, T> {
     /// The emulator in a block.
-    #[inline]
+    // Copying the view out of a call costs a lone prediction a sixth of its time, but a small
+    // device would rather have one copy of the code.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn view(block: &'m [u64]) -> Result<Self> {
         let shape = Self::open(block)?;
         let parts = Reading::carve(block, shape);

@@ -19,6 +19,7 @@ pub fn check_dim<T: Real>(gp: &Gp<'_, T>, dim: i64) -> Result<()> {
 }
 
 /// The emulator in the handle's block, which must have `dim` inputs.
+#[inline(always)]
 unsafe fn emulator<'a, T: Real>(call: &mut Call, dim: i64) -> Result<Gp<'a, T>> {
     let gp = Gp::view(call.block()?)?;
     check_dim(&gp, dim).map(|()| gp)

@@ -7,6 +7,7 @@ use crate::rng::emuq_rng;
 use emuq::{Real, Result, gp::Gp};
 
 /// The emulator, and the points to evaluate it at.
+#[inline(always)]
 unsafe fn at_points<'a, T: Real>(
     call: &mut Call,
     dim: i64,
