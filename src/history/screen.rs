@@ -185,7 +185,9 @@ impl<T: Real> Sieve<'_, T> {
 
     fn decide(&mut self, stage: usize) {
         let (target, gp) = (self.target, &self.target.emulator);
-        let (dim, runs) = (gp.shape().dim, [2 * PANEL, gp.runs() / 3, gp.runs()][stage]);
+        // With few runs, the whole variance costs less than finding some correlations twice.
+        let first = if gp.runs() > 5 * PANEL { 2 * PANEL } else { gp.runs() };
+        let (dim, runs) = (gp.shape().dim, [first, gp.runs() / 3, gp.runs()][stage]);
         let rest = self.queues[stage].len().saturating_sub(TILE);
         let points = self.queues[stage][rest..].iter().map(|&point| &self.x[point * dim..][..dim]);
         let count = points.len();
