@@ -9,6 +9,9 @@ use crate::simd::{Lanes, Pack, dispatch};
 use crate::{Level, Real};
 use core::ops::Range;
 
+/// How many columns ahead the factor is fetched.
+const AHEAD: usize = 32;
+
 /// `lanes` widened to the narrowest strips of a level whose vectors have `len` lanes.
 #[inline(always)]
 pub(crate) fn covered(len: usize, lanes: &Range<usize>) -> Range<usize> {
@@ -117,14 +120,17 @@ pub(crate) fn forward<T: Real>(
     let first = panels.start * PANEL;
     dispatch!(level, T, |zero| for index in panels {
         let panel = &factor[panel_range(index)];
-        across!(lanes, |zero, left| forward_strip(zero, panel, first, left, tile));
+        // The processor's own prefetcher stops at each page, which slows a factor too big to cache.
+        let start = (panel_range(index).start + AHEAD).min(factor.len() - panel.len());
+        let ahead = &factor[start..][..panel.len()];
+        across!(lanes, |zero, left| forward_strip(zero, (panel, ahead), first, left, tile));
     });
 }
 
 #[inline(always)]
 fn forward_strip<T: Real, S: Lanes<T>>(
     zero: S,
-    panel: &[Eight<T>],
+    (panel, ahead): (&[Eight<T>], &[Eight<T>]),
     first: usize,
     left: usize,
     tile: &mut [Row<T>],
@@ -133,7 +139,9 @@ fn forward_strip<T: Real, S: Lanes<T>>(
         let top = part * S::ROWS;
         let row = panel.len() - PANEL + top;
         let mut block = Block::load(zero, &tile[row..], left);
-        for (column, solved) in panel[first..row].iter().zip(&tile[first..row]) {
+        let columns = panel[first..row].iter().zip(&ahead[first..row]);
+        for ((column, ahead), solved) in columns.zip(&tile[first..row]) {
+            zero.prefetch(ahead);
             block.subtract(solved, |r| column[top + r]);
         }
         block.substitute::<T, false>(&panel[row..], top);

@@ -59,6 +59,13 @@ pub(crate) trait Lanes<T: Real>:
         self.splat(T::of(value))
     }
 
+    /// Starts `value` on its way into the cache, on processors where that helps.
+    #[inline(always)]
+    fn prefetch<C>(self, _value: &C) {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+        safe_arch::prefetch_t0(_value);
+    }
+
     /// Loads up to `LEN` values, with `filler` in the lanes left over.
     fn load_some(self, from: &[T], filler: T) -> Self;
     /// Stores as many lanes as `to` has room for.
