@@ -1,0 +1,286 @@
+!> emuq: uncertainty quantification for simulators, in Fortran 2003. Link with -lemuq.
+!>
+!> - A point is a column, so x(j, i) is input j of point i. Positions count from 1.
+!> - Objects own their memory. Assignment makes an independent copy, and there is nothing to free.
+!> - stat and errmsg work as they do in allocate: without stat, an error stops the program with its
+!>   message. A refused call leaves its object as it was.
+!> - All of emuq.h is here too, with emuq_c_ in place of emuq_.
+module emuq
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_f_pointer, c_float, c_int8_t, &
+      c_int32_t, c_int64_t, c_intptr_t, c_loc, c_null_char, c_null_ptr, c_ptr
+  use, intrinsic :: iso_fortran_env, only: error_unit
+  implicit none
+  private
+
+  public :: emuq_nan, emuq_is_nan, emuq_version
+  public :: emuq_uniform, emuq_log_uniform, emuq_normal, emuq_truncated_normal, emuq_log_normal, &
+      emuq_exponential, emuq_gamma, emuq_inverse_gamma, emuq_beta, emuq_student_t, &
+      emuq_discrete_uniform
+  public :: emuq_latin_hypercube, emuq_sobol_points, emuq_resample
+  public :: emuq_implausibility, emuq_multivariate_implausibility, emuq_screen
+  public :: emuq_simulator, emuq_run_simulator, emuq_initialiser, emuq_stepper, emuq_observer
+
+  !> The kind of every real, which is double precision.
+  integer, parameter, public :: emuq_dp = c_double
+  integer, parameter :: dp = c_double, i32 = c_int32_t, i64 = c_int64_t
+  !> The bits of +infinity. Tests on bits raise no exception, and survive -ffast-math.
+  integer(i64), parameter :: infinity_bits = 2047*2_i64**52
+
+  include "generated/header.inc"
+
+  !> The memory of one object, which starts at words(first).
+  type :: storage
+    integer(i64), allocatable :: words(:)
+    integer :: first = 1
+    type(emuq_c_info) :: holds
+  end type storage
+
+  !> One call to the library. Its handle and scratch are its own, so threads can share an emulator.
+  !> Once a step has failed, the later ones do nothing. Declare it as a target.
+  type, public :: emuq_c_call
+    type(emuq_c_handle) :: h = emuq_c_handle(origin=1)
+    integer(i32) :: status = EMUQ_OK
+    integer(i64), allocatable, private :: scratch(:)
+    type(storage), private :: made
+  contains
+    procedure, non_overridable :: ok => call_ok
+    procedure, non_overridable :: attach => call_attach
+    procedure, non_overridable :: reserve => call_reserve
+    procedure, non_overridable :: finish => call_finish
+    procedure, non_overridable :: read_file => call_read_file
+    procedure, non_overridable :: save => call_save
+    procedure, non_overridable :: write_source => call_write_source
+  end type emuq_c_call
+
+  !> A stream of random numbers. It can be copied, written and read like any other variable.
+  type, public :: emuq_rng
+    type(emuq_c_rng) :: raw
+  contains
+    procedure, private :: rng_uniform_0
+    procedure, private :: rng_uniform_1
+    procedure, private :: rng_uniform_2
+    procedure, private :: rng_normal_0
+    procedure, private :: rng_normal_1
+    procedure, private :: rng_normal_2
+    procedure, private :: rng_exponential_0
+    procedure, private :: rng_exponential_1
+    procedure, private :: rng_exponential_2
+    generic :: uniform => rng_uniform_0, rng_uniform_1, rng_uniform_2
+    generic :: normal => rng_normal_0, rng_normal_1, rng_normal_2
+    generic :: exponential => rng_exponential_0, rng_exponential_1, rng_exponential_2
+    procedure :: bits => rng_bits
+  end type emuq_rng
+
+  interface emuq_rng
+    module procedure new_rng
+  end interface emuq_rng
+
+  !> A distribution, from emuq_uniform, emuq_normal and their like.
+  type, public :: emuq_dist
+    type(emuq_c_dist) :: raw
+  contains
+    procedure, private :: log_density_0
+    procedure, private :: log_density_1
+    procedure, private :: cdf_0
+    procedure, private :: cdf_1
+    procedure, private :: quantile_0
+    procedure, private :: quantile_1
+    procedure, private :: to_real_0
+    procedure, private :: to_real_1
+    procedure, private :: from_real_0
+    procedure, private :: from_real_1
+    procedure, private :: sample_0
+    procedure, private :: sample_1
+    generic :: log_density => log_density_0, log_density_1
+    generic :: cdf => cdf_0, cdf_1
+    generic :: quantile => quantile_0, quantile_1
+    generic :: to_real => to_real_0, to_real_1
+    generic :: from_real => from_real_0, from_real_1
+    generic :: sample => sample_0, sample_1
+    procedure :: support => dist_support
+  end type emuq_dist
+
+  !> Anything that can be saved: to a file that every language opens, to a unit, or as bytes.
+  type, abstract, public :: emuq_object
+    type(storage), private :: memory
+  contains
+    procedure :: save => object_save
+    procedure :: load => object_load
+    procedure :: write => object_write
+    procedure :: read => object_read
+    procedure :: to_bytes => object_to_bytes
+    procedure :: from_bytes => object_from_bytes
+  end type emuq_object
+
+  !> A Gaussian-process emulator of one output.
+  type, extends(emuq_object), public :: emuq_gp
+  contains
+    procedure, private :: gp_fit
+    procedure, private :: gp_fit_line
+    procedure, private :: gp_predict
+    procedure, private :: gp_predict_line
+    procedure, private :: gp_predict_point
+    generic :: fit => gp_fit, gp_fit_line
+    generic :: predict => gp_predict, gp_predict_line, gp_predict_point
+    procedure :: gradient => gp_gradient
+    procedure :: covariance => gp_covariance
+    procedure :: draw => gp_draw
+    procedure :: info => gp_info
+    procedure :: lengthscale => gp_lengthscale
+    procedure :: coefficients => gp_coefficients
+    procedure :: training => gp_training
+    procedure :: log_marginal => gp_log_marginal
+    procedure :: log_marginal_gradient => gp_log_marginal_gradient
+    procedure :: leave_one_out => gp_leave_one_out
+    procedure :: export => gp_export
+    procedure :: write_source => gp_write_source
+  end type emuq_gp
+
+  !> The n simulator runs of a request, and their random numbers. These depend on nothing but the
+  !> seed and the run, so any order, splitting or restart of the work gives the same results.
+  type, public :: emuq_runs
+    integer :: n = 0
+    !> The position of the observation that a filter has reached.
+    integer :: time = 0
+    type(emuq_c_runs), private :: key
+  contains
+    procedure, private :: runs_uniform_1
+    procedure, private :: runs_uniform_2
+    procedure, private :: runs_normal_1
+    procedure, private :: runs_normal_2
+    generic :: uniform => runs_uniform_1, runs_uniform_2
+    generic :: normal => runs_normal_1, runs_normal_2
+    procedure :: seeds => runs_seeds
+    procedure :: rng => runs_rng
+  end type emuq_runs
+
+  !> Work for the caller. Its arrays have a column for each run, and point into the algorithm.
+  type, extends(emuq_runs), public :: emuq_request
+    !> An EMUQ_TASK_ code.
+    integer :: task = 0
+    real(dp), pointer :: input(:, :) => null(), output(:, :) => null()
+    integer(i64), private :: ticket = -1
+  end type emuq_request
+
+  !> An algorithm that asks for simulator runs. To use ask, declare it as a target.
+  type, abstract, extends(emuq_object), public :: emuq_algorithm
+  contains
+    procedure :: ask => algorithm_ask
+    procedure :: tell => algorithm_tell
+  end type emuq_algorithm
+
+  !> Rejection ABC.
+  type, extends(emuq_algorithm), public :: emuq_rejection
+  contains
+    procedure :: init => rejection_init
+    procedure :: run => rejection_run
+    procedure :: run_each => rejection_run_each
+    procedure :: draws => rejection_draws
+    procedure :: info => rejection_info
+  end type emuq_rejection
+
+  !> A bootstrap particle filter. The states are in the filter, or stay with the caller.
+  type, extends(emuq_algorithm), public :: emuq_filter
+  contains
+    procedure, private :: filter_run
+    procedure, private :: filter_run_series
+    procedure, private :: filter_ancestors
+    procedure, private :: filter_resample_columns
+    procedure, private :: filter_resample_values
+    procedure, private :: filter_moments
+    procedure, private :: filter_moments_row
+    procedure, private :: filter_quantiles
+    procedure, private :: filter_quantiles_row
+    procedure :: init => filter_init
+    generic :: run => filter_run, filter_run_series
+    procedure :: update => filter_update
+    procedure :: skip => filter_skip
+    generic :: resample => filter_ancestors, filter_resample_columns, filter_resample_values
+    procedure :: plan => filter_plan
+    generic :: moments => filter_moments, filter_moments_row
+    generic :: quantiles => filter_quantiles, filter_quantiles_row
+    procedure :: weights => filter_weights
+    procedure :: particles => filter_particles
+    procedure :: log_likelihood => filter_log_likelihood
+    procedure :: info => filter_info
+  end type emuq_filter
+
+  abstract interface
+    !> Simulates y(:, i) at each theta(:, i). A NaN marks a run that failed.
+    subroutine emuq_simulator(runs, theta, y)
+      import :: dp, emuq_runs
+      implicit none
+      type(emuq_runs), intent(in) :: runs
+      real(dp), intent(in) :: theta(:, :)
+      real(dp), intent(out) :: y(:, :)
+    end subroutine emuq_simulator
+
+    !> Simulates one run, with a stream that is its own.
+    subroutine emuq_run_simulator(rng, theta, y)
+      import :: dp, emuq_rng
+      implicit none
+      type(emuq_rng), intent(inout) :: rng
+      real(dp), intent(in) :: theta(:)
+      real(dp), intent(out) :: y(:)
+    end subroutine emuq_run_simulator
+
+    !> Draws each particle's state at the time of the first observation.
+    subroutine emuq_initialiser(runs, x)
+      import :: dp, emuq_runs
+      implicit none
+      type(emuq_runs), intent(in) :: runs
+      real(dp), intent(out) :: x(:, :)
+    end subroutine emuq_initialiser
+
+    !> Moves each state on to runs%time.
+    subroutine emuq_stepper(runs, x, next)
+      import :: dp, emuq_runs
+      implicit none
+      type(emuq_runs), intent(in) :: runs
+      real(dp), intent(in) :: x(:, :)
+      real(dp), intent(out) :: next(:, :)
+    end subroutine emuq_stepper
+
+    !> The log density of the observation y, given each state.
+    subroutine emuq_observer(time, y, x, log_density)
+      import :: dp
+      implicit none
+      integer, intent(in) :: time
+      real(dp), intent(in) :: y(:), x(:, :)
+      real(dp), intent(out) :: log_density(:)
+    end subroutine emuq_observer
+  end interface
+
+  interface emuq_discrete_uniform
+    module procedure between_integers, between_whole_reals
+  end interface emuq_discrete_uniform
+
+  interface emuq_resample
+    module procedure resample_by_rng, resample_by_uniform
+  end interface emuq_resample
+
+  interface emuq_implausibility
+    module procedure score_one, score_each, score_nth, score_predictions, score_predictions_nth
+  end interface emuq_implausibility
+
+  interface emuq_multivariate_implausibility
+    module procedure score_independent, score_correlated
+  end interface emuq_multivariate_implausibility
+
+contains
+
+  include "call.inc"
+  include "files.inc"
+  include "random.inc"
+  include "dist.inc"
+  include "design.inc"
+  include "gp_fit.inc"
+  include "gp_predict.inc"
+  include "history.inc"
+  include "protocol.inc"
+  include "rejection.inc"
+  include "filter.inc"
+  include "filter_summary.inc"
+  include "generated/reports.inc"
+
+end module emuq

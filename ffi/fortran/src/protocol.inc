@@ -1,0 +1,62 @@
+  ! Ask and tell.
+
+  !> Fills in a request for the first stretch of runs that have no answer, or is false once the
+  !> algorithm has ended. The request's arrays last until its runs are told.
+  logical function algorithm_ask(self, request, stat, errmsg) result(asked)
+    class(emuq_algorithm), intent(inout), target :: self
+    type(emuq_request), intent(out) :: request
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    call c%attach(self)
+    asked = next_request(c, request)
+    call c%finish("emuq ask", stat, errmsg)
+  end function algorithm_ask
+
+  !> Reports that the outputs of runs first to last are written; all of them by default. Pieces may
+  !> come in any order. outcome may instead be EMUQ_RUN_FAILED, or EMUQ_RUN_MISSING for a filter's
+  !> missing observation.
+  subroutine algorithm_tell(self, request, outcome, first, last, stat, errmsg)
+    class(emuq_algorithm), intent(inout), target :: self
+    type(emuq_request), intent(in) :: request
+    integer, intent(in), optional :: outcome, first, last
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    integer(i64) :: from, to
+    from = given_or(first, 1_i64)
+    to = given_or(last, long(request%n))
+    call c%attach(self)
+    if (request%n == 0) call refuse(c, EMUQ_ERROR_STATE, "request is empty; ask first")
+    if (from < 1 .or. to < from .or. to > request%n) call refuse(c, EMUQ_ERROR_SHAPE, &
+        "first is "//trim(decimal(from))//" and last is "//trim(decimal(to))// &
+        ", but the request has runs 1 to "//decimal(long(request%n)))
+    if (c%ok()) c%status = emuq_c_tell(c%h, request%ticket, from, to - from + 1, &
+        int(given_or(outcome, int(EMUQ_RUN_OK, i64)), i32))
+    call c%finish("emuq tell", stat, errmsg)
+  end subroutine algorithm_tell
+
+  logical function next_request(c, request)
+    type(emuq_c_call), intent(inout) :: c
+    type(emuq_request), intent(out) :: request
+    type(emuq_c_request) :: raw
+    if (c%ok()) c%status = emuq_c_ask(c%h, raw)
+    next_request = c%status == EMUQ_EVALUATE
+    if (.not. next_request) return
+    request%n = int(raw%n)
+    request%time = int(raw%time)
+    request%key = raw%runs
+    request%task = raw%task
+    request%ticket = raw%ticket
+    ! An input with no rows may have no address.
+    if (raw%in_dim == 0) raw%in = raw%out
+    call c_f_pointer(raw%in, request%input, [raw%in_dim, raw%n])
+    call c_f_pointer(raw%out, request%output, [raw%out_dim, raw%n])
+  end function next_request
+
+  subroutine tell_all(c, request, outcome)
+    type(emuq_c_call), intent(inout) :: c
+    type(emuq_request), intent(in) :: request
+    integer(i32), intent(in) :: outcome
+    c%status = emuq_c_tell(c%h, request%ticket, 1_i64, long(request%n), outcome)
+  end subroutine tell_all
