@@ -399,7 +399,7 @@
  */
 typedef struct emuq_handle {
     /**
-     * Holds the object. It needs 8-byte alignment, and is a little faster with 64.
+     * Holds the object. It needs 8-byte alignment, and single points are faster with 64.
      */
     void *block;
     /**
@@ -1318,6 +1318,18 @@ int32_t emuq_gp_fit(struct emuq_handle *h,
  * Arrays: x[dim].
  */
 int32_t emuq_gp_add_run(struct emuq_handle *h, int64_t dim, const double *x, double y);
+
+/**
+ * The size of the block that `emuq_gp_resize` writes.
+ */
+int32_t emuq_gp_resize_size(struct emuq_handle *h, int64_t capacity, int64_t *block_size);
+
+/**
+ * Writes the block of a copy that has room for `capacity` runs.
+ *
+ * Arrays: copy[size].
+ */
+int32_t emuq_gp_resize(struct emuq_handle *h, int64_t capacity, int64_t size, void *copy);
 
 /**
  * The emulator's mean at each point. Threads may share a block, each with its own handle and

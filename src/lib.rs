@@ -63,3 +63,22 @@ pub mod abc;
 pub use error::{Error, ErrorKind, Result};
 pub use real::Real;
 pub use simd::{Level, Workspace};
+
+/// The examples in the manual.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/abc.md")]
+    mod abc {}
+    #[doc = include_str!("../docs/emulators.md")]
+    mod emulators {}
+    #[doc = include_str!("../docs/files.md")]
+    mod files {}
+    #[doc = include_str!("../docs/filter.md")]
+    mod filter {}
+    #[doc = include_str!("../docs/history-matching.md")]
+    mod history_matching {}
+    #[doc = include_str!("../docs/priors.md")]
+    mod priors {}
+    #[doc = include_str!("../docs/random-numbers.md")]
+    mod random_numbers {}
+}

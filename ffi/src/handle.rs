@@ -44,7 +44,7 @@ boundary::same_codes!(LevelName:
 /// It is never saved; the block may move between calls.
 #[repr(C)]
 pub struct emuq_handle {
-    /// Holds the object. It needs 8-byte alignment, and is a little faster with 64.
+    /// Holds the object. It needs 8-byte alignment, and single points are faster with 64.
     pub block: *mut c_void,
     /// The block's size in bytes.
     pub block_size: i64,

@@ -875,6 +875,23 @@ static int32_t call_emuq_gp_predict_f32(emuq_handle *h, const table_value *a) {
     return emuq_gp_predict_f32(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
 }
 
+static const table_parameter parameters_emuq_gp_resize[] = {
+    {"capacity", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"copy", TABLE_BYTES, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_gp_resize(emuq_handle *h, const table_value *a) {
+    return emuq_gp_resize(h, a[0].int64, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_gp_resize_size[] = {
+    {"capacity", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_gp_resize_size(emuq_handle *h, const table_value *a) {
+    return emuq_gp_resize_size(h, a[0].int64, a[1].pointer);
+}
+
 static const table_parameter parameters_emuq_gp_size[] = {
     {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gp_options, 0, 0, {0, 0, 0}},
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -1458,6 +1475,8 @@ static const table_function table_functions[] = {
     {"gp_outside_f32", 4, parameters_emuq_gp_outside_f32, call_emuq_gp_outside_f32},
     {"gp_predict", 5, parameters_emuq_gp_predict, call_emuq_gp_predict},
     {"gp_predict_f32", 5, parameters_emuq_gp_predict_f32, call_emuq_gp_predict_f32},
+    {"gp_resize", 3, parameters_emuq_gp_resize, call_emuq_gp_resize},
+    {"gp_resize_size", 2, parameters_emuq_gp_resize_size, call_emuq_gp_resize_size},
     {"gp_size", 5, parameters_emuq_gp_size, call_emuq_gp_size},
     {"gp_training", 4, parameters_emuq_gp_training, call_emuq_gp_training},
     {"implausibility", 8, parameters_emuq_implausibility, call_emuq_implausibility},

@@ -140,7 +140,8 @@ impl Gp<'_, f64> {
         Ok(())
     }
 
-    fn round_into<T: Real>(&self, shape: Shape, block: &mut [u64]) -> Result<()> {
+    /// Copies every section into a block of any capacity that holds the runs.
+    pub(super) fn round_into<T: Real>(&self, shape: Shape, block: &mut [u64]) -> Result<()> {
         fn round<T: Real>(to: &mut [T], from: &[f64]) {
             to.iter_mut().zip(from).for_each(|(to, &from)| *to = T::of(from));
         }
@@ -148,7 +149,7 @@ impl Gp<'_, f64> {
         let (to, from) = (Parts::<T>::carve(block, shape), self.parts);
         to.summary.copy_from_slice(from.summary);
         to.stated.copy_from_slice(&from.stated[..to.stated.len()]);
-        to.order.copy_from_slice(&from.order[..to.order.len()]);
+        to.order.iter_mut().zip(from.order).for_each(|(to, &from)| *to = from);
         for (index, weights) in to.weights.chunks_exact_mut(panels(shape.capacity)).enumerate() {
             round(weights.as_flattened_mut(), self.weights(index));
         }

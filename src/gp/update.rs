@@ -1,16 +1,29 @@
 //! Adding a run without refitting.
 
-use super::Gp;
 use super::block::{Parts, Variances};
 use super::condition::least_nugget;
 use super::kernel::place_run;
 use super::predict::Column;
+use super::{Gp, Shape};
 use crate::error::check_length;
 use crate::linalg::{self, panels, vector::dot};
 use crate::real::{check_finite, check_option};
 use crate::{Result, Workspace, ensure};
 
 impl<'m> Gp<'m, f64> {
+    /// The shape of a copy with room for `capacity` runs.
+    pub fn resized_shape(&self, capacity: usize) -> Result<Shape> {
+        self.require_factor()?;
+        let runs = self.runs;
+        ensure!(capacity >= runs, Shape, "capacity is {}, but there are {} runs", capacity, runs);
+        Shape { capacity, ..self.shape }.check()
+    }
+
+    /// Copies the emulator into `block`, with room for `capacity` runs.
+    pub fn resize(&self, capacity: usize, block: &mut [u64]) -> Result<()> {
+        self.round_into::<f64>(self.resized_shape(capacity)?, block)
+    }
+
     /// Conditions the emulator in `block` on one more run, in O(n²) for each trend term. The
     /// hyperparameters stay as they are, and the trend is estimated again.
     pub fn add_run(

@@ -102,14 +102,23 @@ TEST(reloaded_emulators_give_the_reference_values_at_every_level) {
     }
 }
 
-TEST(an_added_run_gives_the_reference_predictions) {
+TEST(runs_added_after_resizing_give_the_reference_predictions) {
     const problem *p = &problems[1];
     double x[128], y[32];
     int n = read_points(p, "train", x, y);
     emuq_gp_options options = stated(EMUQ_KERNEL_SE, EMUQ_TREND_LINEAR, p->variance, p->nugget);
-    options.capacity = n;
-    OK(fit(options, 3, n - 1, x, y, p->lengthscale));
-    OK(emuq_gp_add_run(&h, 3, x + 3 * (n - 1), y[n - 1]));
+    options.capacity = 6;
+    OK(fit(options, 3, 5, x, y, p->lengthscale));
+    OK(emuq_gp_add_run(&h, 3, x + 3 * 5, y[5]));
+    int64_t size;
+    REFUSED(emuq_gp_resize_size(&h, 5, &size), EMUQ_ERROR_SHAPE, "there are 6 runs");
+    OK(emuq_gp_resize_size(&h, n, &size));
+    void *copy = memory(size);
+    OK(emuq_gp_resize(&h, n, size, copy));
+    h.block = copy;
+    h.block_size = size;
+    reload();
+    for (int run = 6; run < n; run++) OK(emuq_gp_add_run(&h, 3, x + 3 * run, y[run]));
     REFUSED(emuq_gp_add_run(&h, 3, x, 1), EMUQ_ERROR_MEMORY, "full");
     check_predictions(rows_for("gp_predict", p, EMUQ_KERNEL_SE, EMUQ_TREND_LINEAR), p);
 }

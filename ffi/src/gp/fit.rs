@@ -1,7 +1,8 @@
 //! Fitting an emulator, and adding runs to it.
 
-use crate::boundary::{self, count, defaults, extent, guard};
+use crate::boundary::{self, bytes, count, defaults, extent, guard};
 use crate::handle::emuq_handle;
+use core::ffi::c_void;
 use emuq::gp::{ESTIMATE, Gp, Kernel, Options, Shape, Trend};
 use emuq::{Result, ensure};
 
@@ -131,5 +132,35 @@ pub unsafe extern "C" fn emuq_gp_add_run(
     guard(h, |call| {
         let x = call.input("x", x, count("dim", dim)?)?;
         Gp::add_run(call.block_mut()?, &mut call.work()?, x, y).map(drop)
+    })
+}
+
+/// The size of the block that `emuq_gp_resize` writes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_gp_resize_size(
+    h: *mut emuq_handle,
+    capacity: i64,
+    block_size: *mut i64,
+) -> i32 {
+    guard(h, |call| {
+        let shape = Gp::view(call.block()?)?.resized_shape(count("capacity", capacity)?)?;
+        *call.place("block_size", block_size)? = bytes(shape.block_words::<f64>())?;
+        Ok(())
+    })
+}
+
+/// Writes the block of a copy that has room for `capacity` runs.
+///
+/// Arrays: copy[size].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_gp_resize(
+    h: *mut emuq_handle,
+    capacity: i64,
+    size: i64,
+    copy: *mut c_void,
+) -> i32 {
+    guard(h, |call| {
+        let copy = call.output("copy", copy.cast(), count("size", size)? / 8)?;
+        Gp::view(call.block()?)?.resize(count("capacity", capacity)?, copy)
     })
 }

@@ -593,6 +593,51 @@ contains
   end subroutine with_targets
 end subroutine emuqf_gp_add_run
 
+subroutine emuqf_gp_resize_size(block, lblock, capacity, length, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: capacity
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int64_t) :: block_size_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gp_resize_size(c%h, int(capacity, c_int64_t), block_size_)
+    if (c%ok()) then
+      length = narrowed(block_size_/8)
+    end if
+    call conclude(c, "emuqf_gp_resize_size", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gp_resize_size
+
+subroutine emuqf_gp_resize(block, lblock, capacity, size, copy, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: capacity
+  integer, intent(in) :: size
+  real(c_double), intent(inout) :: copy(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, copy)
+contains
+  subroutine with_targets(block, copy)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(inout), target :: copy(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gp_resize(c%h, int(capacity, c_int64_t), 8*int(size, c_int64_t), &
+        c_loc(copy))
+    call conclude(c, "emuqf_gp_resize", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gp_resize
+
 subroutine emuqf_gp_mean(block, lblock, dim, n, x, mean, ierr)
   use emuqf_support
   implicit none

@@ -320,14 +320,14 @@
       emuq_c_dist_quantile, emuq_c_dist_to_real, emuq_c_dist_from_real, emuq_c_dist_sample, &
       emuq_c_latin_hypercube_size, emuq_c_latin_hypercube, emuq_c_sobol_points, &
       emuq_c_resample_size, emuq_c_resample, emuq_c_resample_systematic, emuq_c_gp_defaults, &
-      emuq_c_gp_size, emuq_c_gp_fit, emuq_c_gp_add_run, emuq_c_gp_mean, emuq_c_gp_mean_f32, &
-      emuq_c_gp_predict, emuq_c_gp_predict_f32, emuq_c_gp_outside, emuq_c_gp_outside_f32, &
-      emuq_c_gp_gradient, emuq_c_gp_joint_size, emuq_c_gp_covariance, emuq_c_gp_draw, &
-      emuq_c_gp_describe, emuq_c_gp_describe_f32, emuq_c_gp_inputs, emuq_c_gp_coefficients, &
-      emuq_c_gp_training, emuq_c_gp_log_marginal, emuq_c_gp_log_marginal_gradient, &
-      emuq_c_gp_leave_one_out, emuq_c_gp_export_defaults, emuq_c_gp_export_size, emuq_c_gp_export, &
-      emuq_c_emulator_describe, emuq_c_emulator_summary, emuq_c_emulator_range, &
-      emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
+      emuq_c_gp_size, emuq_c_gp_fit, emuq_c_gp_add_run, emuq_c_gp_resize_size, emuq_c_gp_resize, &
+      emuq_c_gp_mean, emuq_c_gp_mean_f32, emuq_c_gp_predict, emuq_c_gp_predict_f32, &
+      emuq_c_gp_outside, emuq_c_gp_outside_f32, emuq_c_gp_gradient, emuq_c_gp_joint_size, &
+      emuq_c_gp_covariance, emuq_c_gp_draw, emuq_c_gp_describe, emuq_c_gp_describe_f32, &
+      emuq_c_gp_inputs, emuq_c_gp_coefficients, emuq_c_gp_training, emuq_c_gp_log_marginal, &
+      emuq_c_gp_log_marginal_gradient, emuq_c_gp_leave_one_out, emuq_c_gp_export_defaults, &
+      emuq_c_gp_export_size, emuq_c_gp_export, emuq_c_emulator_describe, emuq_c_emulator_summary, &
+      emuq_c_emulator_range, emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
       emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, emuq_c_emulator_joint_size, &
       emuq_c_emulator_covariance, emuq_c_emulator_draw, emuq_c_emulator_leave_one_out, &
       emuq_c_implausibility, emuq_c_implausibility_f32, emuq_c_nth_largest, &
@@ -897,6 +897,27 @@
       real(c_double), value :: y
       integer(c_int32_t) :: emuq_c_gp_add_run
     end function emuq_c_gp_add_run
+
+    function emuq_c_gp_resize_size(h, capacity, block_size) &
+        bind(c, name="emuq_gp_resize_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int32_t) :: emuq_c_gp_resize_size
+    end function emuq_c_gp_resize_size
+
+    function emuq_c_gp_resize(h, capacity, size, copy) &
+        bind(c, name="emuq_gp_resize")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: copy
+      integer(c_int32_t) :: emuq_c_gp_resize
+    end function emuq_c_gp_resize
 
     function emuq_c_gp_mean(h, dim, n, x, mean) &
         bind(c, name="emuq_gp_mean")
