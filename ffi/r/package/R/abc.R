@@ -1,0 +1,187 @@
+# Rejection ABC.
+
+distance_code <- function(distance) {
+  if (is.function(distance)) {
+    return(constants$DISTANCE_USER)
+  }
+  code_of(distance, c(
+    euclidean = constants$DISTANCE_EUCLIDEAN, max = constants$DISTANCE_MAXIMUM
+  ))
+}
+
+# The arguments of rejection_init that say what simulations are compared with.
+abc_comparison <- function(observed, scale, errors, own_distance) {
+  if (own_distance) {
+    if (!is.null(scale) || !is.null(errors)) {
+      fail("`scale` and `errors` have no use when `distance` is a function")
+    }
+    return(list(summaries = 0))
+  }
+  count <- length(observed)
+  if (!is_numbers(observed) || count == 0) {
+    refuse("observed", "a numeric vector", observed)
+  }
+  labels <- usable_names(names(observed))
+  if (is_dist(errors)) errors <- list(errors)
+  list(
+    summaries = count, observed = observed,
+    scale = if (!is.null(scale)) {
+      one_each(check_numbers(scale), labels, count, "scale")
+    },
+    errors = if (!is.null(errors)) {
+      errors <- lapply(errors, check_dist, "errors")
+      lapply(one_each(errors, labels, count, "errors"), dist_struct)
+    }
+  )
+}
+
+abc_rejection <- function(simulate, prior, observed, tolerance = NULL, n = 1000,
+                          budget = NULL, distance = "euclidean", scale = NULL,
+                          errors = NULL, probabilistic = FALSE,
+                          vectorised = FALSE, batch = NULL, seed = NULL,
+                          progress = interactive()) {
+  own_distance <- is.function(distance)
+  if (!own_distance && is.list(observed)) observed <- unlist(observed)
+  comparison <- abc_comparison(observed, scale, errors, own_distance)
+  model <- list(
+    simulate = check_function(simulate), prior = check_prior(prior),
+    distance = distance, observed = observed,
+    labels = if (own_distance) "distance" else usable_names(names(observed)),
+    vectorised = check_flag(vectorised), progress = check_flag(progress),
+    probabilistic = check_flag(probabilistic) || !is.null(errors),
+    seed = as_seed(seed)
+  )
+  options <- core_options(
+    "rejection",
+    draws = check_count(n), seed = model$seed,
+    tolerance = if (!is.null(tolerance)) check_number(tolerance),
+    budget = if (!is.null(budget)) check_count(budget, most = 2^53),
+    batch = if (!is.null(batch)) check_count(batch),
+    distance = distance_code(distance), probabilistic = probabilistic
+  )
+  handle <- new_handle(core(
+    "rejection_size",
+    options = options, parameters = length(prior),
+    summaries = comparison$summaries
+  ))
+  core(
+    "rejection_init", handle,
+    options = options, parameters = length(prior),
+    priors = lapply(prior, dist_struct), summaries = comparison$summaries,
+    observed = comparison$observed, scale = comparison$scale,
+    errors = comparison$errors
+  )
+  run_abc(handle, model)
+}
+
+run_abc <- function(handle, model) {
+  answer <- if (model$vectorised) simulate_together else simulate_each
+  advance <- function(meter) {
+    while (!is.null(request <- .Call(C_ask, handle))) {
+      answer(handle, request, model, meter)
+    }
+  }
+  result <- function() abc_result(handle, model)
+  fit <- supervise(handle, model$progress, advance, result)
+  if (fit$ending == "budget") {
+    warn(
+      "the `budget` of %s simulations ran out with %s of %s draws; %s failed",
+      counted(fit$simulations), counted(nrow(fit$draws)), counted(fit$n),
+      counted(fit$failed)
+    )
+  }
+  fit
+}
+
+abc_progress <- function(handle, simulations) {
+  info <- core("rejection_describe", handle)
+  sprintf(
+    "%s simulations; %s of %s draws",
+    counted(simulations), counted(info$kept), counted(info$draws)
+  )
+}
+
+abc_inputs <- function(handle, model) {
+  .Call(C_request_inputs, handle, list(NULL, names(model$prior)))
+}
+
+own_distances <- function(simulated, n, model) {
+  distances <- model$distance(simulated, model$observed)
+  distances <- as_outputs(distances, n, 1, NULL, "distance")
+  if (any(distances < 0, na.rm = TRUE)) {
+    refuse_result("distance", "at least 0", min(distances, na.rm = TRUE))
+  }
+  distances
+}
+
+simulate_together <- function(handle, request, model, meter) {
+  theta <- abc_inputs(handle, model)
+  current$runs <- request$runs
+  current$n <- n <- request$n
+  simulated <- model$simulate(theta)
+  .Call(C_answer, handle, if (is.function(model$distance)) {
+    own_distances(simulated, n, model)
+  } else {
+    as_outputs(simulated, n, request$out_dim, model$labels, "simulate")
+  })
+  meter$show(abc_progress(handle, request$runs$before + n))
+}
+
+# The outputs of one run. A lone NA is a failure, whatever their number.
+one_run_outputs <- function(simulated, dim, model) {
+  if (is.atomic(simulated) && length(simulated) == 1 && is.na(simulated)) {
+    return(NA_real_)
+  }
+  if (is.function(model$distance)) {
+    return(own_distances(simulated, 1, model))
+  }
+  if (is.list(simulated)) simulated <- unlist(simulated)
+  order <- positions_by_name(names(simulated), model$labels, "simulate")
+  if (!is.null(order)) simulated <- simulated[order]
+  if (!is_numbers(simulated) || length(simulated) != dim) {
+    wanted <- sprintf("as many numbers as `observed` has (%d)", dim)
+    refuse_result("simulate", wanted, simulated)
+  }
+  simulated
+}
+
+simulate_each <- function(handle, request, model, meter) {
+  theta <- abc_inputs(handle, model)
+  dim <- request$out_dim
+  outputs <- matrix(NA_real_, request$n, dim)
+  done <- 0
+  # However this ends, the runs that finished are not lost.
+  on.exit(if (done > 0) {
+    .Call(C_answer, handle, outputs[seq_len(done), , drop = FALSE])
+  })
+  runs <- request$runs
+  current$n <- 1
+  while (done < request$n) {
+    current$runs <- runs
+    point <- theta[done + 1, ]
+    simulated <- model$simulate(point)
+    outputs[done + 1, ] <- one_run_outputs(simulated, dim, model)
+    done <- done + 1
+    runs$before <- runs$before + 1
+    if (model$progress) meter$show(abc_progress(handle, runs$before))
+  }
+}
+
+abc_result <- function(handle, model) {
+  info <- core("rejection_describe", handle)
+  theta <- core("draws", handle, dim = info$parameters, n = info$kept)
+  kept <- core("rejection_outputs", handle, dim = info$outputs, n = info$kept)
+  labels <- model$labels
+  if (is.null(labels)) labels <- default_names(info$outputs, "y")
+  request <- .Call(C_ask, handle)
+  done <- if (is.null(request)) info$simulations else request$runs$before
+  structure(class = "emuq_abc", list(
+    draws = rows_frame(theta, names(model$prior)),
+    outputs = as_rows(kept$y, info$outputs, labels), distances = kept$distances,
+    n = info$draws, simulations = info$simulations, failed = info$failed,
+    pending = done - info$simulations, acceptance = info$acceptance,
+    tolerance = if (model$probabilistic) NA_real_ else info$tolerance,
+    ending = name_of(info$ending, codes$ENDING), prior = model$prior,
+    seed = model$seed, model = model
+  ))
+}

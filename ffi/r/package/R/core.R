@@ -1,0 +1,55 @@
+# Calls into the C interface. Names leave out "emuq_" and "EMUQ_".
+
+constants <- new.env(parent = emptyenv())
+
+# Each group of constants, such as `codes$KERNEL`, by lower-case name.
+codes <- new.env(parent = emptyenv())
+
+.onLoad <- function(libname, pkgname) {
+  values <- sort(.Call(C_list_constants))
+  list2env(as.list(values), constants)
+  groups <- sub("_.*", "", names(values))
+  names(values) <- tolower(sub("^[^_]*_", "", names(values)))
+  list2env(split(values, groups), codes)
+}
+
+# The arguments are named as in emuq.h. Returns what the function writes.
+core <- function(.name, .handle = NULL, ..., .scratch = NULL) {
+  .Call(C_call_core, .name, .handle, list(...), .scratch)
+}
+
+# As core(), for a function of `n` points, which are the rows of `.points`.
+pointwise <- function(.name, .handle, .points, ...) {
+  .Call(C_call_pointwise, .name, .handle, .points, list(...))
+}
+
+new_handle <- function(sizes, contents = NULL) {
+  .Call(C_new_handle, sizes$block_size, sizes$scratch_size, contents)
+}
+
+saved_bytes <- function(handle) {
+  core("save", handle, size = core("save_size", handle))
+}
+
+# An algorithm's defaults, but for the options given that are not NULL.
+core_options <- function(.algorithm, ...) {
+  given <- list(...)
+  given <- given[lengths(given) > 0]
+  replace(core(paste0(.algorithm, "_defaults")), names(given), given)
+}
+
+code_of <- function(value, choices, name = deparse(substitute(value))) {
+  if (!is.character(value) || !isTRUE(value %in% names(choices))) {
+    refuse(name, paste("one of", quoted(names(choices), "\"")), value)
+  }
+  choices[[value]]
+}
+
+name_of <- function(code, choices) {
+  names(choices)[choices == code]
+}
+
+# The core holds a point in a column, and R users expect a row.
+as_rows <- function(values, dim, names = NULL) {
+  matrix(values, ncol = dim, byrow = TRUE, dimnames = list(NULL, names))
+}

@@ -1,0 +1,124 @@
+# What every algorithm that calls the user's functions shares: progress, and
+# keeping the work when it is stopped.
+
+# A line of progress, which appears only once the work has proved to be long.
+# `show()` works out its argument only when a line is due.
+new_meter <- function(wanted) {
+  if (!wanted) {
+    return(list(show = function(text) NULL, close = function() NULL))
+  }
+  due <- proc.time()[[3]] + getOption("emuq.progress_after", 2)
+  width <- 0
+  list(
+    show = function(text) {
+      if (proc.time()[[3]] >= due) {
+        width <<- max(width, nchar(text))
+        message("\r", formatC(text, width = -width), appendLF = FALSE)
+        due <<- proc.time()[[3]] + 0.25
+      }
+    },
+    close = function() if (width > 0) message("")
+  )
+}
+
+counted <- function(count) {
+  formatC(count, format = "f", digits = 0, big.mark = ",")
+}
+
+# Runs may nest, as when a simulator holds a filter.
+with_runs <- function(runs, n, code) {
+  outer <- list(runs = current$runs, n = current$n)
+  on.exit(list2env(outer, current))
+  current$runs <- runs
+  current$n <- n
+  code
+}
+
+# Runs `advance(meter)` and returns `result()`. An error or interrupt goes on
+# its way untouched, but leaves that result for unfinished(). Only then does it
+# keep its `model`, whose functions can drag whole environments into saveRDS().
+supervise <- function(handle, progress, advance, result) {
+  meter <- new_meter(progress)
+  ended <- FALSE
+  on.exit(suspendInterrupts({
+    meter$close()
+    if (!ended) keep_unfinished(result(), handle, progress)
+  }))
+  with_runs(NULL, 0, advance(meter))
+  fit <- result()
+  fit$model <- NULL
+  ended <- TRUE
+  fit
+}
+
+keep_unfinished <- function(fit, handle, progress) {
+  fit$bytes <- saved_bytes(handle)
+  current$stopped <- fit
+  if (progress) {
+    message("The work so far is in unfinished(), and resume() carries it on.")
+  }
+}
+
+unfinished <- function() {
+  current$stopped
+}
+
+resume <- function(fit = unfinished(), ...) {
+  if (is.null(fit)) fail("there is no unfinished run to resume")
+  carry_on <- switch(class(fit)[1],
+    emuq_abc = run_abc,
+    emuq_filter = run_filter,
+    refuse("fit", "a run from unfinished()", fit)
+  )
+  if (is.null(fit$bytes)) fail("`fit` has ended, so there is nothing to resume")
+  model <- fit$model
+  changes <- list(...)
+  allowed <- names(Filter(is.function, model))
+  if (sum(names(changes) %in% allowed) != length(changes)) {
+    fail("`...` can replace only %s, by name", quoted(allowed))
+  }
+  model[names(changes)] <- Map(check_function, changes, names(changes))
+  resumed <- carry_on(.Call(C_load_handle, fit$bytes), model)
+  if (identical(current$stopped$bytes, fit$bytes)) current$stopped <- NULL
+  resumed
+}
+
+refuse_result <- function(name, wanted, value) {
+  fail("`%s` must return %s, not %s", name, wanted, described(value))
+}
+
+# The positions of `wanted` among the names that a user's function gave, or NULL
+# to go by position. Names that arithmetic left behind are no reason to refuse.
+positions_by_name <- function(given, wanted, name) {
+  if (is.null(given) || is.null(wanted) || identical(given, wanted)) {
+    return(NULL)
+  }
+  found <- match(wanted, given)
+  if (!anyNA(found)) {
+    return(found)
+  }
+  if (any(found != seq_along(found), na.rm = TRUE)) {
+    fail("`%s` returned no value called %s", name, quoted(wanted[is.na(found)]))
+  }
+  NULL
+}
+
+in_order <- function(rows, labels, name) {
+  order <- positions_by_name(dimnames(rows)[[2L]], labels, name)
+  if (is.null(order)) rows else rows[, order, drop = FALSE]
+}
+
+# Checks that a user's function returned `dim` numbers for each of `n` runs.
+as_outputs <- function(value, n, dim, labels, name) {
+  if (inherits(value, "data.frame")) value <- as.matrix(value)
+  if (n == 1 && is.vector(value, "numeric")) value <- t(value)
+  if (is.matrix(value)) value <- in_order(value, labels, name)
+  if (!is_numbers(value) || NROW(value) != n || length(value) != n * dim) {
+    refuse_result(name, shape_wanted(n, dim), value)
+  }
+  value
+}
+
+shape_wanted <- function(n, dim) {
+  if (dim == 1) sprintf("%d numbers", n) else sprintf("%d rows of %d", n, dim)
+}

@@ -1,0 +1,35 @@
+\name{draws}
+\alias{draws}
+\alias{draws.emuq_dist}
+\alias{draws.emuq_prior}
+\alias{draws.emuq_emulator}
+\alias{draws.emuq_abc}
+\title{Random Draws}
+\description{Equally weighted draws from a distribution, a prior, an emulator or
+a posterior.}
+\usage{
+draws(object, ...)
+\method{draws}{emuq_dist}(object, n = 1, seed = NULL, ...)
+\method{draws}{emuq_prior}(object, n = 1, seed = NULL, ...)
+\method{draws}{emuq_emulator}(object, newdata, n = 1, seed = NULL, ...)
+\method{draws}{emuq_abc}(object, ...)
+}
+\arguments{
+\item{object}{What to draw from.}
+\item{n}{The number of draws.}
+\item{seed}{A whole number, or \code{NULL} to take one from R's generator.}
+\item{newdata}{The points at which to draw the function jointly.}
+\item{...}{Not used.}
+}
+\value{
+A vector for a distribution, and a data frame for a prior or a fit. For an
+emulator, a matrix with a row for each draw and a column for each point. Its
+attribute \code{jitter} is any variance added to make the covariance invertible.
+}
+\examples{
+draws(dist_beta(2, 5), 3)
+
+em <- emulate(1:6, sin(1:6))
+x <- seq(0, 7, by = 0.1)
+matplot(x, t(draws(em, x, n = 5)), type = "l", ylab = "Draws")
+}

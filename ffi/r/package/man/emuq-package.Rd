@@ -1,0 +1,37 @@
+\name{emuq-package}
+\alias{emuq-package}
+\alias{emuq}
+\docType{package}
+\title{Uncertainty Quantification for Simulators}
+\description{
+Describe a simulator's inputs with a \code{\link{prior}}, run it on a
+\code{\link{latin_hypercube}}, and \code{\link{emulate}} it. Rule out inputs by
+\code{\link{implausibility}}, calibrate with \code{\link{abc_rejection}}, or
+follow a time series with \code{\link{particle_filter}}.
+\code{vignette("emuq")} goes through these in turn.
+}
+\section{Points}{
+Points are a data frame or a matrix, with a row each. Columns are matched by
+name, and extra ones are ignored; where either side has no names, they go by
+position. A bare vector is one point, or many if there is only one input.
+}
+\section{Random numbers}{
+With \code{seed = NULL} a function takes its seed from R's generator, so
+\code{\link{set.seed}} repeats it. A whole number as \code{seed} fixes emuq's own
+draws, but not those that your functions take from R; see
+\code{\link{run_normals}}.
+}
+\section{Storing objects}{
+Emulators and fits are plain lists. They can be kept with \code{\link{saveRDS}}
+or sent to the workers of \pkg{parallel}.
+}
+\section{Conditions}{
+The package's errors have class \code{"emuq_error"}, and its warnings
+\code{"emuq_warning"}. Errors in your own functions pass through unchanged; see
+\code{\link{resume}}.
+}
+\section{Options}{
+\code{emuq.progress_after} is the seconds of work after which progress is
+shown; 2 by default.
+}
+\keyword{package}

@@ -1,0 +1,60 @@
+/* What the parts of the glue share. R errors are raised only here, never under a Rust frame. */
+#ifndef GLUE_H
+#define GLUE_H
+
+#define R_NO_REMAP
+#include <R.h>
+#include <Rinternals.h>
+
+#include "emuq_table.h"
+
+/* errors.c */
+void NORET fail(const char *format, ...);
+int32_t checked(emuq_handle *h, int32_t status);
+
+/* handles.c */
+SEXP new_handle(SEXP block_size, SEXP scratch_size, SEXP contents);
+SEXP load_handle(SEXP bytes);
+SEXP shared_handle(SEXP bytes);
+emuq_handle *handle_of(SEXP handle);
+void start_sharing(void);
+
+/* values.c */
+typedef struct {
+    const char *name;
+    table_type type;
+    const table_struct *record;
+} value_kind;
+
+SEXP element(SEXP list, const char *name);
+size_t value_size(value_kind kind);
+void read_values(SEXP from, value_kind kind, R_xlen_t length, void *to);
+void read_struct(SEXP from, const table_struct *record, void *to);
+SEXP make_values(value_kind kind, R_xlen_t length, const void *from);
+SEXP list_constants(void);
+
+/* gateway.c */
+enum { MOST_PARAMETERS = 32 };
+
+typedef struct {
+    const table_function *function;
+    emuq_handle handle;
+    table_value values[MOST_PARAMETERS];
+    char bound[MOST_PARAMETERS];
+} core_call;
+
+void start_call(core_call *call, SEXP name, SEXP handle);
+SEXP bind_arguments(core_call *call, SEXP arguments);
+SEXP gather_results(const core_call *call, SEXP results);
+SEXP call_core(SEXP name, SEXP handle, SEXP arguments, SEXP scratch_size);
+
+/* pointwise.c */
+SEXP call_pointwise(SEXP name, SEXP handle, SEXP points, SEXP arguments);
+
+/* protocol.c */
+SEXP ask(SEXP handle);
+SEXP request_inputs(SEXP handle, SEXP dimnames);
+SEXP answer(SEXP handle, SEXP outputs);
+SEXP all_finite(SEXP x);
+
+#endif

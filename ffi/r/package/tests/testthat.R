@@ -1,0 +1,4 @@
+library(testthat)
+library(emuq)
+
+test_check("emuq")
