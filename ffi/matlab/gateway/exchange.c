@@ -1,0 +1,102 @@
+/* One turn of the ask and tell loop in one call: take an answer, and hand out the next request. */
+#include <math.h>
+
+#include "gateway.h"
+
+/* The argument of the toolbox that holds the function for a task. */
+static const char *result_of(int32_t task) {
+    switch (task) {
+    case EMUQ_TASK_SIMULATE:
+        return "the result of simulate";
+    case EMUQ_TASK_INITIALISE:
+        return "the result of init";
+    case EMUQ_TASK_STEP:
+        return "the result of step";
+    case EMUQ_TASK_WEIGH:
+        return "the result of log_obs";
+    default:
+        return "the function's result";
+    }
+}
+
+static void write_answer(const emuq_request *request, const mxArray *answer) {
+    const char *name = result_of(request->task);
+    check_numbers(name, answer);
+    size_t n = (size_t)request->n, dim = (size_t)request->out_dim;
+    size_t rows = mxGetM(answer), columns = mxGetN(answer);
+    if (n == 1 && rows * columns == 1 && isnan(number_at(answer, 0))) {
+        for (size_t j = 0; j < dim; j++) request->out[j] = NAN;
+        return;
+    }
+    bool upright = rows == n && columns == dim && mxGetNumberOfDimensions(answer) == 2;
+    if (!upright && !(rows == dim && columns == n && (n == 1 || dim == 1)))
+        fail("shape", "%s is %.0f-by-%.0f, but must be %.0f-by-%.0f", name, (double)rows,
+             (double)columns, (double)n, (double)dim);
+    read_values(name, answer, TABLE_DOUBLE, n, request->out);
+}
+
+/* Whether a filter is about to hand back the very column of states that it was just given. */
+static bool hands_back(const emuq_request *request, const mxArray *answer) {
+    size_t n = (size_t)request->n;
+    return request->task == EMUQ_TASK_WEIGH && request->in_dim == 1 && mxIsDouble(answer) &&
+           !mxIsComplex(answer) && mxGetM(answer) == n &&
+           memcmp(request->in, mxGetData(answer), n * sizeof(double)) == 0;
+}
+
+static void ask(session *s, emuq_handle *h) {
+    emuq_request *request = &s->request;
+    s->pending = check(h, emuq_ask(h, request)) == EMUQ_EVALUATE;
+    if (!s->pending) *request = (emuq_request){0};
+    if (request->n > s->most) request->n = s->most;
+}
+
+/* Gives [x, task, time, held], with a task of 0 at the end. If `held`, the caller has x already. */
+static void write_request(const emuq_request *request, bool held, command c) {
+    size_t rows = held ? 0 : (size_t)request->n;
+    c.out[0] = write_values(TABLE_DOUBLE, rows, (size_t)request->in_dim, request->in);
+    if (c.wanted > 1) c.out[1] = mxCreateDoubleScalar(request->task);
+    if (c.wanted > 2) c.out[2] = mxCreateDoubleScalar((double)request->time);
+    if (c.wanted > 3) c.out[3] = mxCreateLogicalScalar(held);
+}
+
+/* A null answer stands for a missing observation. */
+static void tell(const mxArray *answer, command c) {
+    session *s = session_find(c.in[0]);
+    if (!s->pending) fail("state", "there is no request to answer");
+    if (answer) write_answer(&s->request, answer);
+    emuq_handle h = handle_on(&s->block);
+    int32_t outcome = answer ? EMUQ_RUN_OK : EMUQ_RUN_MISSING;
+    check(&h, emuq_tell(&h, s->request.ticket, 1, s->request.n, outcome));
+    if (s->request.task != EMUQ_TASK_WEIGH) {
+        ask(s, &h);
+        write_request(&s->request, answer && hands_back(&s->request, answer), c);
+        return;
+    }
+    /* Only resampling changes the states between an observation and the next step. */
+    emuq_filter_info before, after;
+    check(&h, emuq_filter_describe(&h, &before));
+    record_filter(s, &h, &before);
+    ask(s, &h);
+    check(&h, emuq_filter_describe(&h, &after));
+    write_request(&s->request, after.resamplings == before.resamplings, c);
+}
+
+void ask_first(command c) {
+    session *s = session_find(c.in[0]);
+    s->most = read_integer("most", c.in[1]);
+    if (s->most < 1) fail("value", "most must be at least 1");
+    emuq_handle h = handle_on(&s->block);
+    ask(s, &h);
+    write_request(&s->request, false, c);
+}
+
+void tell_answer(command c) { tell(c.in[1], c); }
+
+void tell_missing(command c) { tell(NULL, c); }
+
+void pending_runs(command c) {
+    const session *s = session_pending();
+    if (!s) fail("state", "keyed random numbers exist only inside simulate, init, step or log_obs");
+    c.out[0] = write_structs(&struct_emuq_runs, 1, (const char *)&s->request.runs);
+    if (c.wanted > 1) c.out[1] = mxCreateDoubleScalar((double)s->request.n);
+}

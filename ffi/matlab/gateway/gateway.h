@@ -1,0 +1,98 @@
+/* What the parts of the MEX gateway share. toolbox/emuq_gateway.m describes its commands.
+ *
+ * An error leaves the gateway at once, so temporary memory comes from mxMalloc, which the host
+ * then frees. Nothing here writes to an argument, or calls the user's code. */
+#ifndef EMUQ_GATEWAY_H
+#define EMUQ_GATEWAY_H
+
+#include <stdbool.h>
+
+#include "emuq_table.h"
+#include "mex.h"
+
+/* The arguments after a command's name, and the places for its results. */
+typedef struct {
+    int given;
+    const mxArray **in;
+    int wanted;
+    mxArray **out;
+} command;
+
+/* Memory on a 64-byte boundary. */
+typedef struct {
+    void *allocation;
+    void *start;
+    int64_t size;
+} buffer;
+
+/* A filter's summaries, a row for each observation. */
+typedef struct {
+    double *probabilities;
+    size_t levels;
+    double *values;
+    size_t width, rows, capacity;
+} history;
+
+/* A block that calls may change. It lasts until it is closed. */
+typedef struct session {
+    struct session *older;
+    double id;
+    buffer block;
+    bool pending;         /* Whether `request` awaits its answer. */
+    emuq_request request; /* Cut to at most `most` runs. */
+    int64_t most;
+    history history;
+} session;
+
+#ifdef __GNUC__
+#define RAISES __attribute__((noreturn, format(printf, 2, 3)))
+#else
+#define RAISES
+#endif
+
+/* errors.c */
+RAISES void fail(const char *kind, const char *format, ...);
+int32_t check(emuq_handle *h, int32_t status);
+
+/* memory.c */
+session *session_open(int64_t size);
+void session_resize(session *s, int64_t size);
+session *session_find(const mxArray *id);
+session *session_pending(void);
+void session_close(const mxArray *id);
+const buffer *cached_block(const mxArray *file);
+void reserve_scratch(int64_t size);
+emuq_handle handle_on(const buffer *block);
+void trim_cache(void);
+void trim_scratch(void);
+void free_all(void);
+
+/* arrays.c */
+size_t value_size(table_type type);
+void check_numbers(const char *name, const mxArray *array);
+double number_at(const mxArray *array, size_t index);
+int64_t read_integer(const char *name, const mxArray *array);
+void read_values(const char *name, const mxArray *array, table_type type, size_t rows, void *out);
+mxArray *new_matrix(size_t rows, size_t columns);
+mxArray *write_values(table_type type, size_t rows, size_t columns, const void *values);
+
+/* structs.c */
+void read_structs(const char *name, const mxArray *array, const table_struct *record, char *out);
+mxArray *write_structs(const table_struct *record, size_t count, const char *values);
+
+/* call.c */
+void call_function(const char *name, command c);
+void list_constants(command c);
+
+/* exchange.c */
+void ask_first(command c);
+void tell_answer(command c);
+void tell_missing(command c);
+void pending_runs(command c);
+
+/* history.c */
+void watch_filter(command c);
+void record_filter(session *s, emuq_handle *h, const emuq_filter_info *info);
+void read_history(command c);
+
+#endif

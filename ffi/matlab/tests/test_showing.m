@@ -1,0 +1,102 @@
+function tests = test_showing()
+    tests = localfunctions();
+end
+
+function given_text(call, varargin)
+    assert(isa(call, 'function_handle'));
+    printed = evalc('call();');
+    for expected = varargin
+        assert(~isempty(strfind(printed, expected{1})), '%s is not in:\n%s', expected{1}, printed);
+    end
+end
+
+function panels = given_picture(object, name)
+    panels = plot(object);
+    print(gcf(), '-dpng', '-S900,600', [name '.png']);
+    listing = dir([name '.png']);
+    assert(listing.bytes > 3000);
+end
+
+function guard = given_figure()
+    warning('off', 'Octave:gnuplot-graphics');
+    window = figure('Visible', 'off');
+    guard = onCleanup(@() close(window));
+end
+
+function yes = given_curve(panel, values)
+    data = get(findobj(panel, '-property', 'YData'), {'YData'});
+    yes = any(cellfun(@(drawn) isequal(drawn(:), values(:)), data));
+end
+
+function objects_say_what_they_hold()
+    p = emuq.prior('depth', emuq.dist_normal(1, 2));
+    given_text(@() disp(p), 'depth ~ normal(mean = 1, sd = 2)');
+    given_text(@() display(p.distributions.depth), 'normal(mean = 1, sd = 2)');
+    given_text(@() summary(p), 'median', '4.9199');
+    given_text(@() summary(small_emulator()), '16 runs in a, b', 'matern52', 'lengthscale');
+    given_text(@() summary(small_abc()), '30 draws of a, b', 'tolerance 0.5');
+    given_text(@() summary(small_filter()), '6 of 6 times, 200 particles');
+    given_text(@() summary(warned('budget', @() small_abc('tolerance', 0, 'budget', 9))), ...
+               '0 draws', 'NaN');
+    fit = small_abc();
+    near(summary(fit).mean, mean(draws(fit))');
+end
+
+function every_function_has_help_and_is_listed()
+    folder = fullfile(getenv('EMUQ_TOOLBOX'), '+emuq');
+    files = dir(fullfile(folder, '*.m'));
+    names = setdiff(strrep({files.name}, '.m', ''), 'Contents');
+    assert(numel(names) > 40);
+    for list = {fullfile(folder, 'Contents.m'), fullfile(folder, '..', 'README.md')}
+        same(setdiff(names, regexp(fileread(list{1}), '\w+', 'match')), cell(1, 0));
+    end
+    for name = names
+        page = help(['emuq.' name{1}]);
+        assert(~isempty(strfind(page, upper(name{1}))), '%s has no help', name{1});
+        example = regexp(page, 'Example:(.*?)\n\s*\n', 'tokens', 'once');
+        if ~isempty(example)
+            eval(example{1});
+        end
+    end
+end
+
+function plots_of_priors_show_the_densities()
+    guard = given_figure();
+    panel = given_picture(emuq.dist_gamma(2, 3), 'distribution');
+    x = get(findobj(panel, 'Type', 'line'), 'XData');
+    near(get(findobj(panel, 'Type', 'line'), 'YData'), 9 * x .* exp(-3 * x));
+    p = emuq.prior('flow_rate', emuq.dist_uniform(), 'b', emuq.dist_beta(0.5, 0.5), ...
+                   'count', emuq.dist_discrete_uniform(1, 4), 'd', emuq.dist_student_t(4));
+    panels = given_picture(p, 'prior');
+    same(get(get(panels(1), 'XLabel'), 'String'), 'flow_rate');
+    assert(numel(panels) == 4 && given_curve(panels(3), [1 1 1 1] * exp(-log(4))));
+    same(numel(findobj(gcf(), 'Type', 'axes')), 4);
+end
+
+function the_plot_of_an_emulator_shows_its_leave_one_out_errors()
+    guard = given_figure();
+    em = small_emulator();
+    panels = given_picture(em, 'emulator');
+    check = emuq.leave_one_out(em);
+    assert(given_curve(panels(1), check.mean) && given_curve(panels(2), check.residual));
+end
+
+function the_histograms_of_abc_have_unit_area()
+    guard = given_figure();
+    p = emuq.prior('rate', emuq.dist_uniform(), 'count', emuq.dist_discrete_uniform(1, 9));
+    fit = emuq.abc_rejection(@(x) prod(x, 2), p, 3, 'vectorised', true);
+    for panel = given_picture(fit, 'rejection')
+        outline = findobj(panel, 'Type', 'patch');
+        near(polyarea(get(outline, 'XData'), get(outline, 'YData')), 1);
+    end
+end
+
+function the_plot_of_a_filter_shows_its_means_and_effective_size()
+    guard = given_figure();
+    for probs = {[], [0.05 0.95]}
+        fit = small_filter('y', 3 * sin((1:40) / 5), 'probs', probs{1});
+        panels = given_picture(fit, 'filter');
+        assert(given_curve(panels(1), fit.mean) && given_curve(panels(2), fit.effective_size));
+    end
+    assert(given_curve(panels(1), [fit.quantiles(:, 1); flipud(fit.quantiles(:, 2))]));
+end

@@ -1,0 +1,11 @@
+function [lines, columns] = prior(p)
+    % PRIOR  Lines about a prior, and its table.
+    lines = {'Prior'};
+    for name = p.names
+        text = emuq.internal.describe.distribution(to_struct(p.distributions.(name{1})));
+        lines{end + 1} = sprintf('  %s ~ %s', name{1}, text{1}); %#ok<AGROW>
+    end
+    if nargout > 1
+        columns = emuq.internal.describe.quantiles(p.names', p.records);
+    end
+end

@@ -1,0 +1,17 @@
+function [targets, x, known] = targets(em, newdata, chosen)
+    % TARGETS  Emulators paired with their observations, and the points to score.
+    [bytes, inputs, outputs] = emuq.internal.emulators(em);
+    observed = emuq.internal.one_each('observed', chosen.observed, outputs, false);
+    targets = struct('block', bytes, 'observed', num2cell(observed), ...
+                     'observation_variance', variances('sd', chosen.sd, outputs), ...
+                     'discrepancy_variance', variances('discrepancy', chosen.discrepancy, outputs));
+    [x, known] = emuq.internal.points('newdata', newdata, inputs);
+end
+
+function values = variances(name, sd, outputs)
+    sd = emuq.internal.one_each(name, sd, outputs, true);
+    if ~all(sd >= 0 & isfinite(sd))
+        error('emuq:value', '%s must be finite and at least 0', name);
+    end
+    values = num2cell(sd.^2);
+end

@@ -1,0 +1,54 @@
+function [values, detail] = draws(object, varargin)
+    % DRAWS  Equally weighted draws, a row for each.
+    %   [X, NAMES] = draws(FIT) gives the draws of emuq.abc_rejection, and the columns' names.
+    %
+    %   [X, NAMES] = draws(D, N) makes N (1) draws from a distribution or a prior.
+    %
+    %   [Y, JITTER] = draws(EM, NEWDATA, N) makes N (1) joint draws of an emulator's function, with
+    %   a column for each point. JITTER is the variance that was added at each point to make the
+    %   covariance invertible.
+    %
+    %   The last two take 'seed', which by default comes from rand.
+    object = emuq.internal.unpack('object', object, ...
+                                  {'distribution', 'prior', 'emulator', 'rejection'});
+    switch object.kind
+        case 'rejection'
+            if nargin > 1
+                error('emuq:name', 'the draws of a result take no other argument');
+            end
+            values = object.draws;
+            detail = object.names;
+        case 'emulator'
+            [values, detail] = from_emulator(object, varargin);
+        otherwise
+            [values, detail] = from_prior(object, varargin);
+    end
+end
+
+function [values, jitter] = from_emulator(em, given)
+    chosen = emuq.internal.options(struct('newdata', [], 'n', 1, 'seed', []), given);
+    [x, known] = emuq.internal.points('newdata', chosen.newdata, em.inputs);
+    n = emuq.internal.count('n', chosen.n, 0);
+    stream = emuq.internal.generator(chosen.seed, 0);
+    [values, jitter] = deal(zeros(n, size(x, 1)), 0);
+    if ~isempty(values)
+        [~] = emuq_gateway('gp_joint_size', em.bytes, size(x, 1));
+        [~, values, jitter] = emuq_gateway('gp_draw', em.bytes, stream, x, n);
+    end
+    values = emuq.internal.spread(values', known)';
+end
+
+function [values, names] = from_prior(d, given)
+    chosen = emuq.internal.options(struct('n', 1, 'seed', []), given);
+    n = emuq.internal.count('n', chosen.n, 0);
+    seed = emuq.internal.seed(chosen.seed);
+    values = zeros(n, numel(d.records));
+    for j = 1:numel(d.records)
+        stream = emuq.internal.generator(seed, j - 1);
+        [~, values(:, j)] = emuq_gateway('dist_sample', [], d.records(j), stream, n);
+    end
+    names = {'x1'};
+    if strcmp(d.kind, 'prior')
+        names = d.names;
+    end
+end

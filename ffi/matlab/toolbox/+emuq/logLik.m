@@ -1,0 +1,13 @@
+function value = logLik(object)
+    % LOGLIK  Log-likelihood of an emulator or a filter.
+    %   VALUE = logLik(EM) is the log marginal likelihood, with a prior of density 1 on the trend's
+    %   coefficients. VALUE = logLik(FIT) is the log of a particle filter's estimate.
+    %
+    %   See also emuq.log_marginal_gradient, emuq.particle_filter.
+    object = emuq.internal.unpack('object', object, {'emulator', 'particle_filter'});
+    if strcmp(object.kind, 'particle_filter')
+        value = object.log_likelihood;
+    else
+        value = emuq_gateway('gp_log_marginal', object.bytes);
+    end
+end

@@ -1,0 +1,17 @@
+function varargout = predict(em, varargin)
+    % PREDICT  An emulator's mean and standard deviation.
+    %   P = predict(EM, NEWDATA) is a struct with the columns P.mean and P.sd, which are those of
+    %   the simulator's function. NEWDATA has a row for each point, or is a struct or table of named
+    %   columns. Without it, the points are the training runs. A row with NaN gives NaN.
+    %
+    %   [MEAN, SD, OUTSIDE] = predict(EM, NEWDATA) gives the columns themselves. Options:
+    %     sd       false leaves out the standard deviation, which is most of the work (true).
+    %     noise    true adds the nugget, for the standard deviation of a new run (false).
+    %     outside  true adds P.outside, which marks points beyond the training range (false).
+    %
+    %   See also emuq.emulate, emuq.predict_joint, emuq.predict_gradient, emuq.draws.
+    if ~isa(em, 'emuq_object')
+        emuq.internal.unpack('em', em, 'emulator');
+    end
+    [varargout{1:max(nargout, 1)}] = predict(em, varargin{:});
+end

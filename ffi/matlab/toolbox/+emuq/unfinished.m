@@ -1,0 +1,9 @@
+function fit = unfinished()
+    % UNFINISHED  The run that was stopped last.
+    %   FIT = emuq.unfinished is the work that was done before an error or Ctrl-C in the user's
+    %   function stopped it, or [] if no run was stopped. It is an ordinary result whose ending is
+    %   'running', and it can be saved.
+    %
+    %   See also emuq.resume.
+    fit = emuq.internal.stopped();
+end

@@ -1,0 +1,4 @@
+function varargout = implausibility(varargin)
+    % IMPLAUSIBILITY  The same as emuq.implausibility.
+    [varargout{1:nargout}] = emuq.implausibility(varargin{:});
+end

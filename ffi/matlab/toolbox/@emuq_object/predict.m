@@ -1,0 +1,20 @@
+function [result, sd, outside] = predict(em, x, varargin)
+    % PREDICT  The same as emuq.predict, which has the help.
+    if nargin == 2 && nargout < 3
+        % The usual call goes straight to the gateway. Whatever that refuses is sorted out below.
+        try
+            [result, variance] = emuq_gateway('gp_predict', em.fields.bytes, x);
+            sd = sqrt(variance);
+            if nargout < 2
+                result = struct('mean', result, 'sd', sd);
+            end
+            return
+        catch
+        end
+    end
+    given = varargin;
+    if nargin > 1
+        given = [{x}, given];
+    end
+    [result, sd, outside] = emuq.internal.prediction(em, given, nargout);
+end
