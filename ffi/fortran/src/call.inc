@@ -81,21 +81,28 @@
   subroutine commit(c, object)
     type(emuq_c_call), intent(inout), target :: c
     class(emuq_object), intent(inout) :: object
+    type(emuq_gp_info) :: info
     if (c%ok()) c%status = emuq_c_describe(c%h, c%made%holds)
     if (.not. c%ok()) return
     call move_alloc(c%made%words, object%memory%words)
     object%memory%first = c%made%first
     object%memory%holds = c%made%holds
+    ! Asking for this at each prediction would double the fixed cost of a call.
+    select type (object)
+    class is (emuq_gp)
+      call describe_gp(c, object, info)
+      object%inputs = info%dim
+    end select
   end subroutine commit
 
   !> Fails the call, unless it has failed already.
   subroutine refuse(c, status, message)
     class(emuq_c_call), intent(inout) :: c
-    integer(i32), intent(in) :: status
+    integer, intent(in) :: status
     character(len=*), intent(in) :: message
     integer :: length
     if (.not. c%ok()) return
-    c%status = status
+    c%status = int(status, i32)
     length = min(len_trim(message), size(c%h%message) - 1)
     c%h%message(:length + 1) = transfer(message(:length)//c_null_char, c%h%message)
   end subroutine refuse

@@ -1,9 +1,9 @@
   ! Distributions. Their parameters are checked when they are first used.
 
   pure type(emuq_dist) function member(family, parameters)
-    integer(i32), intent(in) :: family
+    integer, intent(in) :: family
     real(dp), intent(in) :: parameters(:)
-    member%raw%family = family
+    member%raw%family = int(family, i32)
     member%raw%parameters(:size(parameters)) = parameters
   end function member
 

@@ -114,6 +114,7 @@ module emuq
 
   !> A Gaussian-process emulator of one output.
   type, extends(emuq_object), public :: emuq_gp
+    integer, private :: inputs = 0
   contains
     procedure, private :: gp_fit
     procedure, private :: gp_fit_line

@@ -123,7 +123,7 @@
     call commit(c, object)
   contains
     subroutine need_kind(code, name)
-      integer(i32), intent(in) :: code
+      integer, intent(in) :: code
       character(len=*), intent(in) :: name
       if (found%kind /= code) call refuse(c, EMUQ_ERROR_FILE, "the file holds no "//name)
     end subroutine need_kind

@@ -38,6 +38,7 @@
   !>
   !> If no particle can explain an observation, the filter ends with a log-likelihood of minus
   !> infinity. That is an error only if moments were asked for, since from then on there are none.
+  !> After that error, or if y goes past init's `times`, the filter keeps what it has done.
   recursive subroutine filter_run(self, y, initialise, step, observe, mean, variance, stat, errmsg)
     class(emuq_filter), intent(inout), target :: self
     real(dp), intent(in) :: y(:, :)
@@ -92,7 +93,7 @@
         stat, errmsg)
   end subroutine filter_run_series
 
-  recursive integer(i32) function answer(request, y, initialise, step, observe) result(outcome)
+  recursive integer function answer(request, y, initialise, step, observe) result(outcome)
     type(emuq_request), intent(in) :: request
     real(dp), intent(in) :: y(:)
     procedure(emuq_initialiser) :: initialise

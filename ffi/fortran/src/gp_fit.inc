@@ -136,16 +136,22 @@
     type(emuq_c_call), intent(inout), target :: c
     class(emuq_gp), intent(in), target :: gp
     type(emuq_gp_info), intent(out) :: info
-    type(emuq_c_gp_info) :: raw
     call c%attach(gp)
-    if (.not. c%ok()) return
+    if (c%ok()) call describe_gp(c, gp, info)
+  end subroutine attach_gp
+
+  subroutine describe_gp(c, gp, info)
+    type(emuq_c_call), intent(inout) :: c
+    class(emuq_gp), intent(in) :: gp
+    type(emuq_gp_info), intent(out) :: info
+    type(emuq_c_gp_info) :: raw
     if (gp%memory%holds%precision == 32) then
       c%status = emuq_c_gp_describe_f32(c%h, raw)
     else
       c%status = emuq_c_gp_describe(c%h, raw)
     end if
     info = emuq_plain(raw)
-  end subroutine attach_gp
+  end subroutine describe_gp
 
   !> The emulator's sizes and fitted values.
   type(emuq_gp_info) function gp_info(self, stat, errmsg) result(info)

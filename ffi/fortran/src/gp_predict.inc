@@ -116,9 +116,12 @@
     if (c%ok()) outside = flags /= 0
   end subroutine flag_outside
 
+  !> A value that would overflow, and so trap, becomes a NaN for the library to refuse.
   elemental real(c_float) function single(x)
     real(dp), intent(in) :: x
-    single = real(x, c_float)
+    integer(i64) :: largest
+    largest = transfer(real(huge(single), dp), largest)
+    single = real(merge(x, emuq_nan(), ibclr(transfer(x, largest), 63) <= largest), c_float)
   end function single
 
   !> Attaches an emulator, which must have as many inputs as x has `things`.
@@ -127,9 +130,8 @@
     class(emuq_gp), intent(in), target :: gp
     integer, intent(in) :: dim
     character(len=*), intent(in) :: things
-    type(emuq_gp_info) :: info
-    call attach_gp(c, gp, info)
-    call need_extent(c, "x", things, dim, info%dim)
+    call c%attach(gp)
+    call need_extent(c, "x", things, dim, gp%inputs)
   end subroutine attach_inputs
 
   !> The gradients of the mean and of the variance in the inputs. Each has the shape of x.

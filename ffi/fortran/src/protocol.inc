@@ -32,7 +32,7 @@
         "first is "//trim(decimal(from))//" and last is "//trim(decimal(to))// &
         ", but the request has runs 1 to "//decimal(long(request%n)))
     if (c%ok()) c%status = emuq_c_tell(c%h, request%ticket, from, to - from + 1, &
-        int(given_or(outcome, int(EMUQ_RUN_OK, i64)), i32))
+        int(given_or(outcome, long(EMUQ_RUN_OK)), i32))
     call c%finish("emuq tell", stat, errmsg)
   end subroutine algorithm_tell
 
@@ -57,6 +57,6 @@
   subroutine tell_all(c, request, outcome)
     type(emuq_c_call), intent(inout) :: c
     type(emuq_request), intent(in) :: request
-    integer(i32), intent(in) :: outcome
-    c%status = emuq_c_tell(c%h, request%ticket, 1_i64, long(request%n), outcome)
+    integer, intent(in) :: outcome
+    c%status = emuq_c_tell(c%h, request%ticket, 1_i64, long(request%n), int(outcome, i32))
   end subroutine tell_all

@@ -230,6 +230,8 @@ contains
     call near([m(:, 2), v(:, 2)], [m(:, 1), v(:, 1)], "single precision", 1e-4_dp)
     call check(all(outside(:, 1) .eqv. outside(:, 2)), "the same points are outside")
     call check(report%mean_error > 0 .and. report%mean_error < 1e-4_dp, "the error is reported")
+    call small%predict([1e300_dp, 0.0_dp, 0.0_dp], mean, stat=stat, errmsg=errmsg)
+    call refused(EMUQ_ERROR_VALUE, "emuq_gp%predict")
     call gp%export(small, tolerance=1e-12_dp, stat=stat, errmsg=errmsg)
     call check(stat == EMUQ_ERROR_NUMERICAL .and. errmsg(:15) == "emuq_gp%export:" .and. &
         len_trim(errmsg) > 30, "an export that is not close enough is refused")

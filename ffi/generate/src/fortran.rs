@@ -59,11 +59,8 @@ pub fn declarations(api: &Api) -> Result<String> {
     let mut out = Source::new();
     out.line(0, "");
     for Constant { name, value } in &api.constants {
-        let (kind, suffix) = if value.contains('e') {
-            ("real(c_double)", "_c_double")
-        } else {
-            ("integer(c_int32_t)", "")
-        };
+        let (kind, suffix) =
+            if value.contains('e') { ("real(c_double)", "_c_double") } else { ("integer", "") };
         out.line(1, format!("{kind}, parameter, public :: {name} = {value}{suffix}"));
     }
     out.line(0, "");
