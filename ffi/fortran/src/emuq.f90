@@ -123,6 +123,7 @@ module emuq
     procedure, private :: gp_predict_point
     generic :: fit => gp_fit, gp_fit_line
     generic :: predict => gp_predict, gp_predict_line, gp_predict_point
+    procedure :: add_run => gp_add_run
     procedure :: gradient => gp_gradient
     procedure :: covariance => gp_covariance
     procedure :: draw => gp_draw

@@ -64,6 +64,33 @@
         restarts, stat, errmsg)
   end subroutine gp_fit_line
 
+  !> Conditions on one more run in O(n**2), with the hyperparameters as they are. A full block
+  !> grows by a share of its size, so copying is rare.
+  subroutine gp_add_run(self, x, y, stat, errmsg)
+    class(emuq_gp), intent(inout), target :: self
+    real(dp), intent(in) :: x(:), y
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    type(emuq_gp_info) :: info
+    type(emuq_c_handle) :: old
+    integer(i64) :: capacity, bytes
+    logical :: full
+    call attach_gp(c, self, info)
+    call need_size(c, "x", x, info%dim)
+    full = info%runs == info%capacity
+    if (full) then
+      capacity = info%runs + max(8, info%runs/8)
+      if (c%ok()) c%status = emuq_c_gp_resize_size(c%h, capacity, bytes)
+      call prepare_copy(c, bytes, old)
+      if (c%ok()) c%status = emuq_c_gp_resize(old, capacity, bytes, c%h%block)
+      call take_up_copy(c, old)
+    end if
+    if (c%ok()) c%status = emuq_c_gp_add_run(c%h, size(x, kind=i64), x, y)
+    if (full) call commit(c, self)
+    call c%finish("emuq_gp%add_run", stat, errmsg)
+  end subroutine gp_add_run
+
   !> A trimmed copy for a small device. With precision 32, the default, it refits with a nugget that
   !> single precision can carry, and refuses if its mean strays by more than `tolerance` times the
   !> outputs' standard deviation. contents is "full", the default, or "mean_only".

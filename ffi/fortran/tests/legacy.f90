@@ -50,6 +50,11 @@ contains
       call gp(1)%draw(x, stream, values(:, 2:2))
       call same(values(:, 1), values(:, 2), "draws, from a stream that moves on")
     end do
+    call emuqf_gp_resize_size(blocks(:, 1), length, 21, needed, ierr)
+    call emuqf_gp_resize(blocks(:, 1), length, 21, needed, copy, ierr)
+    call emuqf_gp_add_run(copy, needed, 2, [2.0_dp, 2.0_dp], 5.0_dp, ierr)
+    call emuqf_gp_mean(copy, needed, 2, 1, [2.0_dp, 2.0_dp], mean(:, 1), ierr)
+    call near(mean(1, 1), 5.0_dp, "a resized emulator takes a run", 1e-3_dp)
     call emuqf_gp_export_size(blocks(:, 1), length, 64, EMUQ_CONTENTS_MEAN_ONLY, 0.01_dp, needed, &
         ierr)
     call emuqf_gp_export(blocks(:, 1), length, 64, EMUQ_CONTENTS_MEAN_ONLY, 0.01_dp, needed, copy, &

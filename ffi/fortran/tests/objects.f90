@@ -11,6 +11,7 @@ program test_objects
 
   call emuq_sobol_points(x)
   call assignment_makes_an_independent_copy()
+  call added_runs_give_the_fit_of_them_all()
   call saved_emulators_predict_the_same()
   call a_restarted_filter_carries_on_exactly("sequential")
   call a_restarted_filter_carries_on_exactly("stream")
@@ -51,6 +52,30 @@ contains
     call fork%run(y(4:), first_level, next_level, normal_noise)
     call same([fork%log_likelihood()], [filter%log_likelihood()], "and then goes the same way")
   end subroutine assignment_makes_an_independent_copy
+
+  subroutine added_runs_give_the_fit_of_them_all()
+    type(emuq_gp) :: grown, whole, before
+    type(emuq_gp_info) :: info
+    real(dp) :: more(2, 40), outputs(40)
+    integer :: i
+    call emuq_sobol_points(more)
+    outputs = waves(1, more)
+    grown = fitted(1)
+    before = grown
+    call grown%add_run(more(:, 11), emuq_nan(), stat, errmsg)
+    call refused(EMUQ_ERROR_VALUE, "emuq_gp%add_run")
+    call grown%add_run(more(:1, 11), 1.0_dp, stat, errmsg)
+    call refused(EMUQ_ERROR_SHAPE, "x has 1 values, but needs 2")
+    call same(at_point(grown), at_point(before), "a refused run changes nothing")
+    do i = 11, 40
+      call grown%add_run(more(:, i), outputs(i))
+    end do
+    call whole%fit(more, outputs, variance=1.0_dp, lengthscale=[0.5_dp], nugget=1e-6_dp)
+    call near([at_point(grown), grown%log_marginal()], [at_point(whole), whole%log_marginal()], &
+        "adding runs past the first capacity")
+    info = before%info()
+    call check(info%runs == 10, "a copy gains no runs")
+  end subroutine added_runs_give_the_fit_of_them_all
 
   subroutine saved_emulators_predict_the_same()
     type(emuq_gp) :: gp, loaded, sent
