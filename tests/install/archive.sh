@@ -75,16 +75,20 @@ for kind in static shared; do
 done
 
 export LIBRARY_PATH=$prefix/lib LD_LIBRARY_PATH=$prefix/lib FPM_FC=$FC
-mkdir -p fpm_installed/app fpm_git/app
-cp plain/first.f90 fpm_installed/app/main.f90
-from_manual toml docs/fortran.md >fpm_installed/fpm.toml
-prints "$fortran_output" fpm run -C fpm_installed
+mkdir -p fpm_first/app fpm_legacy/app
+cp plain/first.f90 fpm_first/app/main.f90
+from_manual toml docs/fortran.md >fpm_first/fpm.toml
+prints "$fortran_output" fpm run -C fpm_first
 
-cp "$root/examples/fortran/four_jobs.f" fpm_git/app
-cat >fpm_git/fpm.toml <<END
+cp "$root/examples/fortran/four_jobs.f" fpm_legacy/app
+commit=$(git -C "$root" rev-parse HEAD)
+for source in 'path = "../emuq/share/emuq"' "git = \"file://$root\", rev = \"$commit\""; do
+    rm -rf fpm_legacy/build
+    cat >fpm_legacy/fpm.toml <<END
 name = "jobs"
 fortran = { source-form = "fixed", implicit-typing = true, implicit-external = true }
 executable = [{ name = "jobs", main = "four_jobs.f" }]
-dependencies.emuq = { git = "file://$root", rev = "$(git -C "$root" rev-parse HEAD)" }
+dependencies.emuq = { $source }
 END
-prints 'Filtered mean' fpm run -C fpm_git
+    prints 'Filtered mean' fpm run -C fpm_legacy
+done
