@@ -706,6 +706,14 @@ typedef struct emuq_emulator_info {
      * The bytes that `emuq_emulator_summary` writes, with the terminator.
      */
     int64_t summary_size;
+    /**
+     * The same for `emuq_emulator_input_names`; 1 if there are none.
+     */
+    int64_t input_names_size;
+    /**
+     * The same for `emuq_emulator_output_names`.
+     */
+    int64_t output_names_size;
 } emuq_emulator_info;
 
 /**
@@ -1644,6 +1652,46 @@ int32_t emuq_emulator_leave_one_out(struct emuq_handle *h,
                                     double *mean,
                                     double *variance,
                                     double *scores);
+
+/**
+ * The block that `emuq_independent_join` needs.
+ *
+ * Arrays: parts[size].
+ */
+int32_t emuq_independent_join_size(struct emuq_handle *h,
+                                   int64_t size,
+                                   const void *parts,
+                                   const char *input_names,
+                                   const char *output_names,
+                                   int64_t *block_size);
+
+/**
+ * Makes one emulator of independent outputs from emulators of one output each, which need the same
+ * inputs but not the same kind or runs. `parts` holds their blocks end to end, each cut to the
+ * `block_size` that `emuq_describe` gives for it. Each list of names is UTF-8, with a line feed
+ * between names, or is empty or null for none. `emuq_describe` then gives the scratch.
+ *
+ * Arrays: parts[size].
+ */
+int32_t emuq_independent_join(struct emuq_handle *h,
+                              int64_t size,
+                              const void *parts,
+                              const char *input_names,
+                              const char *output_names);
+
+/**
+ * The names of any emulator's inputs, with a line feed between them; empty if it has none.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_emulator_input_names(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * The names of any emulator's outputs, with a line feed between them; empty if it has none.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_emulator_output_names(struct emuq_handle *h, int64_t size, char *text);
 
 /**
  * The distance of each prediction from its observation, in standard deviations of the emulator, the

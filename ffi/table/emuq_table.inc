@@ -115,9 +115,11 @@ static const table_field fields_emuq_emulator_info[] = {
     {"runs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, runs), 1},
     {"parts", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, parts), 1},
     {"summary_size", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, summary_size), 1},
+    {"input_names_size", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, input_names_size), 1},
+    {"output_names_size", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, output_names_size), 1},
 };
 static const table_struct struct_emuq_emulator_info = {
-    "emuq_emulator_info", sizeof(emuq_emulator_info), 5, fields_emuq_emulator_info};
+    "emuq_emulator_info", sizeof(emuq_emulator_info), 7, fields_emuq_emulator_info};
 
 static const table_field fields_emuq_target[] = {
     {"block", TABLE_BYTES, TABLE_READ, NULL, offsetof(emuq_target, block), 1},
@@ -363,6 +365,14 @@ static int32_t call_emuq_emulator_draw(emuq_handle *h, const table_value *a) {
     return emuq_emulator_draw(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].int64, a[6].pointer);
 }
 
+static const table_parameter parameters_emuq_emulator_input_names[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_emulator_input_names(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_input_names(h, a[0].int64, a[1].pointer);
+}
+
 static const table_parameter parameters_emuq_emulator_joint_size[] = {
     {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
@@ -404,6 +414,14 @@ static const table_parameter parameters_emuq_emulator_normal_scores[] = {
 };
 static int32_t call_emuq_emulator_normal_scores(emuq_handle *h, const table_value *a) {
     return emuq_emulator_normal_scores(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_output_names[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_emulator_output_names(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_output_names(h, a[0].int64, a[1].pointer);
 }
 
 static const table_parameter parameters_emuq_emulator_part[] = {
@@ -941,6 +959,27 @@ static int32_t call_emuq_implausibility_f32(emuq_handle *h, const table_value *a
     return emuq_implausibility_f32(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer, a[4].int64, a[5].pointer, a[6].pointer, a[7].pointer);
 }
 
+static const table_parameter parameters_emuq_independent_join[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"parts", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"input_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+    {"output_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_independent_join(emuq_handle *h, const table_value *a) {
+    return emuq_independent_join(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_independent_join_size[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"parts", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"input_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+    {"output_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_independent_join_size(emuq_handle *h, const table_value *a) {
+    return emuq_independent_join_size(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer, a[4].pointer);
+}
+
 static const table_parameter parameters_emuq_inputs[] = {
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -1420,10 +1459,12 @@ static const table_function table_functions[] = {
     {"emulator_covariance", 5, parameters_emuq_emulator_covariance, call_emuq_emulator_covariance},
     {"emulator_describe", 1, parameters_emuq_emulator_describe, call_emuq_emulator_describe},
     {"emulator_draw", 7, parameters_emuq_emulator_draw, call_emuq_emulator_draw},
+    {"emulator_input_names", 2, parameters_emuq_emulator_input_names, call_emuq_emulator_input_names},
     {"emulator_joint_size", 2, parameters_emuq_emulator_joint_size, call_emuq_emulator_joint_size},
     {"emulator_leave_one_out", 6, parameters_emuq_emulator_leave_one_out, call_emuq_emulator_leave_one_out},
     {"emulator_mean", 5, parameters_emuq_emulator_mean, call_emuq_emulator_mean},
     {"emulator_normal_scores", 6, parameters_emuq_emulator_normal_scores, call_emuq_emulator_normal_scores},
+    {"emulator_output_names", 2, parameters_emuq_emulator_output_names, call_emuq_emulator_output_names},
     {"emulator_part", 3, parameters_emuq_emulator_part, call_emuq_emulator_part},
     {"emulator_predict", 7, parameters_emuq_emulator_predict, call_emuq_emulator_predict},
     {"emulator_quantile", 7, parameters_emuq_emulator_quantile, call_emuq_emulator_quantile},
@@ -1481,6 +1522,8 @@ static const table_function table_functions[] = {
     {"gp_training", 4, parameters_emuq_gp_training, call_emuq_gp_training},
     {"implausibility", 8, parameters_emuq_implausibility, call_emuq_implausibility},
     {"implausibility_f32", 8, parameters_emuq_implausibility_f32, call_emuq_implausibility_f32},
+    {"independent_join", 4, parameters_emuq_independent_join, call_emuq_independent_join},
+    {"independent_join_size", 5, parameters_emuq_independent_join_size, call_emuq_independent_join_size},
     {"inputs", 3, parameters_emuq_inputs, call_emuq_inputs},
     {"latin_hypercube", 4, parameters_emuq_latin_hypercube, call_emuq_latin_hypercube},
     {"latin_hypercube_size", 3, parameters_emuq_latin_hypercube_size, call_emuq_latin_hypercube_size},

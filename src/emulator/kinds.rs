@@ -1,7 +1,7 @@
 //! The list of emulators, and the view that takes any of them.
 
-use super::Surrogate;
 use super::tree::{self, Outline, Parts};
+use super::{Independent, Names, Surrogate};
 use crate::gp::Gp;
 use crate::memory::archive::{self, Archive};
 use crate::memory::{Object, Tag};
@@ -85,6 +85,8 @@ macro_rules! kinds {
 kinds! {
     /// An exact Gaussian process.
     Gp,
+    /// Outputs that each have an emulator of their own.
+    Independent,
 }
 
 fn no_emulator() -> crate::Error {
@@ -106,6 +108,15 @@ impl<'m> Emulator<'m> {
         Ok(Self { block, parts, variant: Variant::assemble(block, parts)? })
     }
 
+    /// The emulators whose blocks lie end to end in `blocks`. An error is the last item.
+    pub fn sequence(mut blocks: &'m [u64]) -> impl Iterator<Item = Result<Self>> + Clone {
+        core::iter::from_fn(move || {
+            let next = (!blocks.is_empty()).then(|| Self::view(blocks))?;
+            blocks = next.map_or(&[], |emulator| &blocks[emulator.block.len()..]);
+            Some(next)
+        })
+    }
+
     /// Whether blocks and files with this tag hold an emulator.
     pub fn has_tag(tag: Tag) -> bool {
         Operations::find(tag).is_ok()
@@ -124,6 +135,19 @@ impl<'m> Emulator<'m> {
     /// The emulator as its own type.
     pub fn variant(&self) -> Variant<'m> {
         self.variant
+    }
+
+    /// The names of its inputs and outputs, which only [`Independent`] keeps.
+    pub fn names(&self) -> Names<'m> {
+        match self.variant {
+            Variant::Independent(emulator) => emulator.names(),
+            _ => Names::default(),
+        }
+    }
+
+    /// See [`Outline::rank`].
+    pub(super) fn rank(&self) -> usize {
+        tree::outline(self.block).map_or(0, |(outline, _)| outline.rank)
     }
 
     /// The bytes that [`Self::save`] writes.

@@ -5,9 +5,11 @@
 
 mod exact;
 mod kinds;
+mod outputs;
 mod surrogate;
 mod tree;
 
 pub use kinds::{Emulator, Variant};
+pub use outputs::{Independent, MAX_OUTPUTS, Names};
 pub use surrogate::{LeftOut, Of, Surrogate};
 pub use tree::{Parts, Saved};

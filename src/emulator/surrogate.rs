@@ -29,6 +29,14 @@ pub struct LeftOut<'a> {
     pub scores: &'a mut [f64],
 }
 
+impl LeftOut<'_> {
+    /// Each array, with its name for messages.
+    pub(super) fn named(&self) -> [(&'static str, &[f64]); 4] {
+        let Self { observed, mean, variance, scores } = self;
+        [("observed", observed), ("mean", mean), ("variance", variance), ("scores", scores)]
+    }
+}
+
 /// Results that the default methods hold on the stack at a time.
 const CHUNK: usize = 96;
 

@@ -26,7 +26,21 @@ impl Outline {
     }
 }
 
-const RANKS: usize = 4;
+/// The rank of emulators that are never parts.
+pub(super) const TOP_RANK: usize = 3;
+const RANKS: usize = TOP_RANK + 1;
+
+/// Refuses a block that is shorter than `words`.
+pub(super) fn check_room(block: &[u64], words: usize) -> Result<()> {
+    let (size, needed) = (size_of_val(block), words.saturating_mul(8));
+    ensure!(size >= needed, Memory, "the block holds {} bytes, but needs {}", size, needed);
+    Ok(())
+}
+
+/// The outline and own words of the object at the start of `block`.
+pub(super) fn outline(block: &[u64]) -> Result<(Outline, usize)> {
+    (Operations::find(Tag::of(block))?.in_block)(block)
+}
 
 /// Takes objects from `next` until the first has all of its parts.
 fn walk(mut next: impl FnMut() -> Result<Outline>) -> Result<()> {
@@ -52,7 +66,12 @@ fn walk(mut next: impl FnMut() -> Result<Outline>) -> Result<()> {
 pub(super) fn measure(block: &[u64]) -> Result<(&[u64], Parts<'_>)> {
     let (mut end, mut first) = (0, None);
     walk(|| {
-        let (outline, words) = (Operations::find(Tag::of(&block[end..]))?.in_block)(&block[end..])?;
+        ensure!(
+            end == 0 || end < block.len(),
+            Memory,
+            "the block ends before the emulator's parts do"
+        );
+        let (outline, words) = outline(&block[end..])?;
         first.get_or_insert((outline.parts, words));
         end += words;
         Ok(outline)
@@ -125,8 +144,7 @@ impl<'f> Saved<'f> {
 
     /// Writes the emulator into `block`.
     pub fn load<'m>(&self, block: &'m mut [u64]) -> Result<Emulator<'m>> {
-        let (size, needed) = (size_of_val(block), 8 * self.words);
-        ensure!(size >= needed, Memory, "the block holds {} bytes, but needs {}", size, needed);
+        check_room(block, self.words)?;
         let mut at = 0;
         Self::visit(self.bytes, |operations, file, (_, own)| {
             at += own;

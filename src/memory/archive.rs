@@ -163,10 +163,14 @@ impl<'f> Archive<'f> {
         })
     }
 
+    /// The bytes of a section; none if there is no section of that name.
+    pub(crate) fn data(&self, name: &str) -> &'f [u8] {
+        self.entries().find(|entry| entry.0 == name.as_bytes()).unwrap_or_default().1
+    }
+
     /// The contents of a section; nothing if there is none of that name.
     pub(crate) fn cells<C: Cell>(&self, name: &str) -> impl Iterator<Item = C> + use<'f, C> {
-        let found = self.entries().find(|entry| entry.0 == name.as_bytes());
-        found.unwrap_or_default().1.chunks_exact(size_of::<C>()).map(|bytes| {
+        self.data(name).chunks_exact(size_of::<C>()).map(|bytes| {
             let mut cell = C::zeroed();
             copy_ordered(bytemuck::bytes_of_mut(&mut cell), bytes, C::WIDTH);
             cell

@@ -43,9 +43,13 @@ impl<'s> Workspace<'s> {
         Ok(self.scratch.get_mut(skip..skip + words).unwrap_or_default())
     }
 
+    /// Refuses scratch that is shorter than the answer to a size query.
+    pub(crate) fn require(&mut self, words: usize) -> Result<()> {
+        self.take(words.saturating_sub(SLACK)).map(drop)
+    }
+
     /// As `take`, and a workspace of what is left for the calls that this one makes. It needs
     /// `padded(words)` on top of what they do.
-    #[allow(dead_code, reason = "no composite calls it yet")]
     pub(crate) fn split(&mut self, words: usize) -> Result<(&mut [u64], Workspace<'_>)> {
         self.take(words)?;
         let (own, rest) = self.scratch.split_at_mut(Self::padded(words));

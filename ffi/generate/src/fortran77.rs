@@ -11,7 +11,8 @@ use std::collections::HashSet;
 const LEFT_OUT: [&str; 7] =
     ["save", "load", "embed", "describe", "light", "rng_words", "emulator_part"];
 /// Calls that use no block, by the start of their names.
-const BLOCKLESS: [&str; 12] = [
+const BLOCKLESS: [&str; 13] = [
+    "independent_join_size",
     "simd",
     "rng",
     "runs",
@@ -165,6 +166,10 @@ impl Wrapper {
                 Ok("c%h".into())
             }
             _ if !parameter.extent.is_empty() => self.array(parameter),
+            Base::Char if passing == Passing::Read => {
+                self.dummy("character(len=*)", passing, name, "");
+                Ok(format!("trim({name})//c_null_char"))
+            }
             _ if counted(Base::Void).is_some() => {
                 self.dummy("integer", passing, name, "");
                 Ok(format!("8*int({name}, c_int64_t)"))

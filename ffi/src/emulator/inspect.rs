@@ -20,6 +20,10 @@ pub struct emuq_emulator_info {
     pub parts: i64,
     /// The bytes that `emuq_emulator_summary` writes, with the terminator.
     pub summary_size: i64,
+    /// The same for `emuq_emulator_input_names`; 1 if there are none.
+    pub input_names_size: i64,
+    /// The same for `emuq_emulator_output_names`.
+    pub output_names_size: i64,
 }
 
 /// Describes the emulator.
@@ -36,6 +40,8 @@ pub unsafe extern "C" fn emuq_emulator_describe(
             runs: emulator.runs() as i64,
             parts: emulator.parts().len() as i64,
             summary_size: text::size(emulator),
+            input_names_size: text::size(emulator.names().inputs),
+            output_names_size: text::size(emulator.names().outputs),
         };
         Ok(())
     })

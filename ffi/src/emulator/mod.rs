@@ -4,6 +4,8 @@ mod inspect;
 
 mod predict;
 
+mod independent;
+
 use crate::boundary::Call;
 use emuq::{Result, emulator::Emulator, ensure};
 

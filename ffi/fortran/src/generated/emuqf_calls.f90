@@ -1052,7 +1052,8 @@ contains
   end subroutine with_targets
 end subroutine emuqf_gp_export
 
-subroutine emuqf_emulator_describe(block, lblock, dim, outputs, runs, parts, summary_size, ierr)
+subroutine emuqf_emulator_describe(block, lblock, dim, outputs, runs, parts, summary_size, &
+    input_names_size, output_names_size, ierr)
   use emuqf_support
   implicit none
   real(c_double), intent(inout) :: block(*)
@@ -1062,6 +1063,8 @@ subroutine emuqf_emulator_describe(block, lblock, dim, outputs, runs, parts, sum
   integer, intent(inout) :: runs
   integer, intent(inout) :: parts
   integer, intent(inout) :: summary_size
+  integer, intent(inout) :: input_names_size
+  integer, intent(inout) :: output_names_size
   integer, intent(inout) :: ierr
   call with_targets(block)
 contains
@@ -1077,6 +1080,8 @@ contains
       runs = narrowed(info_%runs)
       parts = narrowed(info_%parts)
       summary_size = narrowed(info_%summary_size)
+      input_names_size = narrowed(info_%input_names_size)
+      output_names_size = narrowed(info_%output_names_size)
     end if
     call conclude(c, "emuqf_emulator_describe", ierr)
   end subroutine with_targets
@@ -1304,6 +1309,97 @@ contains
     call conclude(c, "emuqf_emulator_leave_one_out", ierr)
   end subroutine with_targets
 end subroutine emuqf_emulator_leave_one_out
+
+subroutine emuqf_independent_join_size(size, parts, input_names, output_names, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: size
+  real(c_double), intent(in) :: parts(*)
+  character(len=*), intent(in) :: input_names
+  character(len=*), intent(in) :: output_names
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  call with_targets(parts)
+contains
+  subroutine with_targets(parts)
+    real(c_double), intent(in), target :: parts(*)
+    type(emuq_c_call), target :: c
+    integer(c_int64_t) :: block_size_
+    if (c%ok()) c%status = emuq_c_independent_join_size(c%h, 8*int(size, c_int64_t), c_loc(parts), &
+        trim(input_names)//c_null_char, trim(output_names)//c_null_char, block_size_)
+    if (c%ok()) then
+      length = narrowed(block_size_/8)
+    end if
+    call conclude(c, "emuqf_independent_join_size", ierr)
+  end subroutine with_targets
+end subroutine emuqf_independent_join_size
+
+subroutine emuqf_independent_join(block, lblock, size, parts, input_names, output_names, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: size
+  real(c_double), intent(in) :: parts(*)
+  character(len=*), intent(in) :: input_names
+  character(len=*), intent(in) :: output_names
+  integer, intent(inout) :: ierr
+  call with_targets(block, parts)
+contains
+  subroutine with_targets(block, parts)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: parts(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_independent_join(c%h, 8*int(size, c_int64_t), c_loc(parts), &
+        trim(input_names)//c_null_char, trim(output_names)//c_null_char)
+    call conclude(c, "emuqf_independent_join", ierr)
+  end subroutine with_targets
+end subroutine emuqf_independent_join
+
+subroutine emuqf_emulator_input_names(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_emulator_input_names(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_emulator_input_names", ierr)
+  end subroutine with_targets
+end subroutine emuqf_emulator_input_names
+
+subroutine emuqf_emulator_output_names(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_emulator_output_names(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_emulator_output_names", ierr)
+  end subroutine with_targets
+end subroutine emuqf_emulator_output_names
 
 subroutine emuqf_implausibility(outputs, observed, observation_variance, has_discrepancy_variance, &
     discrepancy_variance, n, mean, variance, scores, ierr)

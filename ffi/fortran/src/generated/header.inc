@@ -182,6 +182,8 @@
     integer(c_int64_t) :: runs = 0
     integer(c_int64_t) :: parts = 0
     integer(c_int64_t) :: summary_size = 0
+    integer(c_int64_t) :: input_names_size = 0
+    integer(c_int64_t) :: output_names_size = 0
   end type emuq_c_emulator_info
 
   type, bind(c), public :: emuq_c_target
@@ -275,6 +277,8 @@
     integer :: runs = 0
     integer :: parts = 0
     integer :: summary_size = 0
+    integer :: input_names_size = 0
+    integer :: output_names_size = 0
   end type emuq_emulator_info
 
   type, public :: emuq_filter_info
@@ -330,20 +334,21 @@
       emuq_c_emulator_range, emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
       emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, emuq_c_emulator_joint_size, &
       emuq_c_emulator_covariance, emuq_c_emulator_draw, emuq_c_emulator_leave_one_out, &
-      emuq_c_implausibility, emuq_c_implausibility_f32, emuq_c_nth_largest, &
-      emuq_c_nth_largest_f32, emuq_c_multivariate_size, emuq_c_multivariate_implausibility, &
-      emuq_c_match_scores, emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, &
-      emuq_c_screen_f32, emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, &
-      emuq_c_filter_init, emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, &
-      emuq_c_filter_skip, emuq_c_filter_skip_f32, emuq_c_filter_resample, &
-      emuq_c_filter_resample_f32, emuq_c_filter_plan, emuq_c_filter_plan_f32, &
-      emuq_c_filter_describe, emuq_c_filter_describe_f32, emuq_c_filter_moments, &
-      emuq_c_filter_moments_f32, emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, &
-      emuq_c_filter_weights, emuq_c_filter_weights_f32, emuq_c_filter_particles, &
-      emuq_c_filter_particles_f32, emuq_c_rejection_defaults, emuq_c_rejection_size, &
-      emuq_c_rejection_size_f32, emuq_c_rejection_init, emuq_c_rejection_init_f32, &
-      emuq_c_rejection_describe, emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, &
-      emuq_c_rejection_outputs_f32
+      emuq_c_independent_join_size, emuq_c_independent_join, emuq_c_emulator_input_names, &
+      emuq_c_emulator_output_names, emuq_c_implausibility, emuq_c_implausibility_f32, &
+      emuq_c_nth_largest, emuq_c_nth_largest_f32, emuq_c_multivariate_size, &
+      emuq_c_multivariate_implausibility, emuq_c_match_scores, emuq_c_match_scores_f32, &
+      emuq_c_screen_defaults, emuq_c_screen, emuq_c_screen_f32, emuq_c_filter_defaults, &
+      emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, emuq_c_filter_init_f32, &
+      emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, emuq_c_filter_skip_f32, &
+      emuq_c_filter_resample, emuq_c_filter_resample_f32, emuq_c_filter_plan, &
+      emuq_c_filter_plan_f32, emuq_c_filter_describe, emuq_c_filter_describe_f32, &
+      emuq_c_filter_moments, emuq_c_filter_moments_f32, emuq_c_filter_quantiles, &
+      emuq_c_filter_quantiles_f32, emuq_c_filter_weights, emuq_c_filter_weights_f32, &
+      emuq_c_filter_particles, emuq_c_filter_particles_f32, emuq_c_rejection_defaults, &
+      emuq_c_rejection_size, emuq_c_rejection_size_f32, emuq_c_rejection_init, &
+      emuq_c_rejection_init_f32, emuq_c_rejection_describe, emuq_c_rejection_describe_f32, &
+      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_message(h) &
@@ -1306,6 +1311,51 @@
       real(c_double), intent(inout) :: scores(*)
       integer(c_int32_t) :: emuq_c_emulator_leave_one_out
     end function emuq_c_emulator_leave_one_out
+
+    function emuq_c_independent_join_size(h, size, parts, input_names, output_names, block_size) &
+        bind(c, name="emuq_independent_join_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: parts
+      character(len=1, kind=c_char), intent(in) :: input_names(*)
+      character(len=1, kind=c_char), intent(in) :: output_names(*)
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int32_t) :: emuq_c_independent_join_size
+    end function emuq_c_independent_join_size
+
+    function emuq_c_independent_join(h, size, parts, input_names, output_names) &
+        bind(c, name="emuq_independent_join")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: parts
+      character(len=1, kind=c_char), intent(in) :: input_names(*)
+      character(len=1, kind=c_char), intent(in) :: output_names(*)
+      integer(c_int32_t) :: emuq_c_independent_join
+    end function emuq_c_independent_join
+
+    function emuq_c_emulator_input_names(h, size, text) &
+        bind(c, name="emuq_emulator_input_names")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_emulator_input_names
+    end function emuq_c_emulator_input_names
+
+    function emuq_c_emulator_output_names(h, size, text) &
+        bind(c, name="emuq_emulator_output_names")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_emulator_output_names
+    end function emuq_c_emulator_output_names
 
     function emuq_c_implausibility(h, outputs, observed, observation_variance, &
         discrepancy_variance, n, mean, variance, scores) &

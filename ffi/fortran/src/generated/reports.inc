@@ -35,6 +35,8 @@
     info%runs = int(raw%runs)
     info%parts = int(raw%parts)
     info%summary_size = int(raw%summary_size)
+    info%input_names_size = int(raw%input_names_size)
+    info%output_names_size = int(raw%output_names_size)
   end function plain_emulator_info
 
   pure function plain_filter_info(raw) result(info)

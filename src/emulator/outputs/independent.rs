@@ -1,0 +1,252 @@
+//! Outputs that each have an emulator of their own.
+
+use super::{MAX_OUTPUTS, Names, check_results};
+use crate::emulator::kinds::Kind;
+use crate::emulator::tree::{Outline, TOP_RANK};
+use crate::emulator::{Emulator, LeftOut, Of, Parts, Surrogate};
+use crate::error::{check_columns, check_count, check_length};
+use crate::gp::MAX_DIM;
+use crate::memory::{Cell, Header, Object, Section, Tag, archive::Archive, layout};
+use crate::real::check_finite;
+use crate::rng::Stream;
+use crate::{Result, Workspace, ensure, error};
+use core::fmt;
+
+impl Cell for u8 {}
+
+/// What the layout of the composite's own object depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub(super) dim: usize,
+    pub(super) outputs: usize,
+    /// The most that any part has.
+    pub(super) runs: usize,
+    /// Of the inputs' names, and of the outputs'.
+    pub(super) name_bytes: [usize; 2],
+}
+
+impl Shape {
+    pub(super) fn extents(self) -> [u64; 7] {
+        let [inputs, outputs] = self.name_bytes;
+        [self.dim, self.outputs, self.runs, inputs, outputs, 0, 0].map(|extent| extent as u64)
+    }
+}
+
+layout! {
+    read as Reading;
+    pub(super) struct Own<T>(shape: Shape) {
+        #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
+        header: Header = [1],
+        lower: T = [shape.dim],
+        upper: T = [shape.dim],
+        input_names: u8 = [shape.name_bytes[0]],
+        output_names: u8 = [shape.name_bytes[1]],
+    }
+}
+
+/// Independent outputs. Each part is an emulator of any kind, with its own runs.
+#[derive(Clone, Copy)]
+pub struct Independent<'m> {
+    shape: Shape,
+    own: Reading<'m, f64>,
+    names: Names<'m>,
+    parts: Parts<'m>,
+}
+
+impl<'m> Independent<'m> {
+    /// The names that it was given.
+    pub fn names(&self) -> Names<'m> {
+        self.names
+    }
+
+    /// The only part, if there is just one.
+    fn lone(&self) -> Option<Emulator<'m>> {
+        if self.shape.outputs == 1 { { self.parts }.next()?.ok() } else { None }
+    }
+
+    /// Checks a call's arguments and scratch before any part writes a result.
+    fn check(
+        &self,
+        work: &mut Workspace<'_>,
+        x: &[f64],
+        results: &[(&'static str, usize)],
+    ) -> Result<()> {
+        check_results((self.shape.dim, self.shape.outputs), x, results)?;
+        work.require(self.scratch_words())
+    }
+}
+
+impl Object for Independent<'_> {
+    const TAG: Tag = Tag::new::<f64>(b"ind");
+    const NAME: &'static str = "an emulator of independent outputs";
+    type Shape = Shape;
+
+    fn read_shape(
+        &[dim, outputs, runs, input_bytes, output_bytes, ..]: &[u64; 7],
+    ) -> Result<Shape> {
+        let bytes = |count| check_count("the length of the names", count, 0, i32::MAX as usize);
+        Ok(Shape {
+            dim: check_count("dim", dim, 1, MAX_DIM)?,
+            outputs: check_count("outputs", outputs, 1, MAX_OUTPUTS)?,
+            runs: check_count("the number of runs", runs, 1, i32::MAX as usize)?,
+            name_bytes: [bytes(input_bytes)?, bytes(output_bytes)?],
+        })
+    }
+
+    fn sections(shape: Shape) -> impl AsRef<[Section]> {
+        Own::<f64>::sections(shape)
+    }
+
+    fn check(file: &Archive<'_>, shape: Shape) -> Result<()> {
+        file.require_finite::<f64>(&["lower", "upper"])?;
+        read_names([file.data("input_names"), file.data("output_names")])
+            .and_then(|names| names.check(shape.dim, shape.outputs))
+            .map_err(|_| error!(File, "the file's names do not fit its inputs and outputs"))
+    }
+}
+
+fn read_names(lists: [&[u8]; 2]) -> Result<Names<'_>> {
+    match lists.map(core::str::from_utf8) {
+        [Ok(inputs), Ok(outputs)] => Ok(Names { inputs, outputs }),
+        _ => Err(error!(State, "the emulator's block has been overwritten")),
+    }
+}
+
+impl<'m> Kind<'m> for Independent<'m> {
+    fn outline(Shape { dim, outputs, runs, .. }: Shape) -> Outline {
+        Outline { dim, outputs, parts: outputs, rank: TOP_RANK, scratch: Parts::gather_words(runs) }
+    }
+
+    fn assemble(block: &'m [u64], parts: Parts<'m>) -> Result<Self> {
+        let shape = Self::open(block)?;
+        let own = Reading::carve(block, shape);
+        Ok(Self { shape, own, names: read_names([own.input_names, own.output_names])?, parts })
+    }
+}
+
+impl Surrogate for Independent<'_> {
+    fn dim(&self) -> usize {
+        self.shape.dim
+    }
+
+    fn outputs(&self) -> usize {
+        self.shape.outputs
+    }
+
+    fn runs(&self) -> usize {
+        self.shape.runs
+    }
+
+    fn range(&self) -> (&[f64], &[f64]) {
+        (self.own.lower, self.own.upper)
+    }
+
+    fn summary(&self, out: &mut dyn fmt::Write) -> fmt::Result {
+        match self.lone() {
+            Some(part) => part.summary(out),
+            None => write!(out, "{} independent outputs", self.shape.outputs),
+        }
+    }
+
+    fn scratch_words(&self) -> usize {
+        Parts::gather_words(self.shape.runs) + self.parts.most(|part| part.scratch_words())
+    }
+
+    fn joint_words(&self, points: usize) -> usize {
+        self.lone().map_or_else(|| self.parts.draw_words(points), |part| part.joint_words(points))
+    }
+
+    fn mean(&self, work: &mut Workspace<'_>, x: &[f64], mean: &mut [f64]) -> Result<()> {
+        self.check(work, x, &[("mean", mean.len())])?;
+        self.parts.gather(work, (x, &[]), &mut [mean], |part, work, x, [mean, _]| {
+            part.mean(work, x, mean)
+        })
+    }
+
+    fn predict(
+        &self,
+        work: &mut Workspace<'_>,
+        of: Of,
+        x: &[f64],
+        mean: &mut [f64],
+        variance: &mut [f64],
+    ) -> Result<()> {
+        self.check(work, x, &[("mean", mean.len()), ("variance", variance.len())])?;
+        self.parts.gather(
+            work,
+            (x, &[]),
+            &mut [mean, variance],
+            |part, work, x, [mean, variance]| part.predict(work, of, x, mean, variance),
+        )
+    }
+
+    fn quantile(
+        &self,
+        work: &mut Workspace<'_>,
+        of: Of,
+        p: f64,
+        x: &[f64],
+        out: &mut [f64],
+    ) -> Result<()> {
+        self.check(work, x, &[("the result", out.len())])?;
+        self.parts.gather(work, (x, &[]), &mut [out], |part, work, x, [out, _]| {
+            part.quantile(work, of, p, x, out)
+        })
+    }
+
+    fn normal_scores(
+        &self,
+        work: &mut Workspace<'_>,
+        x: &[f64],
+        y: &[f64],
+        scores: &mut [f64],
+    ) -> Result<()> {
+        self.check(work, x, &[("y", y.len()), ("scores", scores.len())])?;
+        check_finite("y", y)?;
+        self.parts.gather(work, (x, y), &mut [scores], |part, work, x, [scores, y]| {
+            part.normal_scores(work, x, y, scores)
+        })
+    }
+
+    fn draw(
+        &self,
+        work: &mut Workspace<'_>,
+        x: &[f64],
+        stream: &mut Stream,
+        draws: &mut [f64],
+    ) -> Result<()> {
+        if let Some(part) = self.lone() {
+            return part.draw(work, x, stream, draws);
+        }
+        let Shape { dim, outputs, .. } = self.shape;
+        let points = check_results((dim, outputs), x, &[])?;
+        check_count("the number of points", points as u64, 1, usize::MAX)?;
+        check_columns("draws", draws.len(), points.saturating_mul(outputs))?;
+        work.require(self.joint_words(points))?;
+        self.parts.draw_each(work, (x, points), stream, (draws, outputs))
+    }
+
+    fn covariance(
+        &self,
+        work: &mut Workspace<'_>,
+        x: &[f64],
+        mean: &mut [f64],
+        covariance: &mut [f64],
+    ) -> Result<()> {
+        let several =
+            error!(Shape, "a joint covariance is for one output; take that output's part");
+        self.lone().ok_or(several)?.covariance(work, x, mean, covariance)
+    }
+
+    /// Each output's row has its part's own runs, and then NaN if another part has more.
+    fn leave_one_out(&self, work: &mut Workspace<'_>, out: LeftOut<'_>) -> Result<()> {
+        let Shape { outputs, runs, .. } = self.shape;
+        for (name, array) in out.named() {
+            check_length(name, array.len(), runs.saturating_mul(outputs))?;
+        }
+        let covered = self.parts.most(|part| part.runs()) <= runs;
+        ensure!(covered, State, "a part has gained runs since it was joined; join the parts again");
+        work.require(self.scratch_words())?;
+        self.parts.leave_each_out(work, runs, out)
+    }
+}

@@ -1,0 +1,153 @@
+//! Making an emulator of independent outputs, from fitted parts or from runs.
+
+use super::independent::{Own, Shape};
+use super::{Independent, Names, check_runs, row_of};
+use crate::emulator::tree::{TOP_RANK, check_room};
+use crate::emulator::{Emulator, Parts};
+use crate::error::Fact;
+use crate::gp::{self, Gp};
+use crate::memory::{Object, layout};
+use crate::real::check_each;
+use crate::{ErrorKind, Result, Workspace, ensure, error};
+
+impl Shape {
+    const fn named(dim: usize, outputs: usize, runs: usize, names: Names<'_>) -> Self {
+        Self { dim, outputs, runs, name_bytes: [names.inputs.len(), names.outputs.len()] }
+    }
+
+    /// The shape of the whole that these parts make, and their words.
+    fn joining<'p>(
+        parts: impl Iterator<Item = Result<Emulator<'p>>>,
+        names: Names<'_>,
+    ) -> Result<(Self, usize)> {
+        let (mut shape, mut words) = (Self::named(0, 0, 0, names), 0);
+        for part in parts {
+            let (part, place) = (part?, Fact::Index(shape.outputs));
+            ensure!(
+                part.outputs() == 1 && part.rank() < TOP_RANK,
+                Shape,
+                "part {} is an emulator for many outputs, but each part must be for just one",
+                place
+            );
+            let (dim, first) = (part.dim(), shape.dim);
+            let fits = first == 0 || dim == first;
+            ensure!(fits, Shape, "part {} has {} inputs, but the first has {}", place, dim, first);
+            shape = Self::named(dim, shape.outputs + 1, shape.runs.max(part.runs()), names);
+            words += part.block().len();
+        }
+        ensure!(shape.outputs > 0, Shape, "there are no parts to join");
+        names.check(shape.dim, shape.outputs)?;
+        Ok((Independent::read_shape(&shape.extents())?, words))
+    }
+}
+
+layout! {
+    struct Scratch(size: (gp::Shape, usize)) {
+        parts: u64 = [size.0.block_words::<f64>(), size.1],
+        x: f64 = [size.0.capacity, size.0.dim],
+        y: f64 = [size.0.capacity],
+    }
+}
+
+impl Independent<'_> {
+    /// The block that [`Self::join`] needs.
+    pub fn join_words<'p>(
+        parts: impl Iterator<Item = Result<Emulator<'p>>>,
+        names: Names<'_>,
+    ) -> Result<usize> {
+        Shape::joining(parts, names).map(|(shape, words)| Own::<f64>::words(shape) + words)
+    }
+
+    /// Copies emulators of one output each into `block`, as the outputs of one emulator. They need
+    /// the same inputs, but not the same kind or runs.
+    ///
+    /// For `parts`, map [`Emulator::view`] over their blocks, or use [`Emulator::sequence`].
+    pub fn join<'m, 'p>(
+        block: &'m mut [u64],
+        parts: impl Iterator<Item = Result<Emulator<'p>>> + Clone,
+        names: Names<'_>,
+    ) -> Result<Emulator<'m>> {
+        let (shape, words) = Shape::joining(parts.clone(), names)?;
+        let start = Own::<f64>::words(shape);
+        check_room(block, start + words)?;
+        Self::create(block, shape.extents())?;
+        let (own, mut rest) = block.split_at_mut(start);
+        let own = Own::<f64>::carve(own, shape);
+        own.input_names.copy_from_slice(names.inputs.as_bytes());
+        own.output_names.copy_from_slice(names.outputs.as_bytes());
+        own.lower.fill(f64::MAX);
+        own.upper.fill(f64::MIN);
+        for part in parts.flatten() {
+            let (lower, upper) = part.range();
+            own.lower.iter_mut().zip(lower).for_each(|(all, &one)| *all = all.min(one));
+            own.upper.iter_mut().zip(upper).for_each(|(all, &one)| *all = all.max(one));
+            let copy;
+            (copy, rest) = rest.split_at_mut(part.block().len());
+            copy.copy_from_slice(part.block());
+        }
+        Emulator::view(block)
+    }
+
+    /// The most block that [`Self::fit`] needs for parts of this shape.
+    pub const fn block_words(part: gp::Shape, outputs: usize, names: Names<'_>) -> usize {
+        Own::<f64>::words(Shape::named(part.dim, outputs, part.capacity, names))
+            .saturating_add(part.block_words::<f64>().saturating_mul(outputs))
+    }
+
+    /// Scratch for [`Self::fit`], which is enough for every later call but the joint ones.
+    pub const fn fit_words(part: gp::Shape, outputs: usize) -> usize {
+        Workspace::padded(Scratch::words((part, outputs)))
+            .saturating_add(part.fit_words())
+            .saturating_add(Parts::gather_words(part.capacity))
+    }
+
+    /// Fits a Gaussian process to each row of `y`, which has a column of outputs for each column of
+    /// `x`. NaN leaves that run out of that output alone.
+    pub fn fit<'m>(
+        block: &'m mut [u64],
+        work: &mut Workspace<'_>,
+        part: gp::Shape,
+        options: &gp::Options<'_>,
+        names: Names<'_>,
+        x: &[f64],
+        y: &[f64],
+    ) -> Result<Emulator<'m>> {
+        let (runs, outputs) = check_runs(part, x, y)?;
+        check_each("y", y, "{}[{}] is {}, but must be finite, or NaN", |y| !y.is_infinite())?;
+        names.check(part.dim, outputs)?;
+        check_room(block, Self::block_words(part, outputs, names))?;
+        work.require(Self::fit_words(part, outputs))?;
+        let (scratch, mut work) = work.split(Scratch::words((part, outputs)))?;
+        let (scratch, mut end) = (Scratch::carve(scratch, (part, outputs)), 0);
+        for output in 0..outputs {
+            let mut kept = 0;
+            for (point, y) in x.chunks_exact(part.dim).zip(row_of(y, outputs, output)) {
+                if !y.is_nan() {
+                    scratch.x[kept * part.dim..][..part.dim].copy_from_slice(point);
+                    scratch.y[kept] = y;
+                    kept += 1;
+                }
+            }
+            let (x, y) = (&scratch.x[..kept * part.dim], &scratch.y[..kept]);
+            let (room, shape) =
+                (&mut scratch.parts[end..], gp::Shape { capacity: kept.max(1), ..part });
+            Gp::fit(room, &mut work, shape, options, x, y).map_err(|cause| {
+                let place = Fact::Index(output);
+                match cause.kind() {
+                    ErrorKind::Shape if kept < runs && options.check(part.dim).is_ok() => {
+                        error!(Shape, "output {} has {} runs that are not NaN, which is too few", place, kept)
+                    }
+                    // The cause would count only the runs that were kept.
+                    ErrorKind::Numerical if kept < runs || output > 0 => error!(
+                        Numerical,
+                        "the runs of output {} contradict each other, or leave its trend undetermined",
+                        place
+                    ),
+                    _ => cause,
+                }
+            })?;
+            end += Emulator::view(room)?.block().len();
+        }
+        Self::join(block, Emulator::sequence(&scratch.parts[..end]), names)
+    }
+}
