@@ -69,6 +69,9 @@ answer_weigh <- function(handle, request, model, x) {
     ))
   }
   densities <- model$log_obs(observed, x, request$time)
+  if (is.logical(densities) && !all(is.na(densities))) {
+    refuse_result("log_obs", "log densities", densities)
+  }
   densities <- as_outputs(densities, request$n, 1, NULL, "log_obs")
   .Call(C_answer, handle, densities)
 }
@@ -135,7 +138,7 @@ run_filter <- function(handle, model) {
 filter_ending <- function(fit) {
   switch(fit$ending,
     died = sprintf("no particle could explain observation %d", fit$died_at),
-    failed = sprintf("the model gave only NA at time %d", fit$died_at),
+    failed = sprintf("every particle failed at time %d", fit$died_at),
     running = sprintf("stopped after %d times", sum(!is.na(fit$cumulative)))
   )
 }

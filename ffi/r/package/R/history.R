@@ -20,6 +20,7 @@ as_emulators <- function(em) {
 
 per_output <- function(value, em, name, recycle = TRUE) {
   if (is.list(value)) value <- unlist(value)
+  check_numbers(value, name)
   value <- one_each(value, names(em), length(em), name, recycle)
   if (!is.numeric(value) || !all(is.finite(value))) {
     refuse(name, "finite numbers", value)

@@ -13,8 +13,8 @@ abc_rejection(simulate, prior, observed, tolerance = NULL, n = 1000,
 }
 \arguments{
 \item{simulate}{A function from a named vector of parameters to a vector of
-summaries. \code{NA} marks a failed run, which is counted and never kept. An
-error stops the work; see \code{\link{resume}}.}
+summaries. \code{NA} or an infinite summary marks a failed run, which is counted
+and never kept. An error stops the work; see \code{\link{resume}}.}
 \item{prior}{A \code{\link{prior}}.}
 \item{observed}{The observed summaries. If \code{simulate} uses the same names,
 they are matched by name.}

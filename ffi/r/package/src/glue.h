@@ -9,7 +9,7 @@
 #include "emuq_table.h"
 
 /* errors.c */
-void NORET fail(const char *format, ...);
+NORET void fail(const char *format, ...);
 int32_t checked(emuq_handle *h, int32_t status);
 
 /* handles.c */

@@ -77,7 +77,7 @@ test_that("failed particles are counted, and their NA is never handed back", {
   }
   fit <- walk_filter(1:4, step, log_obs, n = 101, resample_below = 0)
   expect_equal(c(fit$failed, fit$weights[c(1, 101)]), c(2, 0, 0))
-  expect_warning(lost <- walk_filter(step = function(x, t) x * NA), "only NA")
+  expect_warning(lost <- walk_filter(step = function(x, t) x * NA), "failed")
   expect_identical(lost$ending, "failed")
 })
 
@@ -123,4 +123,5 @@ test_that("bad arguments and results are refused by name", {
   expect_refusal(walk_filter(init = function(n) 0), "`init` must return 100")
   expect_refusal(walk_filter(step = cbind), "`step` must return 100")
   expect_refusal(walk_filter(log_obs = sum), "`log_obs` must return 100")
+  expect_refusal(walk_filter(log_obs = function(y, x, t) x > y), "densities")
 })

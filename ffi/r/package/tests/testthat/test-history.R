@@ -48,6 +48,7 @@ test_that("bad targets are refused by name", {
   expect_refusal(implausibility(em, x, 1, 1), "`observed` has length 1")
   expect_refusal(implausibility(em, x, observed[-2], 1), "`observed`.*`sum`")
   expect_refusal(implausibility(em$sum, x, NA, 1), "`observed`")
+  expect_refusal(implausibility(em$sum, x, mean, 1), "`observed`")
   expect_refusal(implausibility(em, x, observed, -1), "`sd`")
   expect_refusal(implausibility(em, x, observed, 1, "a"), "`discrepancy`")
   expect_refusal(implausibility(em, x, observed, 1, nth = 4), "`nth`")
