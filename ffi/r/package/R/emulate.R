@@ -97,6 +97,22 @@ emulate <- function(x, y, kernel = NULL, trend = NULL, variance = NULL,
   new_emulator(handle, column_names(x), runs$dropped)
 }
 
+add_runs <- function(em, x, y) {
+  handle <- emulator_handle(em)
+  runs <- complete_runs(emulator_points(em, x, "x"), y)
+  capacity <- em$runs + length(runs$y)
+  size <- core("gp_resize_size", handle, capacity = capacity)
+  block <- core("gp_resize", handle, capacity = capacity, size = size)
+  bare <- new_handle(list(block_size = size, scratch_size = 0), block)
+  copy <- new_handle(core("describe", bare), block)
+  for (run in seq_along(runs$y)) {
+    point <- runs$x[, run]
+    core("gp_add_run", copy, dim = length(point), x = point, y = runs$y[run])
+  }
+  later <- as.integer(em$runs) + length(em$dropped) + runs$dropped
+  new_emulator(copy, if (em$named) em$inputs, c(em$dropped, later))
+}
+
 training_runs <- function(em) {
   handle <- emulator_handle(em)
   runs <- core("gp_training", handle, dim = length(em$inputs), n = em$runs)

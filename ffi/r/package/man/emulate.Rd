@@ -1,14 +1,19 @@
 \name{emulate}
 \alias{emulate}
+\alias{add_runs}
 \title{Fit a Gaussian-Process Emulator}
 \description{
 \code{emulate} fits a Gaussian process to a simulator's runs, and estimates by
 marginal likelihood each hyperparameter that is not given. The fit cannot be
 interrupted, and its time grows as the cube of the number of runs.
+
+\code{add_runs} conditions on more runs and keeps the hyperparameters, which is
+far quicker than fitting again.
 }
 \usage{
 emulate(x, y, kernel = NULL, trend = NULL, variance = NULL,
         lengthscale = NULL, nugget = NULL, restarts = 0)
+add_runs(em, x, y)
 }
 \arguments{
 \item{x}{The inputs: a data frame or matrix with a row for each run, or a vector
@@ -24,6 +29,7 @@ Its coefficients are integrated out.}
 \code{NA} estimates that one.}
 \item{nugget}{The variance of the noise in a run. 0 interpolates.}
 \item{restarts}{Extra searches, from random starting points.}
+\item{em}{An emulator, which is not changed.}
 }
 \value{
 An emulator: a list that includes
@@ -48,4 +54,5 @@ summary(em)
 
 more <- data.frame(a = 1.2, b = 0.5)
 predict(em, more)
+predict(add_runs(em, more, simulator(more)), more)
 }

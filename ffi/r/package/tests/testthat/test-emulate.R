@@ -110,6 +110,19 @@ test_that("runs with NA are dropped and reported", {
   expect_identical(em$bytes, emulate(x[-c(3, 7), ], y[-c(3, 7)])$bytes)
 })
 
+test_that("adding runs is fitting them all, and leaves the original alone", {
+  small <- toy_emulator(n = 13)
+  whole <- toy_emulator(n = 30)
+  runs <- training_runs(whole)
+  grown <- add_runs(small, runs$x[14:30, 2:1], runs$y[14:30])
+  expect_close(predict(grown, toy_points(9)), predict(whole, toy_points(9)))
+  expect_identical(training_runs(grown), runs)
+  expect_identical(predict(small), predict(toy_emulator(n = 13)))
+  expect_warning(lost <- add_runs(small, runs$x[14:15, ], c(1, NA)), "dropped")
+  expect_equal(c(lost$runs, lost$dropped), c(14, 15))
+  expect_refusal(add_runs(small, c(a = 1), 1), "`x` has no column `b`")
+})
+
 test_that("bad training data and options are refused by name", {
   x <- toy_points(6)
   expect_refusal(emulate(x, 1:5), "`y` has 5 values, but `x` has 6 rows")
