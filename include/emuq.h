@@ -169,6 +169,11 @@
 #define EMUQ_KIND_EMULATOR 4
 
 /**
+ * A sensitivity study.
+ */
+#define EMUQ_KIND_SENSITIVITY 5
+
+/**
  * A `static const uint64_t` array.
  */
 #define EMUQ_LANGUAGE_C 1
@@ -367,6 +372,106 @@
  * A new run's distribution, noise included.
  */
 #define EMUQ_OF_RUN 2
+
+/**
+ * The errors are as the emulator expects.
+ */
+#define EMUQ_VERDICT_VALID 1
+
+/**
+ * They are larger.
+ */
+#define EMUQ_VERDICT_OVERCONFIDENT 2
+
+/**
+ * They are smaller.
+ */
+#define EMUQ_VERDICT_UNDERCONFIDENT 3
+
+/**
+ * They lean to one side.
+ */
+#define EMUQ_VERDICT_BIASED 4
+
+/**
+ * Each alone is as expected, but together they are not.
+ */
+#define EMUQ_VERDICT_MISCORRELATED 5
+
+/**
+ * There are too few runs to say.
+ */
+#define EMUQ_VERDICT_INCONCLUSIVE 6
+
+/**
+ * A good number of pivoted-Cholesky errors to ask for.
+ */
+#define EMUQ_USUAL_PIVOTS 100
+
+/**
+ * Room for any text from `emuq_validation_sentence`.
+ */
+#define EMUQ_SENTENCE_SIZE 256
+
+/**
+ * First-order and total Sobol' indices, from `factors + 2` runs a row.
+ */
+#define EMUQ_METHOD_SOBOL 1
+
+/**
+ * Main-effect curves, from `dim * points + 1` runs a row.
+ */
+#define EMUQ_METHOD_MAIN_EFFECTS 2
+
+/**
+ * Morris screening, from `dim + 1` runs a row.
+ */
+#define EMUQ_METHOD_MORRIS 3
+
+/**
+ * Scrambled Sobol' points. They are the more accurate, and their intervals are cautious.
+ */
+#define EMUQ_SAMPLING_SOBOL 1
+
+/**
+ * Independent draws.
+ */
+#define EMUQ_SAMPLING_RANDOM 2
+
+/**
+ * In place of a number of rows: 4,096 for Sobol' indices, 256 for main effects, 32 for Morris.
+ */
+#define EMUQ_USUAL_ROWS -1
+
+/**
+ * Sobol': the share of the variance that learning the factor is expected to remove.
+ */
+#define EMUQ_STATISTIC_FIRST_ORDER 1
+
+/**
+ * Sobol': the share that is expected to remain after learning everything else.
+ */
+#define EMUQ_STATISTIC_TOTAL 2
+
+/**
+ * The output's mean given an input, less its overall mean, at each value of the grid.
+ */
+#define EMUQ_STATISTIC_MAIN_EFFECT 3
+
+/**
+ * Morris's mu: the mean change in the output for each unit of prior probability.
+ */
+#define EMUQ_STATISTIC_MORRIS_MEAN 4
+
+/**
+ * Morris's mu*: the mean size of that change.
+ */
+#define EMUQ_STATISTIC_MORRIS_SIZE 5
+
+/**
+ * Morris's sigma: its standard deviation, which shows curvature or interaction.
+ */
+#define EMUQ_STATISTIC_MORRIS_SD 6
 
 /**
  * In place of a tolerance: spend the whole budget, and keep the closest.
@@ -715,6 +820,261 @@ typedef struct emuq_emulator_info {
      */
     int64_t output_names_size;
 } emuq_emulator_info;
+
+/**
+ * How to judge an emulator. Start from `emuq_validation_defaults`.
+ */
+typedef struct emuq_validation_options {
+    /**
+     * The probability of each interval; 0.95 by default.
+     */
+    double level;
+    /**
+     * The chance that a sound emulator's output is failed; 0.05 by default.
+     */
+    double significance;
+    /**
+     * 1, the default, if the emulator's variance was estimated, which makes the reference
+     * distributions F; 0 if it was stated, which makes them chi-squared.
+     */
+    int32_t estimated;
+} emuq_validation_options;
+
+/**
+ * How well one output is emulated.
+ */
+typedef struct emuq_validation_report {
+    /**
+     * The runs that have this output.
+     */
+    int64_t runs;
+    /**
+     * The root mean square error.
+     */
+    double rmse;
+    /**
+     * Q^2: 1 less the mean square error over the variance of the runs.
+     */
+    double explained;
+    /**
+     * The probability of each interval.
+     */
+    double level;
+    /**
+     * The share of runs inside their intervals.
+     */
+    double coverage;
+    /**
+     * The mean normal score, which should be near 0.
+     */
+    double score_mean;
+    /**
+     * The root mean square normal score, which should be near 1.
+     */
+    double score_rms;
+    /**
+     * The runs in the Mahalanobis distance. With none, the four figures below are 0.
+     */
+    int64_t pivots;
+    /**
+     * The sum of the squared pivoted-Cholesky errors.
+     */
+    double mahalanobis;
+    /**
+     * The start of its reference distribution's central interval, at `level`.
+     */
+    double mahalanobis_lower;
+    /**
+     * The end of that interval.
+     */
+    double mahalanobis_upper;
+    /**
+     * The chance that a sound emulator gives a smaller distance.
+     */
+    double mahalanobis_cdf;
+    /**
+     * An `EMUQ_VERDICT_` code.
+     */
+    int32_t verdict;
+} emuq_validation_report;
+
+/**
+ * How to run an uncertainty analysis. Start from `emuq_uncertainty_defaults`.
+ */
+typedef struct emuq_uncertainty_options {
+    /**
+     * Points in each of eight samples of the priors; 1,024 by default. The cost is cubic in them.
+     */
+    int64_t points;
+    /**
+     * Posterior realisations in all; 400 by default.
+     */
+    int64_t realisations;
+    /**
+     * The probability of each band; 0.95 by default.
+     */
+    double level;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * An `EMUQ_OF_` code; the function by default. A run's noise is added as normal.
+     */
+    int32_t of;
+} emuq_uncertainty_options;
+
+/**
+ * An estimate, its interval, and the two sources of its error.
+ */
+typedef struct emuq_interval {
+    /**
+     * The estimate.
+     */
+    double value;
+    /**
+     * The start of an interval that allows for both sources of error.
+     */
+    double lower;
+    /**
+     * Its end.
+     */
+    double upper;
+    /**
+     * The error from sampling the priors, which a larger sample lowers.
+     */
+    double sampling_sd;
+    /**
+     * The error from using an emulator, which only more simulator runs lower.
+     */
+    double emulator_sd;
+} emuq_interval;
+
+/**
+ * How to run a sensitivity study. Start from `emuq_sensitivity_defaults`.
+ */
+typedef struct emuq_sensitivity_options {
+    /**
+     * The sample size, best a power of two; `EMUQ_USUAL_ROWS` by default.
+     */
+    int64_t rows;
+    /**
+     * Points on each main-effect curve; 21 by default.
+     */
+    int64_t points;
+    /**
+     * Bootstrap resamples; 100 by default.
+     */
+    int64_t resamples;
+    /**
+     * The probability of each interval; 0.95 by default.
+     */
+    double level;
+    /**
+     * Realisations that measure an emulator's own uncertainty; 100 by default, and 0 for none.
+     */
+    int64_t realisations;
+    /**
+     * The most points in each of them; 768 by default.
+     */
+    int64_t joint_points;
+    /**
+     * The most runs in a request, unless one row has more; 4,096 by default. The results do not
+     * depend on it.
+     */
+    int64_t batch;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * An `EMUQ_METHOD_` code; Sobol' indices by default.
+     */
+    int32_t method;
+    /**
+     * An `EMUQ_SAMPLING_` code; Sobol' points by default.
+     */
+    int32_t sampling;
+} emuq_sensitivity_options;
+
+/**
+ * A study's sizes, and where it has got to.
+ */
+typedef struct emuq_sensitivity_info {
+    /**
+     * The simulator's inputs.
+     */
+    int64_t dim;
+    /**
+     * Its outputs.
+     */
+    int64_t outputs;
+    /**
+     * The inputs or groups that have results.
+     */
+    int64_t factors;
+    /**
+     * Points on each main-effect curve.
+     */
+    int64_t points;
+    /**
+     * The results of a statistic for one output: `factors`, or `points * dim` for main effects.
+     */
+    int64_t results;
+    /**
+     * Simulations in whole batches so far.
+     */
+    int64_t simulations;
+    /**
+     * Simulations that the study takes in all.
+     */
+    int64_t planned;
+    /**
+     * An `EMUQ_METHOD_` code.
+     */
+    int32_t method;
+} emuq_sensitivity_info;
+
+/**
+ * What a study says of one output.
+ */
+typedef struct emuq_sensitivity_output {
+    /**
+     * Its mean under the priors.
+     */
+    double mean;
+    /**
+     * Its variance. If it varies by no more than rounding this is 0, and so is every index.
+     */
+    double variance;
+    /**
+     * The position of the factor most worth learning: that with the largest first-order index, or
+     * mu*. It is -1 for a constant output, and in a study of main effects.
+     */
+    int64_t best;
+    /**
+     * 1 if that factor's interval lies above 0 and above every other's.
+     */
+    int32_t clear;
+} emuq_sensitivity_output;
+
+/**
+ * How to choose the next runs. Start from `emuq_design_next_defaults`.
+ */
+typedef struct emuq_design_next_options {
+    /**
+     * Candidates drawn from the priors when none are given; 512 by default, and at least `2 n`.
+     */
+    int64_t drawn;
+    /**
+     * Points that the variance is averaged over; 1,024 by default.
+     */
+    int64_t reference;
+    /**
+     * Keys both sets of points.
+     */
+    int64_t seed;
+} emuq_design_next_options;
 
 /**
  * An emulator of one output, with the observation of that output.
@@ -1692,6 +2052,273 @@ int32_t emuq_emulator_input_names(struct emuq_handle *h, int64_t size, char *tex
  * Arrays: text[size].
  */
 int32_t emuq_emulator_output_names(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_validation_defaults(struct emuq_validation_options *options);
+
+/**
+ * The scratch that `emuq_validation_hold_out` needs.
+ */
+int32_t emuq_validation_hold_out_size(struct emuq_handle *h,
+                                      int64_t n,
+                                      int64_t pivots,
+                                      int64_t *scratch_size);
+
+/**
+ * Judges the emulator on `n` runs that it has not seen, and gives each run's mean, interval and
+ * normal score. A NaN in `y` is a missing output, and has a NaN score. `errors` gets up to `pivots`
+ * pivoted-Cholesky errors for each output, and `order` the positions of their runs; the output's
+ * report says how many.
+ *
+ * Arrays: x[dim * n], y[outputs * n], mean[outputs * n], lower[outputs * n], upper[outputs * n],
+ * scores[outputs * n], errors[pivots * outputs], order[pivots * outputs], reports[outputs].
+ */
+int32_t emuq_validation_hold_out(struct emuq_handle *h,
+                                 const struct emuq_validation_options *options,
+                                 int64_t dim,
+                                 int64_t outputs,
+                                 int64_t n,
+                                 const double *x,
+                                 const double *y,
+                                 double *mean,
+                                 double *lower,
+                                 double *upper,
+                                 double *scores,
+                                 int64_t pivots,
+                                 double *errors,
+                                 int64_t *order,
+                                 struct emuq_validation_report *reports);
+
+/**
+ * Judges the emulator by predicting each of its `n` training runs from the others. The intervals
+ * are normal ones; the scores, coverage and verdict allow for skew. `emuq_describe` gives the scratch.
+ *
+ * Arrays: observed[outputs * n], mean[outputs * n], lower[outputs * n], upper[outputs * n],
+ * scores[outputs * n], reports[outputs].
+ */
+int32_t emuq_validation_leave_one_out(struct emuq_handle *h,
+                                      const struct emuq_validation_options *options,
+                                      int64_t outputs,
+                                      int64_t n,
+                                      double *observed,
+                                      double *mean,
+                                      double *lower,
+                                      double *upper,
+                                      double *scores,
+                                      struct emuq_validation_report *reports);
+
+/**
+ * Puts a report's verdict in a plain sentence. It uses no block or scratch.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_validation_sentence(struct emuq_handle *h,
+                                 const struct emuq_validation_report *report,
+                                 int64_t size,
+                                 char *text);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_uncertainty_defaults(struct emuq_uncertainty_options *options);
+
+/**
+ * The scratch that `emuq_uncertainty` needs.
+ */
+int32_t emuq_uncertainty_size(struct emuq_handle *h,
+                              const struct emuq_uncertainty_options *options,
+                              int64_t levels,
+                              int64_t cuts,
+                              int64_t *scratch_size);
+
+/**
+ * The scratch that `emuq_uncertainty_thresholds` needs.
+ */
+int32_t emuq_uncertainty_thresholds_size(struct emuq_handle *h, int64_t *scratch_size);
+
+/**
+ * Evenly spaced thresholds that span each output's distribution, for plotting it.
+ *
+ * Arrays: priors[dim], thresholds[cuts * outputs].
+ */
+int32_t emuq_uncertainty_thresholds(struct emuq_handle *h,
+                                    int64_t dim,
+                                    const struct emuq_dist *priors,
+                                    int64_t outputs,
+                                    int64_t cuts,
+                                    double *thresholds);
+
+/**
+ * Each output's mean, variance, quantiles and distribution function when the inputs follow the
+ * independent `priors`, with bands for the emulator's own uncertainty. `levels` and `cuts` may be 0.
+ *
+ * Arrays: priors[dim], probabilities[levels], thresholds[cuts * outputs], mean[outputs],
+ * variance[outputs], quantiles[levels * outputs], cdf[cuts * outputs].
+ */
+int32_t emuq_uncertainty(struct emuq_handle *h,
+                         const struct emuq_uncertainty_options *options,
+                         int64_t dim,
+                         const struct emuq_dist *priors,
+                         int64_t outputs,
+                         int64_t levels,
+                         const double *probabilities,
+                         int64_t cuts,
+                         const double *thresholds,
+                         struct emuq_interval *mean,
+                         struct emuq_interval *variance,
+                         struct emuq_interval *quantiles,
+                         struct emuq_interval *cdf);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_sensitivity_defaults(struct emuq_sensitivity_options *options);
+
+/**
+ * The block and scratch of a study.
+ */
+int32_t emuq_sensitivity_size(struct emuq_handle *h,
+                              const struct emuq_sensitivity_options *options,
+                              int64_t dim,
+                              int64_t outputs,
+                              int64_t groups,
+                              int64_t *block_size,
+                              int64_t *scratch_size);
+
+/**
+ * Starts a study, which asks to simulate under the independent `priors`. A failed run or a NaN is
+ * refused, and stays open to be answered again. With 0 `groups`, each input is a factor. Otherwise
+ * each group is, and its column of `members` has 1 for each input in it and 0 for the rest.
+ *
+ * Arrays: priors[dim], members[dim * groups].
+ */
+int32_t emuq_sensitivity_init(struct emuq_handle *h,
+                              const struct emuq_sensitivity_options *options,
+                              int64_t dim,
+                              const struct emuq_dist *priors,
+                              int64_t outputs,
+                              int64_t groups,
+                              const int32_t *members);
+
+/**
+ * The scratch that `emuq_sensitivity_emulate` needs.
+ *
+ * Arrays: emulator[size].
+ */
+int32_t emuq_sensitivity_emulate_size(struct emuq_handle *h,
+                                      int64_t size,
+                                      const void *emulator,
+                                      int64_t *scratch_size);
+
+/**
+ * Answers the whole of the handle's new study from the emulator whose block is `emulator`. The
+ * intervals then allow for the emulator's own uncertainty.
+ *
+ * Arrays: emulator[size].
+ */
+int32_t emuq_sensitivity_emulate(struct emuq_handle *h, int64_t size, const void *emulator);
+
+/**
+ * Describes the study.
+ */
+int32_t emuq_sensitivity_describe(struct emuq_handle *h, struct emuq_sensitivity_info *info);
+
+/**
+ * One `EMUQ_STATISTIC_` of the study's method, from the whole batches so far. `n` is the `results`
+ * that `emuq_sensitivity_describe` gives.
+ *
+ * Arrays: results[n * outputs].
+ */
+int32_t emuq_sensitivity_results(struct emuq_handle *h,
+                                 int32_t statistic,
+                                 int64_t n,
+                                 int64_t outputs,
+                                 struct emuq_interval *results);
+
+/**
+ * Each output's moments, and the factor most worth learning for it.
+ *
+ * Arrays: summaries[outputs].
+ */
+int32_t emuq_sensitivity_summary(struct emuq_handle *h,
+                                 int64_t outputs,
+                                 struct emuq_sensitivity_output *summaries);
+
+/**
+ * The values of each input at which its main effect is evaluated.
+ *
+ * Arrays: grid[points * dim].
+ */
+int32_t emuq_sensitivity_grid(struct emuq_handle *h, int64_t points, int64_t dim, double *grid);
+
+/**
+ * Maps a design on the open unit cube, such as that of `emuq_latin_hypercube` or
+ * `emuq_sobol_points`, through each input's prior. It uses no block or scratch.
+ *
+ * Arrays: priors[dim], unit[dim * n], x[dim * n].
+ */
+int32_t emuq_design_map(struct emuq_handle *h,
+                        int64_t dim,
+                        const struct emuq_dist *priors,
+                        int64_t n,
+                        const double *unit,
+                        double *x);
+
+/**
+ * The scratch that `emuq_design_extend` needs to add `n` points.
+ */
+int32_t emuq_design_extend_size(struct emuq_handle *h,
+                                int64_t dim,
+                                int64_t n,
+                                int64_t *scratch_size);
+
+/**
+ * `n` points that fill the gaps in any `existing` design, so that together they follow the priors
+ * evenly. It uses no block.
+ *
+ * Arrays: priors[dim], existing[dim * runs], x[dim * n].
+ */
+int32_t emuq_design_extend(struct emuq_handle *h,
+                           int64_t seed,
+                           int64_t dim,
+                           const struct emuq_dist *priors,
+                           int64_t runs,
+                           const double *existing,
+                           int64_t n,
+                           double *x);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_design_next_defaults(struct emuq_design_next_options *options);
+
+/**
+ * The scratch that `emuq_design_next` needs.
+ */
+int32_t emuq_design_next_size(struct emuq_handle *h,
+                              const struct emuq_design_next_options *options,
+                              int64_t given,
+                              int64_t n,
+                              int64_t *scratch_size);
+
+/**
+ * The `n` runs, best first, that most lower the variance of the handle's emulator, averaged over
+ * the priors. They come from the `given` candidates, or with 0 of those from the priors. `left`
+ * gets the share of that variance that is expected to remain after each.
+ *
+ * Arrays: priors[dim], candidates[dim * given], x[dim * n], left[n].
+ */
+int32_t emuq_design_next(struct emuq_handle *h,
+                         const struct emuq_design_next_options *options,
+                         int64_t dim,
+                         const struct emuq_dist *priors,
+                         int64_t given,
+                         const double *candidates,
+                         int64_t n,
+                         double *x,
+                         double *left);
 
 /**
  * The distance of each prediction from its observation, in standard deviations of the emulator, the

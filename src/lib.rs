@@ -56,6 +56,16 @@ pub mod filter;
 
 pub mod emulator;
 
+pub mod posterior;
+
+pub mod validation;
+
+pub mod uncertainty;
+
+pub mod sensitivity;
+
+pub mod sequential;
+
 pub mod history;
 
 pub mod abc;

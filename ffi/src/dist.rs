@@ -3,6 +3,7 @@
 use crate::boundary::{self, Call, count, guard};
 use crate::handle::emuq_handle;
 use crate::rng::emuq_rng;
+use emuq::design::Prior;
 use emuq::dist::{Dist, Family};
 use emuq::error::Fact;
 use emuq::{Result, error};
@@ -57,6 +58,12 @@ pub struct emuq_dist {
 impl emuq_dist {
     pub fn checked(&self) -> Result<Dist> {
         Dist::new(Family::from_code(self.family.into())?, &self.parameters)
+    }
+}
+
+impl Prior for emuq_dist {
+    fn dist(&self) -> Result<Dist> {
+        self.checked()
     }
 }
 

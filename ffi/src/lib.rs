@@ -34,6 +34,16 @@ mod gp;
 
 mod emulator;
 
+mod estimate;
+
+mod validation;
+
+mod uncertainty;
+
+mod sensitivity;
+
+mod sequential;
+
 mod history;
 
 mod filter;

@@ -9,7 +9,7 @@ use emuq::embed::{Language, Source};
 use emuq::emulator::{Emulator, Saved};
 use emuq::memory::archive::{self, Archive};
 use emuq::memory::{Object, Tag};
-use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp};
+use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp, sensitivity::Study};
 
 /// A Gaussian-process emulator.
 pub const EMUQ_KIND_GP: i32 = 1;
@@ -19,6 +19,8 @@ pub const EMUQ_KIND_FILTER: i32 = 2;
 pub const EMUQ_KIND_REJECTION: i32 = 3;
 /// Any other kind of emulator, which takes the `emuq_emulator_` calls.
 pub const EMUQ_KIND_EMULATOR: i32 = 4;
+/// A sensitivity study.
+pub const EMUQ_KIND_SENSITIVITY: i32 = 5;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -78,16 +80,23 @@ impl<T: Real> Kind for Rejection<'_, T> {
     }
 }
 
+impl Kind for Study<'_> {
+    const CODE: i32 = EMUQ_KIND_SENSITIVITY;
+    fn sizes(shape: Self::Shape) -> (usize, usize) {
+        (shape.block_words(), shape.scratch_words())
+    }
+}
+
 /// Evaluates `body` with `$object` as the type that `tag` names.
 macro_rules! for_kind {
     ($tag:expr, $holder:literal, |$object:ident| $body:expr) => {
         for_kind!($tag, $holder, $object, $body,
-            Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>)
+            Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study)
     };
-    ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident<$real:ty>),*) => {{
+    ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident $(<$real:ty>)?),*) => {{
         let tag: Tag = $tag;
-        $(if tag == $kind::<$real>::TAG {
-            type $object<'m> = $kind<'m, $real>;
+        $(if tag == <$kind $(<$real>)?>::TAG {
+            type $object<'m> = $kind<'m $(, $real)?>;
             $body
         } else)* {
             Err(error!(State, "the {} holds no object that this release of emuq knows", $holder))

@@ -6,6 +6,7 @@ use crate::rng::emuq_runs;
 use emuq::error::check_length;
 use emuq::memory::{Object, Tag};
 use emuq::protocol::{AskTell, Ending, Outcome, Request, Task, Ticket};
+use emuq::sensitivity::Study;
 use emuq::{Real, Result, Workspace, abc::Rejection, ensure, error, filter::Filter};
 
 /// Simulate at the input parameters; write the summaries, or the user's own distance.
@@ -123,36 +124,41 @@ pub trait Driven<T: Real>: Object {
     }
 }
 
-/// Lists every algorithm.
+/// Lists every algorithm, with its precision.
 macro_rules! drivers {
-    ($($algorithm:ident),*) => {
-        $(impl<T: Real> Driven<T> for $algorithm<'_, T> {
-            const DRIVER: &'static Driver<T> = &Driver {
-                ask: |block, work, reader| reader($algorithm::view(block)?.ask(work)?),
+    ($($algorithm:ty: $real:ty),* $(,)?) => {
+        $(impl Driven<$real> for $algorithm {
+            const DRIVER: &'static Driver<$real> = &Driver {
+                ask: |block, work, reader| reader(<$algorithm>::view(block)?.ask(work)?),
                 tell: |block, work, (ticket, first, count, outcome)| {
-                    $algorithm::<T>::view(block)?.tell(work, ticket, first, count, outcome)
+                    <$algorithm>::view(block)?.tell(work, ticket, first, count, outcome)
                 },
             };
         })*
 
         #[cfg(feature = "std")]
         unsafe fn find_driver<T: Real>(_: &Call, tag: Tag) -> Option<&'static Driver<T>> {
-            [$(($algorithm::<T>::TAG, $algorithm::<T>::DRIVER)),*]
-                .into_iter()
-                .find_map(|(own, driver)| (own == tag).then_some(driver))
+            $(if tag == <$algorithm>::TAG {
+                return (<$algorithm>::DRIVER as &dyn core::any::Any).downcast_ref();
+            })*
+            None
         }
 
         /// `Driven::attach` for whichever algorithm has this tag.
         pub unsafe fn attach(call: &Call, tag: Tag) {
-            $(if tag == $algorithm::<f64>::TAG {
-                $algorithm::<f64>::attach(call);
-            } else if tag == $algorithm::<f32>::TAG {
-                $algorithm::<f32>::attach(call);
+            $(if tag == <$algorithm>::TAG {
+                <$algorithm>::attach(call);
             })*
         }
     };
 }
-drivers!(Filter, Rejection);
+drivers! {
+    Filter<'_, f64>: f64,
+    Filter<'_, f32>: f32,
+    Rejection<'_, f64>: f64,
+    Rejection<'_, f32>: f32,
+    Study<'_>: f64,
+}
 
 #[cfg(not(feature = "std"))]
 unsafe fn find_driver<T: Real>(call: &Call, tag: Tag) -> Option<&'static Driver<T>> {

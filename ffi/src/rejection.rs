@@ -133,7 +133,10 @@ unsafe fn init<T: Real>(
     options: *const emuq_rejection_options,
     (parameters, priors): (i64, *const emuq_dist),
     (summaries, observed, scale, errors): (i64, *const T, *const T, *const emuq_dist),
-) -> i32 {
+) -> i32
+where
+    for<'m> Rejection<'m, T>: Driven<T>,
+{
     guard(h, |call| {
         let given = call.value("options", options)?;
         let (shape, summaries) = (given.shape(parameters, summaries)?, summaries as usize);

@@ -121,6 +121,97 @@ static const table_field fields_emuq_emulator_info[] = {
 static const table_struct struct_emuq_emulator_info = {
     "emuq_emulator_info", sizeof(emuq_emulator_info), 7, fields_emuq_emulator_info};
 
+static const table_field fields_emuq_validation_options[] = {
+    {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_options, level), 1},
+    {"significance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_options, significance), 1},
+    {"estimated", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_validation_options, estimated), 1},
+};
+static const table_struct struct_emuq_validation_options = {
+    "emuq_validation_options", sizeof(emuq_validation_options), 3, fields_emuq_validation_options};
+
+static const table_field fields_emuq_validation_report[] = {
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_validation_report, runs), 1},
+    {"rmse", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_report, rmse), 1},
+    {"explained", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_report, explained), 1},
+    {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_report, level), 1},
+    {"coverage", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_report, coverage), 1},
+    {"score_mean", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_report, score_mean), 1},
+    {"score_rms", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_report, score_rms), 1},
+    {"pivots", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_validation_report, pivots), 1},
+    {"mahalanobis", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_report, mahalanobis), 1},
+    {"mahalanobis_lower", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_report, mahalanobis_lower), 1},
+    {"mahalanobis_upper", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_report, mahalanobis_upper), 1},
+    {"mahalanobis_cdf", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_report, mahalanobis_cdf), 1},
+    {"verdict", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_validation_report, verdict), 1},
+};
+static const table_struct struct_emuq_validation_report = {
+    "emuq_validation_report", sizeof(emuq_validation_report), 13, fields_emuq_validation_report};
+
+static const table_field fields_emuq_uncertainty_options[] = {
+    {"points", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_uncertainty_options, points), 1},
+    {"realisations", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_uncertainty_options, realisations), 1},
+    {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_uncertainty_options, level), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_uncertainty_options, seed), 1},
+    {"of", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_uncertainty_options, of), 1},
+};
+static const table_struct struct_emuq_uncertainty_options = {
+    "emuq_uncertainty_options", sizeof(emuq_uncertainty_options), 5, fields_emuq_uncertainty_options};
+
+static const table_field fields_emuq_interval[] = {
+    {"value", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_interval, value), 1},
+    {"lower", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_interval, lower), 1},
+    {"upper", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_interval, upper), 1},
+    {"sampling_sd", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_interval, sampling_sd), 1},
+    {"emulator_sd", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_interval, emulator_sd), 1},
+};
+static const table_struct struct_emuq_interval = {
+    "emuq_interval", sizeof(emuq_interval), 5, fields_emuq_interval};
+
+static const table_field fields_emuq_sensitivity_options[] = {
+    {"rows", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_options, rows), 1},
+    {"points", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_options, points), 1},
+    {"resamples", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_options, resamples), 1},
+    {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_options, level), 1},
+    {"realisations", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_options, realisations), 1},
+    {"joint_points", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_options, joint_points), 1},
+    {"batch", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_options, batch), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_options, seed), 1},
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_options, method), 1},
+    {"sampling", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_options, sampling), 1},
+};
+static const table_struct struct_emuq_sensitivity_options = {
+    "emuq_sensitivity_options", sizeof(emuq_sensitivity_options), 10, fields_emuq_sensitivity_options};
+
+static const table_field fields_emuq_sensitivity_info[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_info, dim), 1},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_info, outputs), 1},
+    {"factors", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_info, factors), 1},
+    {"points", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_info, points), 1},
+    {"results", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_info, results), 1},
+    {"simulations", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_info, simulations), 1},
+    {"planned", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_info, planned), 1},
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_info, method), 1},
+};
+static const table_struct struct_emuq_sensitivity_info = {
+    "emuq_sensitivity_info", sizeof(emuq_sensitivity_info), 8, fields_emuq_sensitivity_info};
+
+static const table_field fields_emuq_sensitivity_output[] = {
+    {"mean", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_output, mean), 1},
+    {"variance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_output, variance), 1},
+    {"best", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_output, best), 1},
+    {"clear", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_sensitivity_output, clear), 1},
+};
+static const table_struct struct_emuq_sensitivity_output = {
+    "emuq_sensitivity_output", sizeof(emuq_sensitivity_output), 4, fields_emuq_sensitivity_output};
+
+static const table_field fields_emuq_design_next_options[] = {
+    {"drawn", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_design_next_options, drawn), 1},
+    {"reference", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_design_next_options, reference), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_design_next_options, seed), 1},
+};
+static const table_struct struct_emuq_design_next_options = {
+    "emuq_design_next_options", sizeof(emuq_design_next_options), 3, fields_emuq_design_next_options};
+
 static const table_field fields_emuq_target[] = {
     {"block", TABLE_BYTES, TABLE_READ, NULL, offsetof(emuq_target, block), 1},
     {"block_size", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_target, block_size), 1},
@@ -225,6 +316,71 @@ static const table_parameter parameters_emuq_describe[] = {
 };
 static int32_t call_emuq_describe(emuq_handle *h, const table_value *a) {
     return emuq_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_design_extend[] = {
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"existing", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 5, 0}},
+};
+static int32_t call_emuq_design_extend(emuq_handle *h, const table_value *a) {
+    return emuq_design_extend(h, a[0].int64, a[1].int64, a[2].pointer, a[3].int64, a[4].pointer, a[5].int64, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_design_extend_size[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_design_extend_size(emuq_handle *h, const table_value *a) {
+    return emuq_design_extend_size(h, a[0].int64, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_design_map[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"unit", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 2, 0}},
+};
+static int32_t call_emuq_design_map(emuq_handle *h, const table_value *a) {
+    return emuq_design_map(h, a[0].int64, a[1].pointer, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_design_next[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_design_next_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+    {"given", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"candidates", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 5, 0}},
+    {"left", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {5, 0, 0}},
+};
+static int32_t call_emuq_design_next(emuq_handle *h, const table_value *a) {
+    return emuq_design_next(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].pointer, a[5].int64, a[6].pointer, a[7].pointer);
+}
+
+static const table_parameter parameters_emuq_design_next_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_design_next_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_design_next_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_design_next_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_design_next_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_design_next_options, 0, 0, {0, 0, 0}},
+    {"given", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_design_next_size(emuq_handle *h, const table_value *a) {
+    return emuq_design_next_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer);
 }
 
 static const table_parameter parameters_emuq_dist_cdf[] = {
@@ -1402,6 +1558,89 @@ static int32_t call_emuq_screen_f32(emuq_handle *h, const table_value *a) {
     return emuq_screen_f32(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer, a[7].pointer);
 }
 
+static const table_parameter parameters_emuq_sensitivity_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_sensitivity_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_sensitivity_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_sensitivity_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_sensitivity_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_sensitivity_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_sensitivity_describe(emuq_handle *h, const table_value *a) {
+    return emuq_sensitivity_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_sensitivity_emulate[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"emulator", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_sensitivity_emulate(emuq_handle *h, const table_value *a) {
+    return emuq_sensitivity_emulate(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_sensitivity_emulate_size[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"emulator", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_sensitivity_emulate_size(emuq_handle *h, const table_value *a) {
+    return emuq_sensitivity_emulate_size(h, a[0].int64, a[1].pointer, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_sensitivity_grid[] = {
+    {"points", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"grid", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+};
+static int32_t call_emuq_sensitivity_grid(emuq_handle *h, const table_value *a) {
+    return emuq_sensitivity_grid(h, a[0].int64, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_sensitivity_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_sensitivity_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"groups", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"members", TABLE_INT32, TABLE_READ, NULL, 0, 2, {1, 4, 0}},
+};
+static int32_t call_emuq_sensitivity_init(emuq_handle *h, const table_value *a) {
+    return emuq_sensitivity_init(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].int64, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_sensitivity_results[] = {
+    {"statistic", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"results", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_interval, 0, 2, {1, 2, 0}},
+};
+static int32_t call_emuq_sensitivity_results(emuq_handle *h, const table_value *a) {
+    return emuq_sensitivity_results(h, a[0].int32, a[1].int64, a[2].int64, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_sensitivity_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_sensitivity_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"groups", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_sensitivity_size(emuq_handle *h, const table_value *a) {
+    return emuq_sensitivity_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_sensitivity_summary[] = {
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"summaries", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_sensitivity_output, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_sensitivity_summary(emuq_handle *h, const table_value *a) {
+    return emuq_sensitivity_summary(h, a[0].int64, a[1].pointer);
+}
+
 static const table_parameter parameters_emuq_simd[] = {
     {"level", TABLE_INT32, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
 };
@@ -1440,11 +1679,132 @@ static int32_t call_emuq_tell_f32(emuq_handle *h, const table_value *a) {
     return emuq_tell_f32(h, a[0].int64, a[1].int64, a[2].int64, a[3].int32);
 }
 
+static const table_parameter parameters_emuq_uncertainty[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_uncertainty_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"levels", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"probabilities", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {4, 0, 0}},
+    {"cuts", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"thresholds", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {6, 3, 0}},
+    {"mean", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_interval, 0, 1, {3, 0, 0}},
+    {"variance", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_interval, 0, 1, {3, 0, 0}},
+    {"quantiles", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_interval, 0, 2, {4, 3, 0}},
+    {"cdf", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_interval, 0, 2, {6, 3, 0}},
+};
+static int32_t call_emuq_uncertainty(emuq_handle *h, const table_value *a) {
+    return emuq_uncertainty(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].int64, a[5].pointer, a[6].int64, a[7].pointer, a[8].pointer, a[9].pointer, a[10].pointer, a[11].pointer);
+}
+
+static const table_parameter parameters_emuq_uncertainty_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_uncertainty_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_uncertainty_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_uncertainty_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_uncertainty_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_uncertainty_options, 0, 0, {0, 0, 0}},
+    {"levels", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"cuts", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_uncertainty_size(emuq_handle *h, const table_value *a) {
+    return emuq_uncertainty_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_uncertainty_thresholds[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"cuts", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"thresholds", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {3, 2, 0}},
+};
+static int32_t call_emuq_uncertainty_thresholds(emuq_handle *h, const table_value *a) {
+    return emuq_uncertainty_thresholds(h, a[0].int64, a[1].pointer, a[2].int64, a[3].int64, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_uncertainty_thresholds_size[] = {
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_uncertainty_thresholds_size(emuq_handle *h, const table_value *a) {
+    return emuq_uncertainty_thresholds_size(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_validation_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_validation_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_validation_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_validation_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_validation_hold_out[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_validation_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {2, 3, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {2, 3, 0}},
+    {"lower", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {2, 3, 0}},
+    {"upper", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {2, 3, 0}},
+    {"scores", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {2, 3, 0}},
+    {"pivots", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"errors", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {10, 2, 0}},
+    {"order", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 2, {10, 2, 0}},
+    {"reports", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_validation_report, 0, 1, {2, 0, 0}},
+};
+static int32_t call_emuq_validation_hold_out(emuq_handle *h, const table_value *a) {
+    return emuq_validation_hold_out(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer, a[6].pointer, a[7].pointer, a[8].pointer, a[9].pointer, a[10].int64, a[11].pointer, a[12].pointer, a[13].pointer);
+}
+
+static const table_parameter parameters_emuq_validation_hold_out_size[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"pivots", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_validation_hold_out_size(emuq_handle *h, const table_value *a) {
+    return emuq_validation_hold_out_size(h, a[0].int64, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_validation_leave_one_out[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_validation_options, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+    {"lower", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+    {"upper", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+    {"scores", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+    {"reports", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_validation_report, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_validation_leave_one_out(emuq_handle *h, const table_value *a) {
+    return emuq_validation_leave_one_out(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer, a[5].pointer, a[6].pointer, a[7].pointer, a[8].pointer);
+}
+
+static const table_parameter parameters_emuq_validation_sentence[] = {
+    {"report", TABLE_STRUCT, TABLE_READ, &struct_emuq_validation_report, 0, 0, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_validation_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_validation_sentence(h, a[0].pointer, a[1].int64, a[2].pointer);
+}
+
 static const table_function table_functions[] = {
     {"answer", 3, parameters_emuq_answer, call_emuq_answer},
     {"ask", 1, parameters_emuq_ask, call_emuq_ask},
     {"ask_f32", 1, parameters_emuq_ask_f32, call_emuq_ask_f32},
     {"describe", 1, parameters_emuq_describe, call_emuq_describe},
+    {"design_extend", 7, parameters_emuq_design_extend, call_emuq_design_extend},
+    {"design_extend_size", 3, parameters_emuq_design_extend_size, call_emuq_design_extend_size},
+    {"design_map", 5, parameters_emuq_design_map, call_emuq_design_map},
+    {"design_next", 8, parameters_emuq_design_next, call_emuq_design_next},
+    {"design_next_defaults", 1, parameters_emuq_design_next_defaults, call_emuq_design_next_defaults},
+    {"design_next_size", 4, parameters_emuq_design_next_size, call_emuq_design_next_size},
     {"dist_cdf", 4, parameters_emuq_dist_cdf, call_emuq_dist_cdf},
     {"dist_from_real", 5, parameters_emuq_dist_from_real, call_emuq_dist_from_real},
     {"dist_log_density", 4, parameters_emuq_dist_log_density, call_emuq_dist_log_density},
@@ -1567,10 +1927,29 @@ static const table_function table_functions[] = {
     {"screen", 8, parameters_emuq_screen, call_emuq_screen},
     {"screen_defaults", 1, parameters_emuq_screen_defaults, call_emuq_screen_defaults},
     {"screen_f32", 8, parameters_emuq_screen_f32, call_emuq_screen_f32},
+    {"sensitivity_defaults", 1, parameters_emuq_sensitivity_defaults, call_emuq_sensitivity_defaults},
+    {"sensitivity_describe", 1, parameters_emuq_sensitivity_describe, call_emuq_sensitivity_describe},
+    {"sensitivity_emulate", 2, parameters_emuq_sensitivity_emulate, call_emuq_sensitivity_emulate},
+    {"sensitivity_emulate_size", 3, parameters_emuq_sensitivity_emulate_size, call_emuq_sensitivity_emulate_size},
+    {"sensitivity_grid", 3, parameters_emuq_sensitivity_grid, call_emuq_sensitivity_grid},
+    {"sensitivity_init", 6, parameters_emuq_sensitivity_init, call_emuq_sensitivity_init},
+    {"sensitivity_results", 4, parameters_emuq_sensitivity_results, call_emuq_sensitivity_results},
+    {"sensitivity_size", 6, parameters_emuq_sensitivity_size, call_emuq_sensitivity_size},
+    {"sensitivity_summary", 2, parameters_emuq_sensitivity_summary, call_emuq_sensitivity_summary},
     {"simd", 1, parameters_emuq_simd, call_emuq_simd},
     {"sobol_points", 5, parameters_emuq_sobol_points, call_emuq_sobol_points},
     {"tell", 4, parameters_emuq_tell, call_emuq_tell},
     {"tell_f32", 4, parameters_emuq_tell_f32, call_emuq_tell_f32},
+    {"uncertainty", 12, parameters_emuq_uncertainty, call_emuq_uncertainty},
+    {"uncertainty_defaults", 1, parameters_emuq_uncertainty_defaults, call_emuq_uncertainty_defaults},
+    {"uncertainty_size", 4, parameters_emuq_uncertainty_size, call_emuq_uncertainty_size},
+    {"uncertainty_thresholds", 5, parameters_emuq_uncertainty_thresholds, call_emuq_uncertainty_thresholds},
+    {"uncertainty_thresholds_size", 1, parameters_emuq_uncertainty_thresholds_size, call_emuq_uncertainty_thresholds_size},
+    {"validation_defaults", 1, parameters_emuq_validation_defaults, call_emuq_validation_defaults},
+    {"validation_hold_out", 14, parameters_emuq_validation_hold_out, call_emuq_validation_hold_out},
+    {"validation_hold_out_size", 3, parameters_emuq_validation_hold_out_size, call_emuq_validation_hold_out_size},
+    {"validation_leave_one_out", 9, parameters_emuq_validation_leave_one_out, call_emuq_validation_leave_one_out},
+    {"validation_sentence", 3, parameters_emuq_validation_sentence, call_emuq_validation_sentence},
 };
 
 static const table_constant table_constants[] = {
@@ -1593,6 +1972,7 @@ static const table_constant table_constants[] = {
     {"KIND_FILTER", 2},
     {"KIND_REJECTION", 3},
     {"KIND_EMULATOR", 4},
+    {"KIND_SENSITIVITY", 5},
     {"LANGUAGE_C", 1},
     {"LANGUAGE_RUST", 2},
     {"TASK_SIMULATE", 1},
@@ -1633,6 +2013,26 @@ static const table_constant table_constants[] = {
     {"CONTENTS_MEAN_ONLY", 2},
     {"OF_FUNCTION", 1},
     {"OF_RUN", 2},
+    {"VERDICT_VALID", 1},
+    {"VERDICT_OVERCONFIDENT", 2},
+    {"VERDICT_UNDERCONFIDENT", 3},
+    {"VERDICT_BIASED", 4},
+    {"VERDICT_MISCORRELATED", 5},
+    {"VERDICT_INCONCLUSIVE", 6},
+    {"USUAL_PIVOTS", 100},
+    {"SENTENCE_SIZE", 256},
+    {"METHOD_SOBOL", 1},
+    {"METHOD_MAIN_EFFECTS", 2},
+    {"METHOD_MORRIS", 3},
+    {"SAMPLING_SOBOL", 1},
+    {"SAMPLING_RANDOM", 2},
+    {"USUAL_ROWS", -1},
+    {"STATISTIC_FIRST_ORDER", 1},
+    {"STATISTIC_TOTAL", 2},
+    {"STATISTIC_MAIN_EFFECT", 3},
+    {"STATISTIC_MORRIS_MEAN", 4},
+    {"STATISTIC_MORRIS_SIZE", 5},
+    {"STATISTIC_MORRIS_SD", 6},
     {"CLOSEST", -1e300},
     {"USUAL_BUDGET", -1},
     {"DISTANCE_EUCLIDEAN", 1},

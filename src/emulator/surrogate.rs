@@ -131,6 +131,21 @@ pub trait Surrogate {
         Err(error!(State, "this kind of emulator has no joint covariance"))
     }
 
+    /// As [`Self::covariance`], for one of several outputs. Analyses fall back on draws without it.
+    fn covariance_of(
+        &self,
+        work: &mut Workspace<'_>,
+        output: usize,
+        x: &[f64],
+        mean: &mut [f64],
+        covariance: &mut [f64],
+    ) -> Result<()> {
+        if (output, self.outputs()) != (0, 1) {
+            return Err(error!(State, "this emulator has no joint covariance for that output"));
+        }
+        self.covariance(work, x, mean, covariance)
+    }
+
     /// Predicts each training run from the others.
     fn leave_one_out(&self, _work: &mut Workspace<'_>, _out: LeftOut<'_>) -> Result<()> {
         Err(error!(

@@ -23,6 +23,12 @@ pub(crate) enum Purpose {
     Sobol = 8,
     LegacySeed = 9,
     Restart = 10,
+    Extension = 20,
+    Candidates = 21,
+    Sensitivity = 22,
+    Bootstrap = 23,
+    Realisation = 24,
+    Validation = 25,
 }
 
 /// Normals come from a twin of their stream, so that they share no bits with its uniforms.

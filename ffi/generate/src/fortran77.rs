@@ -11,7 +11,7 @@ use std::collections::HashSet;
 const LEFT_OUT: [&str; 7] =
     ["save", "load", "embed", "describe", "light", "rng_words", "emulator_part"];
 /// Calls that use no block, by the start of their names.
-const BLOCKLESS: [&str; 13] = [
+const BLOCKLESS: &[&str] = &[
     "independent_join_size",
     "simd",
     "rng",
@@ -19,6 +19,9 @@ const BLOCKLESS: [&str; 13] = [
     "dist",
     "latin_hypercube",
     "sobol_points",
+    "design_map",
+    "design_extend",
+    "validation_sentence",
     "resample",
     "implausibility",
     "nth_largest",
@@ -27,7 +30,7 @@ const BLOCKLESS: [&str; 13] = [
     "screen",
 ];
 /// Calls that need more scratch than their object does, each with its size query.
-const SCRATCH: [(&str, &str); 9] = [
+const SCRATCH: &[(&str, &str)] = &[
     ("gp_fit", "gp_size"),
     ("gp_covariance", "gp_joint_size"),
     ("gp_draw", "gp_joint_size"),
@@ -36,6 +39,12 @@ const SCRATCH: [(&str, &str); 9] = [
     ("gp_export", "gp_export_size"),
     ("latin_hypercube", "latin_hypercube_size"),
     ("resample", "resample_size"),
+    ("design_extend", "design_extend_size"),
+    ("design_next", "design_next_size"),
+    ("sensitivity_emulate", "sensitivity_emulate_size"),
+    ("uncertainty", "uncertainty_size"),
+    ("uncertainty_thresholds", "uncertainty_thresholds_size"),
+    ("validation_hold_out", "validation_hold_out_size"),
     ("multivariate_implausibility", "multivariate_size"),
 ];
 /// Structs that callers only pass on, and their lengths in double-precision values.
@@ -165,7 +174,7 @@ impl Wrapper {
                 self.attach(function);
                 Ok("c%h".into())
             }
-            _ if !parameter.extent.is_empty() => self.array(parameter),
+            _ if !parameter.extent.is_empty() => self.array(api, parameter),
             Base::Char if passing == Passing::Read => {
                 self.dummy("character(len=*)", passing, name, "");
                 Ok(format!("trim({name})//c_null_char"))
@@ -194,7 +203,7 @@ impl Wrapper {
         let (name, starts) = (&function.name[5..], |start| function.name[5..].starts_with(start));
         // A query for a call that makes an object has no object yet.
         let sizes_new = name.ends_with("_size") && name.matches('_').count() == 1;
-        if !sizes_new && !BLOCKLESS.into_iter().any(starts) {
+        if !sizes_new && !BLOCKLESS.iter().copied().any(starts) {
             self.addressed_dummy(Passing::Written, "block", "(*)");
             self.dummy("integer", Passing::Value, "lblock", "");
             self.before.push("call attach(c, block, lblock)".into());
@@ -249,7 +258,7 @@ impl Wrapper {
         Ok(())
     }
 
-    fn array(&mut self, array: &Variable) -> Result<String> {
+    fn array(&mut self, api: &Api, array: &Variable) -> Result<String> {
         let (name, passing, length) = (&array.name, array.passing, array.extent.join("*"));
         if array.optional {
             self.dummy("logical", Passing::Value, &format!("has_{name}"), "");
@@ -274,12 +283,16 @@ impl Wrapper {
                 self.dummy(REAL, passing, name, "(*)");
                 passed.clone_from(name);
             }
-            Base::Int32 if passing == Passing::Written => {
+            Base::Int32 | Base::Int64 => {
                 self.dummy("integer", passing, name, "(*)");
                 self.locals.push(copy);
-                self.before
-                    .extend([format!("allocate({passed}({length}))"), format!("{passed} = 0")]);
-                self.after.push(format!("{name}(:{length}) = {passed}"));
+                self.before.push(format!("allocate({passed}({length}))"));
+                if passing == Passing::Written {
+                    self.before.push(format!("{passed} = 0"));
+                    self.after.push(format!("{name}(:{length}) = int({passed})"));
+                } else {
+                    self.before.push(format!("{passed} = {name}(:{length})"));
+                }
             }
             Base::Struct(record) if record == "emuq_dist" => {
                 self.dummy("integer", passing, &format!("{name}_family"), "(*)");
@@ -303,6 +316,17 @@ impl Wrapper {
                 self.before.push(format!(
                     "call gather_targets(c, {length}, blocks, lblock, {fields}, {passed})"
                 ));
+            }
+            Base::Struct(record) if passing == Passing::Written => {
+                self.locals.push(copy);
+                self.before.push(format!("allocate({passed}({length}))"));
+                for Variable { name: field, base, .. } in &find(api, record)?.fields {
+                    let (kind, cast) =
+                        if *base == Base::Double { (REAL, "") } else { ("integer", "int") };
+                    self.dummy(kind, passing, &format!("{name}_{field}"), "(*)");
+                    self.after
+                        .push(format!("{name}_{field}(:{length}) = {cast}({passed}%{field})"));
+                }
             }
             _ => bail!("the array {name} has no form in FORTRAN 77"),
         }

@@ -45,7 +45,10 @@ unsafe fn size<T: Real>(
     })
 }
 
-unsafe fn init<T: Real>(h: *mut emuq_handle, options: *const emuq_filter_options, dim: i64) -> i32 {
+unsafe fn init<T: Real>(h: *mut emuq_handle, options: *const emuq_filter_options, dim: i64) -> i32
+where
+    for<'m> Filter<'m, T>: Driven<T>,
+{
     guard(h, |call| {
         let given = call.value("options", options)?;
         let options = Options {

@@ -245,7 +245,7 @@ subroutine emuqf_runs_seeds(runs, n, x, ierr)
   x_ = 0
   if (c%ok()) c%status = emuq_c_runs_seeds(c%h, runs_, int(n, c_int64_t), x_)
   if (c%ok()) then
-    x(:n) = x_
+    x(:n) = int(x_)
   end if
   call conclude(c, "emuqf_runs_seeds", ierr)
 end subroutine emuqf_runs_seeds
@@ -449,7 +449,7 @@ subroutine emuqf_resample(resampling, rng, n, weights, ancestors, ierr)
       weights, ancestors_)
   if (c%ok()) then
     rng = transfer(rng_, rng)
-    ancestors(:n) = ancestors_
+    ancestors(:n) = int(ancestors_)
   end if
   call conclude(c, "emuqf_resample", ierr)
 end subroutine emuqf_resample
@@ -469,7 +469,7 @@ subroutine emuqf_resample_systematic(uniform, n, weights, ancestors, ierr)
   if (c%ok()) c%status = emuq_c_resample_systematic(c%h, uniform, int(n, c_int64_t), weights, &
       ancestors_)
   if (c%ok()) then
-    ancestors(:n) = ancestors_
+    ancestors(:n) = int(ancestors_)
   end if
   call conclude(c, "emuqf_resample_systematic", ierr)
 end subroutine emuqf_resample_systematic
@@ -704,7 +704,7 @@ contains
     if (c%ok()) c%status = emuq_c_gp_outside(c%h, int(dim, c_int64_t), int(n, c_int64_t), x, &
         outside_)
     if (c%ok()) then
-      outside(:n) = outside_
+      outside(:n) = int(outside_)
     end if
     call conclude(c, "emuqf_gp_outside", ierr)
   end subroutine with_targets
@@ -1401,6 +1401,740 @@ contains
   end subroutine with_targets
 end subroutine emuqf_emulator_output_names
 
+subroutine emuqf_validation_defaults(level, significance, estimated, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: level
+  real(c_double), intent(inout) :: significance
+  integer, intent(inout) :: estimated
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_validation_options) :: options_
+  if (c%ok()) c%status = emuq_c_validation_defaults(options_)
+  if (c%ok()) then
+    level = options_%level
+    significance = options_%significance
+    estimated = options_%estimated
+  end if
+  call conclude(c, "emuqf_validation_defaults", ierr)
+end subroutine emuqf_validation_defaults
+
+subroutine emuqf_validation_hold_out(block, lblock, level, significance, estimated, dim, outputs, &
+    n, x, y, mean, lower, upper, scores, pivots, errors, order, reports_runs, reports_rmse, &
+    reports_explained, reports_level, reports_coverage, reports_score_mean, reports_score_rms, &
+    reports_pivots, reports_mahalanobis, reports_mahalanobis_lower, reports_mahalanobis_upper, &
+    reports_mahalanobis_cdf, reports_verdict, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(in) :: level
+  real(c_double), intent(in) :: significance
+  integer, intent(in) :: estimated
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: y(*)
+  real(c_double), intent(inout) :: mean(*)
+  real(c_double), intent(inout) :: lower(*)
+  real(c_double), intent(inout) :: upper(*)
+  real(c_double), intent(inout) :: scores(*)
+  integer, intent(in) :: pivots
+  real(c_double), intent(inout) :: errors(*)
+  integer, intent(inout) :: order(*)
+  integer, intent(inout) :: reports_runs(*)
+  real(c_double), intent(inout) :: reports_rmse(*)
+  real(c_double), intent(inout) :: reports_explained(*)
+  real(c_double), intent(inout) :: reports_level(*)
+  real(c_double), intent(inout) :: reports_coverage(*)
+  real(c_double), intent(inout) :: reports_score_mean(*)
+  real(c_double), intent(inout) :: reports_score_rms(*)
+  integer, intent(inout) :: reports_pivots(*)
+  real(c_double), intent(inout) :: reports_mahalanobis(*)
+  real(c_double), intent(inout) :: reports_mahalanobis_lower(*)
+  real(c_double), intent(inout) :: reports_mahalanobis_upper(*)
+  real(c_double), intent(inout) :: reports_mahalanobis_cdf(*)
+  integer, intent(inout) :: reports_verdict(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_validation_options) :: options_
+    integer(c_int64_t), allocatable, target :: order_(:)
+    type(emuq_c_validation_report), allocatable, target :: reports_(:)
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%level = level
+    options_%significance = significance
+    options_%estimated = int(estimated, c_int32_t)
+    allocate(order_(pivots*outputs))
+    order_ = 0
+    allocate(reports_(outputs))
+    if (c%ok()) c%status = emuq_c_validation_hold_out_size(c%h, int(n, c_int64_t), int(pivots, &
+        c_int64_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_validation_hold_out(c%h, options_, int(dim, c_int64_t), &
+        int(outputs, c_int64_t), int(n, c_int64_t), x, y, mean, lower, upper, scores, int(pivots, &
+        c_int64_t), errors, order_, reports_)
+    if (c%ok()) then
+      order(:pivots*outputs) = int(order_)
+      reports_runs(:outputs) = int(reports_%runs)
+      reports_rmse(:outputs) = (reports_%rmse)
+      reports_explained(:outputs) = (reports_%explained)
+      reports_level(:outputs) = (reports_%level)
+      reports_coverage(:outputs) = (reports_%coverage)
+      reports_score_mean(:outputs) = (reports_%score_mean)
+      reports_score_rms(:outputs) = (reports_%score_rms)
+      reports_pivots(:outputs) = int(reports_%pivots)
+      reports_mahalanobis(:outputs) = (reports_%mahalanobis)
+      reports_mahalanobis_lower(:outputs) = (reports_%mahalanobis_lower)
+      reports_mahalanobis_upper(:outputs) = (reports_%mahalanobis_upper)
+      reports_mahalanobis_cdf(:outputs) = (reports_%mahalanobis_cdf)
+      reports_verdict(:outputs) = int(reports_%verdict)
+    end if
+    call conclude(c, "emuqf_validation_hold_out", ierr)
+  end subroutine with_targets
+end subroutine emuqf_validation_hold_out
+
+subroutine emuqf_validation_leave_one_out(block, lblock, level, significance, estimated, outputs, &
+    n, observed, mean, lower, upper, scores, reports_runs, reports_rmse, reports_explained, &
+    reports_level, reports_coverage, reports_score_mean, reports_score_rms, reports_pivots, &
+    reports_mahalanobis, reports_mahalanobis_lower, reports_mahalanobis_upper, &
+    reports_mahalanobis_cdf, reports_verdict, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(in) :: level
+  real(c_double), intent(in) :: significance
+  integer, intent(in) :: estimated
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: observed(*)
+  real(c_double), intent(inout) :: mean(*)
+  real(c_double), intent(inout) :: lower(*)
+  real(c_double), intent(inout) :: upper(*)
+  real(c_double), intent(inout) :: scores(*)
+  integer, intent(inout) :: reports_runs(*)
+  real(c_double), intent(inout) :: reports_rmse(*)
+  real(c_double), intent(inout) :: reports_explained(*)
+  real(c_double), intent(inout) :: reports_level(*)
+  real(c_double), intent(inout) :: reports_coverage(*)
+  real(c_double), intent(inout) :: reports_score_mean(*)
+  real(c_double), intent(inout) :: reports_score_rms(*)
+  integer, intent(inout) :: reports_pivots(*)
+  real(c_double), intent(inout) :: reports_mahalanobis(*)
+  real(c_double), intent(inout) :: reports_mahalanobis_lower(*)
+  real(c_double), intent(inout) :: reports_mahalanobis_upper(*)
+  real(c_double), intent(inout) :: reports_mahalanobis_cdf(*)
+  integer, intent(inout) :: reports_verdict(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_validation_options) :: options_
+    type(emuq_c_validation_report), allocatable, target :: reports_(:)
+    call attach(c, block, lblock)
+    options_%level = level
+    options_%significance = significance
+    options_%estimated = int(estimated, c_int32_t)
+    allocate(reports_(outputs))
+    if (c%ok()) c%status = emuq_c_validation_leave_one_out(c%h, options_, int(outputs, c_int64_t), &
+        int(n, c_int64_t), observed, mean, lower, upper, scores, reports_)
+    if (c%ok()) then
+      reports_runs(:outputs) = int(reports_%runs)
+      reports_rmse(:outputs) = (reports_%rmse)
+      reports_explained(:outputs) = (reports_%explained)
+      reports_level(:outputs) = (reports_%level)
+      reports_coverage(:outputs) = (reports_%coverage)
+      reports_score_mean(:outputs) = (reports_%score_mean)
+      reports_score_rms(:outputs) = (reports_%score_rms)
+      reports_pivots(:outputs) = int(reports_%pivots)
+      reports_mahalanobis(:outputs) = (reports_%mahalanobis)
+      reports_mahalanobis_lower(:outputs) = (reports_%mahalanobis_lower)
+      reports_mahalanobis_upper(:outputs) = (reports_%mahalanobis_upper)
+      reports_mahalanobis_cdf(:outputs) = (reports_%mahalanobis_cdf)
+      reports_verdict(:outputs) = int(reports_%verdict)
+    end if
+    call conclude(c, "emuqf_validation_leave_one_out", ierr)
+  end subroutine with_targets
+end subroutine emuqf_validation_leave_one_out
+
+subroutine emuqf_validation_sentence(runs, rmse, explained, level, coverage, score_mean, &
+    score_rms, pivots, mahalanobis, mahalanobis_lower, mahalanobis_upper, mahalanobis_cdf, &
+    verdict, text, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: runs
+  real(c_double), intent(in) :: rmse
+  real(c_double), intent(in) :: explained
+  real(c_double), intent(in) :: level
+  real(c_double), intent(in) :: coverage
+  real(c_double), intent(in) :: score_mean
+  real(c_double), intent(in) :: score_rms
+  integer, intent(in) :: pivots
+  real(c_double), intent(in) :: mahalanobis
+  real(c_double), intent(in) :: mahalanobis_lower
+  real(c_double), intent(in) :: mahalanobis_upper
+  real(c_double), intent(in) :: mahalanobis_cdf
+  integer, intent(in) :: verdict
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_validation_report) :: report_
+  character(len=len(text) + 1) :: text_
+  report_%runs = int(runs, c_int64_t)
+  report_%rmse = rmse
+  report_%explained = explained
+  report_%level = level
+  report_%coverage = coverage
+  report_%score_mean = score_mean
+  report_%score_rms = score_rms
+  report_%pivots = int(pivots, c_int64_t)
+  report_%mahalanobis = mahalanobis
+  report_%mahalanobis_lower = mahalanobis_lower
+  report_%mahalanobis_upper = mahalanobis_upper
+  report_%mahalanobis_cdf = mahalanobis_cdf
+  report_%verdict = int(verdict, c_int32_t)
+  if (c%ok()) c%status = emuq_c_validation_sentence(c%h, report_, len(text, c_int64_t) + 1, text_)
+  if (c%ok()) then
+    text = text_(:index(text_, c_null_char) - 1)
+  end if
+  call conclude(c, "emuqf_validation_sentence", ierr)
+end subroutine emuqf_validation_sentence
+
+subroutine emuqf_uncertainty_defaults(points, realisations, level, seed, of, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: points
+  integer, intent(inout) :: realisations
+  real(c_double), intent(inout) :: level
+  integer, intent(inout) :: seed
+  integer, intent(inout) :: of
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_uncertainty_options) :: options_
+  if (c%ok()) c%status = emuq_c_uncertainty_defaults(options_)
+  if (c%ok()) then
+    points = narrowed(options_%points)
+    realisations = narrowed(options_%realisations)
+    level = options_%level
+    seed = narrowed(options_%seed)
+    of = options_%of
+  end if
+  call conclude(c, "emuqf_uncertainty_defaults", ierr)
+end subroutine emuqf_uncertainty_defaults
+
+subroutine emuqf_uncertainty_thresholds(block, lblock, dim, priors_family, priors_parameters, &
+    outputs, cuts, thresholds, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: outputs
+  integer, intent(in) :: cuts
+  real(c_double), intent(inout) :: thresholds(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    call gather_dists(dim, priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_uncertainty_thresholds_size(c%h, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_uncertainty_thresholds(c%h, int(dim, c_int64_t), priors_, &
+        int(outputs, c_int64_t), int(cuts, c_int64_t), thresholds)
+    call conclude(c, "emuqf_uncertainty_thresholds", ierr)
+  end subroutine with_targets
+end subroutine emuqf_uncertainty_thresholds
+
+subroutine emuqf_uncertainty(block, lblock, points, realisations, level, seed, of, dim, &
+    priors_family, priors_parameters, outputs, levels, probabilities, cuts, thresholds, &
+    mean_value, mean_lower, mean_upper, mean_sampling_sd, mean_emulator_sd, variance_value, &
+    variance_lower, variance_upper, variance_sampling_sd, variance_emulator_sd, quantiles_value, &
+    quantiles_lower, quantiles_upper, quantiles_sampling_sd, quantiles_emulator_sd, cdf_value, &
+    cdf_lower, cdf_upper, cdf_sampling_sd, cdf_emulator_sd, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: points
+  integer, intent(in) :: realisations
+  real(c_double), intent(in) :: level
+  integer, intent(in) :: seed
+  integer, intent(in) :: of
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: outputs
+  integer, intent(in) :: levels
+  real(c_double), intent(in) :: probabilities(*)
+  integer, intent(in) :: cuts
+  real(c_double), intent(in) :: thresholds(*)
+  real(c_double), intent(inout) :: mean_value(*)
+  real(c_double), intent(inout) :: mean_lower(*)
+  real(c_double), intent(inout) :: mean_upper(*)
+  real(c_double), intent(inout) :: mean_sampling_sd(*)
+  real(c_double), intent(inout) :: mean_emulator_sd(*)
+  real(c_double), intent(inout) :: variance_value(*)
+  real(c_double), intent(inout) :: variance_lower(*)
+  real(c_double), intent(inout) :: variance_upper(*)
+  real(c_double), intent(inout) :: variance_sampling_sd(*)
+  real(c_double), intent(inout) :: variance_emulator_sd(*)
+  real(c_double), intent(inout) :: quantiles_value(*)
+  real(c_double), intent(inout) :: quantiles_lower(*)
+  real(c_double), intent(inout) :: quantiles_upper(*)
+  real(c_double), intent(inout) :: quantiles_sampling_sd(*)
+  real(c_double), intent(inout) :: quantiles_emulator_sd(*)
+  real(c_double), intent(inout) :: cdf_value(*)
+  real(c_double), intent(inout) :: cdf_lower(*)
+  real(c_double), intent(inout) :: cdf_upper(*)
+  real(c_double), intent(inout) :: cdf_sampling_sd(*)
+  real(c_double), intent(inout) :: cdf_emulator_sd(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_uncertainty_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    type(emuq_c_interval), allocatable, target :: mean_(:)
+    type(emuq_c_interval), allocatable, target :: variance_(:)
+    type(emuq_c_interval), allocatable, target :: quantiles_(:)
+    type(emuq_c_interval), allocatable, target :: cdf_(:)
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%points = int(points, c_int64_t)
+    options_%realisations = int(realisations, c_int64_t)
+    options_%level = level
+    options_%seed = int(seed, c_int64_t)
+    options_%of = int(of, c_int32_t)
+    call gather_dists(dim, priors_family, priors_parameters, priors_)
+    allocate(mean_(outputs))
+    allocate(variance_(outputs))
+    allocate(quantiles_(levels*outputs))
+    allocate(cdf_(cuts*outputs))
+    if (c%ok()) c%status = emuq_c_uncertainty_size(c%h, options_, int(levels, c_int64_t), &
+        int(cuts, c_int64_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_uncertainty(c%h, options_, int(dim, c_int64_t), priors_, &
+        int(outputs, c_int64_t), int(levels, c_int64_t), probabilities, int(cuts, c_int64_t), &
+        thresholds, mean_, variance_, quantiles_, cdf_)
+    if (c%ok()) then
+      mean_value(:outputs) = (mean_%value)
+      mean_lower(:outputs) = (mean_%lower)
+      mean_upper(:outputs) = (mean_%upper)
+      mean_sampling_sd(:outputs) = (mean_%sampling_sd)
+      mean_emulator_sd(:outputs) = (mean_%emulator_sd)
+      variance_value(:outputs) = (variance_%value)
+      variance_lower(:outputs) = (variance_%lower)
+      variance_upper(:outputs) = (variance_%upper)
+      variance_sampling_sd(:outputs) = (variance_%sampling_sd)
+      variance_emulator_sd(:outputs) = (variance_%emulator_sd)
+      quantiles_value(:levels*outputs) = (quantiles_%value)
+      quantiles_lower(:levels*outputs) = (quantiles_%lower)
+      quantiles_upper(:levels*outputs) = (quantiles_%upper)
+      quantiles_sampling_sd(:levels*outputs) = (quantiles_%sampling_sd)
+      quantiles_emulator_sd(:levels*outputs) = (quantiles_%emulator_sd)
+      cdf_value(:cuts*outputs) = (cdf_%value)
+      cdf_lower(:cuts*outputs) = (cdf_%lower)
+      cdf_upper(:cuts*outputs) = (cdf_%upper)
+      cdf_sampling_sd(:cuts*outputs) = (cdf_%sampling_sd)
+      cdf_emulator_sd(:cuts*outputs) = (cdf_%emulator_sd)
+    end if
+    call conclude(c, "emuqf_uncertainty", ierr)
+  end subroutine with_targets
+end subroutine emuqf_uncertainty
+
+subroutine emuqf_sensitivity_defaults(rows, points, resamples, level, realisations, joint_points, &
+    batch, seed, method, sampling, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: rows
+  integer, intent(inout) :: points
+  integer, intent(inout) :: resamples
+  real(c_double), intent(inout) :: level
+  integer, intent(inout) :: realisations
+  integer, intent(inout) :: joint_points
+  integer, intent(inout) :: batch
+  integer, intent(inout) :: seed
+  integer, intent(inout) :: method
+  integer, intent(inout) :: sampling
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_sensitivity_options) :: options_
+  if (c%ok()) c%status = emuq_c_sensitivity_defaults(options_)
+  if (c%ok()) then
+    rows = narrowed(options_%rows)
+    points = narrowed(options_%points)
+    resamples = narrowed(options_%resamples)
+    level = options_%level
+    realisations = narrowed(options_%realisations)
+    joint_points = narrowed(options_%joint_points)
+    batch = narrowed(options_%batch)
+    seed = narrowed(options_%seed)
+    method = options_%method
+    sampling = options_%sampling
+  end if
+  call conclude(c, "emuqf_sensitivity_defaults", ierr)
+end subroutine emuqf_sensitivity_defaults
+
+subroutine emuqf_sensitivity_size(rows, points, resamples, level, realisations, joint_points, &
+    batch, seed, method, sampling, dim, outputs, groups, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: rows
+  integer, intent(in) :: points
+  integer, intent(in) :: resamples
+  real(c_double), intent(in) :: level
+  integer, intent(in) :: realisations
+  integer, intent(in) :: joint_points
+  integer, intent(in) :: batch
+  integer, intent(in) :: seed
+  integer, intent(in) :: method
+  integer, intent(in) :: sampling
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: groups
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_sensitivity_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%rows = int(rows, c_int64_t)
+  options_%points = int(points, c_int64_t)
+  options_%resamples = int(resamples, c_int64_t)
+  options_%level = level
+  options_%realisations = int(realisations, c_int64_t)
+  options_%joint_points = int(joint_points, c_int64_t)
+  options_%batch = int(batch, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%method = int(method, c_int32_t)
+  options_%sampling = int(sampling, c_int32_t)
+  if (c%ok()) c%status = emuq_c_sensitivity_size(c%h, options_, int(dim, c_int64_t), int(outputs, &
+      c_int64_t), int(groups, c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_sensitivity_size", ierr)
+end subroutine emuqf_sensitivity_size
+
+subroutine emuqf_sensitivity_init(block, lblock, rows, points, resamples, level, realisations, &
+    joint_points, batch, seed, method, sampling, dim, priors_family, priors_parameters, outputs, &
+    groups, members, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: rows
+  integer, intent(in) :: points
+  integer, intent(in) :: resamples
+  real(c_double), intent(in) :: level
+  integer, intent(in) :: realisations
+  integer, intent(in) :: joint_points
+  integer, intent(in) :: batch
+  integer, intent(in) :: seed
+  integer, intent(in) :: method
+  integer, intent(in) :: sampling
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: outputs
+  integer, intent(in) :: groups
+  integer, intent(in) :: members(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_sensitivity_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int32_t), allocatable, target :: members_(:)
+    call attach(c, block, lblock)
+    options_%rows = int(rows, c_int64_t)
+    options_%points = int(points, c_int64_t)
+    options_%resamples = int(resamples, c_int64_t)
+    options_%level = level
+    options_%realisations = int(realisations, c_int64_t)
+    options_%joint_points = int(joint_points, c_int64_t)
+    options_%batch = int(batch, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%method = int(method, c_int32_t)
+    options_%sampling = int(sampling, c_int32_t)
+    call gather_dists(dim, priors_family, priors_parameters, priors_)
+    allocate(members_(dim*groups))
+    members_ = members(:dim*groups)
+    if (c%ok()) c%status = emuq_c_sensitivity_init(c%h, options_, int(dim, c_int64_t), priors_, &
+        int(outputs, c_int64_t), int(groups, c_int64_t), members_)
+    call conclude(c, "emuqf_sensitivity_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_sensitivity_init
+
+subroutine emuqf_sensitivity_emulate(block, lblock, size, emulator, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: size
+  real(c_double), intent(in) :: emulator(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, emulator)
+contains
+  subroutine with_targets(block, emulator)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: emulator(*)
+    type(emuq_c_call), target :: c
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_sensitivity_emulate_size(c%h, 8*int(size, c_int64_t), &
+        c_loc(emulator), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_sensitivity_emulate(c%h, 8*int(size, c_int64_t), c_loc(emulator))
+    call conclude(c, "emuqf_sensitivity_emulate", ierr)
+  end subroutine with_targets
+end subroutine emuqf_sensitivity_emulate
+
+subroutine emuqf_sensitivity_describe(block, lblock, dim, outputs, factors, points, results, &
+    simulations, planned, method, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: dim
+  integer, intent(inout) :: outputs
+  integer, intent(inout) :: factors
+  integer, intent(inout) :: points
+  integer, intent(inout) :: results
+  integer, intent(inout) :: simulations
+  integer, intent(inout) :: planned
+  integer, intent(inout) :: method
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_sensitivity_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_sensitivity_describe(c%h, info_)
+    if (c%ok()) then
+      dim = narrowed(info_%dim)
+      outputs = narrowed(info_%outputs)
+      factors = narrowed(info_%factors)
+      points = narrowed(info_%points)
+      results = narrowed(info_%results)
+      simulations = narrowed(info_%simulations)
+      planned = narrowed(info_%planned)
+      method = info_%method
+    end if
+    call conclude(c, "emuqf_sensitivity_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_sensitivity_describe
+
+subroutine emuqf_sensitivity_results(block, lblock, statistic, n, outputs, results_value, &
+    results_lower, results_upper, results_sampling_sd, results_emulator_sd, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: statistic
+  integer, intent(in) :: n
+  integer, intent(in) :: outputs
+  real(c_double), intent(inout) :: results_value(*)
+  real(c_double), intent(inout) :: results_lower(*)
+  real(c_double), intent(inout) :: results_upper(*)
+  real(c_double), intent(inout) :: results_sampling_sd(*)
+  real(c_double), intent(inout) :: results_emulator_sd(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_interval), allocatable, target :: results_(:)
+    call attach(c, block, lblock)
+    allocate(results_(n*outputs))
+    if (c%ok()) c%status = emuq_c_sensitivity_results(c%h, int(statistic, c_int32_t), int(n, &
+        c_int64_t), int(outputs, c_int64_t), results_)
+    if (c%ok()) then
+      results_value(:n*outputs) = (results_%value)
+      results_lower(:n*outputs) = (results_%lower)
+      results_upper(:n*outputs) = (results_%upper)
+      results_sampling_sd(:n*outputs) = (results_%sampling_sd)
+      results_emulator_sd(:n*outputs) = (results_%emulator_sd)
+    end if
+    call conclude(c, "emuqf_sensitivity_results", ierr)
+  end subroutine with_targets
+end subroutine emuqf_sensitivity_results
+
+subroutine emuqf_sensitivity_summary(block, lblock, outputs, summaries_mean, summaries_variance, &
+    summaries_best, summaries_clear, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: outputs
+  real(c_double), intent(inout) :: summaries_mean(*)
+  real(c_double), intent(inout) :: summaries_variance(*)
+  integer, intent(inout) :: summaries_best(*)
+  integer, intent(inout) :: summaries_clear(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_sensitivity_output), allocatable, target :: summaries_(:)
+    call attach(c, block, lblock)
+    allocate(summaries_(outputs))
+    if (c%ok()) c%status = emuq_c_sensitivity_summary(c%h, int(outputs, c_int64_t), summaries_)
+    if (c%ok()) then
+      summaries_mean(:outputs) = (summaries_%mean)
+      summaries_variance(:outputs) = (summaries_%variance)
+      summaries_best(:outputs) = int(summaries_%best)
+      summaries_clear(:outputs) = int(summaries_%clear)
+    end if
+    call conclude(c, "emuqf_sensitivity_summary", ierr)
+  end subroutine with_targets
+end subroutine emuqf_sensitivity_summary
+
+subroutine emuqf_sensitivity_grid(block, lblock, points, dim, grid, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: points
+  integer, intent(in) :: dim
+  real(c_double), intent(inout) :: grid(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_sensitivity_grid(c%h, int(points, c_int64_t), int(dim, &
+        c_int64_t), grid)
+    call conclude(c, "emuqf_sensitivity_grid", ierr)
+  end subroutine with_targets
+end subroutine emuqf_sensitivity_grid
+
+subroutine emuqf_design_map(dim, priors_family, priors_parameters, n, unit, x, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: unit(*)
+  real(c_double), intent(inout) :: x(*)
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_dist), allocatable, target :: priors_(:)
+  call gather_dists(dim, priors_family, priors_parameters, priors_)
+  if (c%ok()) c%status = emuq_c_design_map(c%h, int(dim, c_int64_t), priors_, int(n, c_int64_t), &
+      unit, x)
+  call conclude(c, "emuqf_design_map", ierr)
+end subroutine emuqf_design_map
+
+subroutine emuqf_design_extend(seed, dim, priors_family, priors_parameters, runs, existing, n, x, &
+    ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: seed
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: runs
+  real(c_double), intent(in) :: existing(*)
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: x(*)
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_dist), allocatable, target :: priors_(:)
+  integer(c_int64_t) :: scratch_size_
+  call gather_dists(dim, priors_family, priors_parameters, priors_)
+  if (c%ok()) c%status = emuq_c_design_extend_size(c%h, int(dim, c_int64_t), int(n, c_int64_t), &
+      scratch_size_)
+  call c%reserve(scratch_size_)
+  if (c%ok()) c%status = emuq_c_design_extend(c%h, int(seed, c_int64_t), int(dim, c_int64_t), &
+      priors_, int(runs, c_int64_t), existing, int(n, c_int64_t), x)
+  call conclude(c, "emuqf_design_extend", ierr)
+end subroutine emuqf_design_extend
+
+subroutine emuqf_design_next_defaults(drawn, reference, seed, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: drawn
+  integer, intent(inout) :: reference
+  integer, intent(inout) :: seed
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_design_next_options) :: options_
+  if (c%ok()) c%status = emuq_c_design_next_defaults(options_)
+  if (c%ok()) then
+    drawn = narrowed(options_%drawn)
+    reference = narrowed(options_%reference)
+    seed = narrowed(options_%seed)
+  end if
+  call conclude(c, "emuqf_design_next_defaults", ierr)
+end subroutine emuqf_design_next_defaults
+
+subroutine emuqf_design_next(block, lblock, drawn, reference, seed, dim, priors_family, &
+    priors_parameters, given, candidates, n, x, left, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: drawn
+  integer, intent(in) :: reference
+  integer, intent(in) :: seed
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: given
+  real(c_double), intent(in) :: candidates(*)
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: x(*)
+  real(c_double), intent(inout) :: left(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_design_next_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%drawn = int(drawn, c_int64_t)
+    options_%reference = int(reference, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    call gather_dists(dim, priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_design_next_size(c%h, options_, int(given, c_int64_t), int(n, &
+        c_int64_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_design_next(c%h, options_, int(dim, c_int64_t), priors_, &
+        int(given, c_int64_t), candidates, int(n, c_int64_t), x, left)
+    call conclude(c, "emuqf_design_next", ierr)
+  end subroutine with_targets
+end subroutine emuqf_design_next
+
 subroutine emuqf_implausibility(outputs, observed, observation_variance, has_discrepancy_variance, &
     discrepancy_variance, n, mean, variance, scores, ierr)
   use emuqf_support
@@ -1545,7 +2279,7 @@ contains
     if (c%ok()) c%status = emuq_c_screen(c%h, options_, int(outputs, c_int64_t), targets_, &
         int(dim, c_int64_t), int(n, c_int64_t), x, keep_, kept_)
     if (c%ok()) then
-      keep(:n) = keep_
+      keep(:n) = int(keep_)
       kept = narrowed(kept_)
     end if
     call conclude(c, "emuqf_screen", ierr)
@@ -1687,7 +2421,7 @@ contains
     ancestors_ = 0
     if (c%ok()) c%status = emuq_c_filter_resample(c%h, int(n, c_int64_t), ancestors_)
     if (c%ok()) then
-      ancestors(:n) = ancestors_
+      ancestors(:n) = int(ancestors_)
     end if
     call conclude(c, "emuqf_filter_resample", ierr)
   end subroutine with_targets
@@ -1718,8 +2452,8 @@ contains
     to_ = 0
     if (c%ok()) c%status = emuq_c_filter_plan(c%h, int(n, c_int64_t), from_, to_, copies_)
     if (c%ok()) then
-      from(:n) = from_
-      to(:n) = to_
+      from(:n) = int(from_)
+      to(:n) = int(to_)
       copies = narrowed(copies_)
     end if
     call conclude(c, "emuqf_filter_plan", ierr)

@@ -19,6 +19,7 @@
   integer, parameter, public :: EMUQ_KIND_FILTER = 2
   integer, parameter, public :: EMUQ_KIND_REJECTION = 3
   integer, parameter, public :: EMUQ_KIND_EMULATOR = 4
+  integer, parameter, public :: EMUQ_KIND_SENSITIVITY = 5
   integer, parameter, public :: EMUQ_LANGUAGE_C = 1
   integer, parameter, public :: EMUQ_LANGUAGE_RUST = 2
   integer, parameter, public :: EMUQ_TASK_SIMULATE = 1
@@ -59,6 +60,26 @@
   integer, parameter, public :: EMUQ_CONTENTS_MEAN_ONLY = 2
   integer, parameter, public :: EMUQ_OF_FUNCTION = 1
   integer, parameter, public :: EMUQ_OF_RUN = 2
+  integer, parameter, public :: EMUQ_VERDICT_VALID = 1
+  integer, parameter, public :: EMUQ_VERDICT_OVERCONFIDENT = 2
+  integer, parameter, public :: EMUQ_VERDICT_UNDERCONFIDENT = 3
+  integer, parameter, public :: EMUQ_VERDICT_BIASED = 4
+  integer, parameter, public :: EMUQ_VERDICT_MISCORRELATED = 5
+  integer, parameter, public :: EMUQ_VERDICT_INCONCLUSIVE = 6
+  integer, parameter, public :: EMUQ_USUAL_PIVOTS = 100
+  integer, parameter, public :: EMUQ_SENTENCE_SIZE = 256
+  integer, parameter, public :: EMUQ_METHOD_SOBOL = 1
+  integer, parameter, public :: EMUQ_METHOD_MAIN_EFFECTS = 2
+  integer, parameter, public :: EMUQ_METHOD_MORRIS = 3
+  integer, parameter, public :: EMUQ_SAMPLING_SOBOL = 1
+  integer, parameter, public :: EMUQ_SAMPLING_RANDOM = 2
+  integer, parameter, public :: EMUQ_USUAL_ROWS = -1
+  integer, parameter, public :: EMUQ_STATISTIC_FIRST_ORDER = 1
+  integer, parameter, public :: EMUQ_STATISTIC_TOTAL = 2
+  integer, parameter, public :: EMUQ_STATISTIC_MAIN_EFFECT = 3
+  integer, parameter, public :: EMUQ_STATISTIC_MORRIS_MEAN = 4
+  integer, parameter, public :: EMUQ_STATISTIC_MORRIS_SIZE = 5
+  integer, parameter, public :: EMUQ_STATISTIC_MORRIS_SD = 6
   real(c_double), parameter, public :: EMUQ_CLOSEST = -1e300_c_double
   integer, parameter, public :: EMUQ_USUAL_BUDGET = -1
   integer, parameter, public :: EMUQ_DISTANCE_EUCLIDEAN = 1
@@ -186,6 +207,81 @@
     integer(c_int64_t) :: output_names_size = 0
   end type emuq_c_emulator_info
 
+  type, bind(c), public :: emuq_c_validation_options
+    real(c_double) :: level = 0
+    real(c_double) :: significance = 0
+    integer(c_int32_t) :: estimated = 0
+  end type emuq_c_validation_options
+
+  type, bind(c), public :: emuq_c_validation_report
+    integer(c_int64_t) :: runs = 0
+    real(c_double) :: rmse = 0
+    real(c_double) :: explained = 0
+    real(c_double) :: level = 0
+    real(c_double) :: coverage = 0
+    real(c_double) :: score_mean = 0
+    real(c_double) :: score_rms = 0
+    integer(c_int64_t) :: pivots = 0
+    real(c_double) :: mahalanobis = 0
+    real(c_double) :: mahalanobis_lower = 0
+    real(c_double) :: mahalanobis_upper = 0
+    real(c_double) :: mahalanobis_cdf = 0
+    integer(c_int32_t) :: verdict = 0
+  end type emuq_c_validation_report
+
+  type, bind(c), public :: emuq_c_uncertainty_options
+    integer(c_int64_t) :: points = 0
+    integer(c_int64_t) :: realisations = 0
+    real(c_double) :: level = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int32_t) :: of = 0
+  end type emuq_c_uncertainty_options
+
+  type, bind(c), public :: emuq_c_interval
+    real(c_double) :: value = 0
+    real(c_double) :: lower = 0
+    real(c_double) :: upper = 0
+    real(c_double) :: sampling_sd = 0
+    real(c_double) :: emulator_sd = 0
+  end type emuq_c_interval
+
+  type, bind(c), public :: emuq_c_sensitivity_options
+    integer(c_int64_t) :: rows = 0
+    integer(c_int64_t) :: points = 0
+    integer(c_int64_t) :: resamples = 0
+    real(c_double) :: level = 0
+    integer(c_int64_t) :: realisations = 0
+    integer(c_int64_t) :: joint_points = 0
+    integer(c_int64_t) :: batch = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int32_t) :: method = 0
+    integer(c_int32_t) :: sampling = 0
+  end type emuq_c_sensitivity_options
+
+  type, bind(c), public :: emuq_c_sensitivity_info
+    integer(c_int64_t) :: dim = 0
+    integer(c_int64_t) :: outputs = 0
+    integer(c_int64_t) :: factors = 0
+    integer(c_int64_t) :: points = 0
+    integer(c_int64_t) :: results = 0
+    integer(c_int64_t) :: simulations = 0
+    integer(c_int64_t) :: planned = 0
+    integer(c_int32_t) :: method = 0
+  end type emuq_c_sensitivity_info
+
+  type, bind(c), public :: emuq_c_sensitivity_output
+    real(c_double) :: mean = 0
+    real(c_double) :: variance = 0
+    integer(c_int64_t) :: best = 0
+    integer(c_int32_t) :: clear = 0
+  end type emuq_c_sensitivity_output
+
+  type, bind(c), public :: emuq_c_design_next_options
+    integer(c_int64_t) :: drawn = 0
+    integer(c_int64_t) :: reference = 0
+    integer(c_int64_t) :: seed = 0
+  end type emuq_c_design_next_options
+
   type, bind(c), public :: emuq_c_target
     type(c_ptr) :: block = c_null_ptr
     integer(c_int64_t) :: block_size = 0
@@ -281,6 +377,17 @@
     integer :: output_names_size = 0
   end type emuq_emulator_info
 
+  type, public :: emuq_sensitivity_info
+    integer :: dim = 0
+    integer :: outputs = 0
+    integer :: factors = 0
+    integer :: points = 0
+    integer :: results = 0
+    integer(c_int64_t) :: simulations = 0
+    integer :: planned = 0
+    integer :: method = 0
+  end type emuq_sensitivity_info
+
   type, public :: emuq_filter_info
     integer :: dim = 0
     integer :: particles = 0
@@ -309,6 +416,7 @@
     module procedure plain_gp_info
     module procedure plain_gp_export_info
     module procedure plain_emulator_info
+    module procedure plain_sensitivity_info
     module procedure plain_filter_info
     module procedure plain_rejection_info
   end interface emuq_plain
@@ -335,20 +443,28 @@
       emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, emuq_c_emulator_joint_size, &
       emuq_c_emulator_covariance, emuq_c_emulator_draw, emuq_c_emulator_leave_one_out, &
       emuq_c_independent_join_size, emuq_c_independent_join, emuq_c_emulator_input_names, &
-      emuq_c_emulator_output_names, emuq_c_implausibility, emuq_c_implausibility_f32, &
-      emuq_c_nth_largest, emuq_c_nth_largest_f32, emuq_c_multivariate_size, &
-      emuq_c_multivariate_implausibility, emuq_c_match_scores, emuq_c_match_scores_f32, &
-      emuq_c_screen_defaults, emuq_c_screen, emuq_c_screen_f32, emuq_c_filter_defaults, &
-      emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, emuq_c_filter_init_f32, &
-      emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, emuq_c_filter_skip_f32, &
-      emuq_c_filter_resample, emuq_c_filter_resample_f32, emuq_c_filter_plan, &
-      emuq_c_filter_plan_f32, emuq_c_filter_describe, emuq_c_filter_describe_f32, &
-      emuq_c_filter_moments, emuq_c_filter_moments_f32, emuq_c_filter_quantiles, &
-      emuq_c_filter_quantiles_f32, emuq_c_filter_weights, emuq_c_filter_weights_f32, &
-      emuq_c_filter_particles, emuq_c_filter_particles_f32, emuq_c_rejection_defaults, &
-      emuq_c_rejection_size, emuq_c_rejection_size_f32, emuq_c_rejection_init, &
-      emuq_c_rejection_init_f32, emuq_c_rejection_describe, emuq_c_rejection_describe_f32, &
-      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
+      emuq_c_emulator_output_names, emuq_c_validation_defaults, emuq_c_validation_hold_out_size, &
+      emuq_c_validation_hold_out, emuq_c_validation_leave_one_out, emuq_c_validation_sentence, &
+      emuq_c_uncertainty_defaults, emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, &
+      emuq_c_uncertainty_thresholds, emuq_c_uncertainty, emuq_c_sensitivity_defaults, &
+      emuq_c_sensitivity_size, emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, &
+      emuq_c_sensitivity_emulate, emuq_c_sensitivity_describe, emuq_c_sensitivity_results, &
+      emuq_c_sensitivity_summary, emuq_c_sensitivity_grid, emuq_c_design_map, &
+      emuq_c_design_extend_size, emuq_c_design_extend, emuq_c_design_next_defaults, &
+      emuq_c_design_next_size, emuq_c_design_next, emuq_c_implausibility, &
+      emuq_c_implausibility_f32, emuq_c_nth_largest, emuq_c_nth_largest_f32, &
+      emuq_c_multivariate_size, emuq_c_multivariate_implausibility, emuq_c_match_scores, &
+      emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, emuq_c_screen_f32, &
+      emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, &
+      emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, &
+      emuq_c_filter_skip_f32, emuq_c_filter_resample, emuq_c_filter_resample_f32, &
+      emuq_c_filter_plan, emuq_c_filter_plan_f32, emuq_c_filter_describe, &
+      emuq_c_filter_describe_f32, emuq_c_filter_moments, emuq_c_filter_moments_f32, &
+      emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, emuq_c_filter_weights, &
+      emuq_c_filter_weights_f32, emuq_c_filter_particles, emuq_c_filter_particles_f32, &
+      emuq_c_rejection_defaults, emuq_c_rejection_size, emuq_c_rejection_size_f32, &
+      emuq_c_rejection_init, emuq_c_rejection_init_f32, emuq_c_rejection_describe, &
+      emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_message(h) &
@@ -1356,6 +1472,314 @@
       character(len=1, kind=c_char), intent(inout) :: text(*)
       integer(c_int32_t) :: emuq_c_emulator_output_names
     end function emuq_c_emulator_output_names
+
+    function emuq_c_validation_defaults(options) &
+        bind(c, name="emuq_validation_defaults")
+      import
+      implicit none
+      type(emuq_c_validation_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_validation_defaults
+    end function emuq_c_validation_defaults
+
+    function emuq_c_validation_hold_out_size(h, n, pivots, scratch_size) &
+        bind(c, name="emuq_validation_hold_out_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: pivots
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_validation_hold_out_size
+    end function emuq_c_validation_hold_out_size
+
+    function emuq_c_validation_hold_out(h, options, dim, outputs, n, x, y, mean, lower, upper, &
+        scores, pivots, errors, order, reports) &
+        bind(c, name="emuq_validation_hold_out")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_validation_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: y(*)
+      real(c_double), intent(inout) :: mean(*)
+      real(c_double), intent(inout) :: lower(*)
+      real(c_double), intent(inout) :: upper(*)
+      real(c_double), intent(inout) :: scores(*)
+      integer(c_int64_t), value :: pivots
+      real(c_double), intent(inout) :: errors(*)
+      integer(c_int64_t), intent(inout) :: order(*)
+      type(emuq_c_validation_report), intent(inout) :: reports(*)
+      integer(c_int32_t) :: emuq_c_validation_hold_out
+    end function emuq_c_validation_hold_out
+
+    function emuq_c_validation_leave_one_out(h, options, outputs, n, observed, mean, lower, upper, &
+        scores, reports) &
+        bind(c, name="emuq_validation_leave_one_out")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_validation_options), intent(in) :: options
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: observed(*)
+      real(c_double), intent(inout) :: mean(*)
+      real(c_double), intent(inout) :: lower(*)
+      real(c_double), intent(inout) :: upper(*)
+      real(c_double), intent(inout) :: scores(*)
+      type(emuq_c_validation_report), intent(inout) :: reports(*)
+      integer(c_int32_t) :: emuq_c_validation_leave_one_out
+    end function emuq_c_validation_leave_one_out
+
+    function emuq_c_validation_sentence(h, report, size, text) &
+        bind(c, name="emuq_validation_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_validation_report), intent(in) :: report
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_validation_sentence
+    end function emuq_c_validation_sentence
+
+    function emuq_c_uncertainty_defaults(options) &
+        bind(c, name="emuq_uncertainty_defaults")
+      import
+      implicit none
+      type(emuq_c_uncertainty_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_uncertainty_defaults
+    end function emuq_c_uncertainty_defaults
+
+    function emuq_c_uncertainty_size(h, options, levels, cuts, scratch_size) &
+        bind(c, name="emuq_uncertainty_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_uncertainty_options), intent(in) :: options
+      integer(c_int64_t), value :: levels
+      integer(c_int64_t), value :: cuts
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_uncertainty_size
+    end function emuq_c_uncertainty_size
+
+    function emuq_c_uncertainty_thresholds_size(h, scratch_size) &
+        bind(c, name="emuq_uncertainty_thresholds_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_uncertainty_thresholds_size
+    end function emuq_c_uncertainty_thresholds_size
+
+    function emuq_c_uncertainty_thresholds(h, dim, priors, outputs, cuts, thresholds) &
+        bind(c, name="emuq_uncertainty_thresholds")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: cuts
+      real(c_double), intent(inout) :: thresholds(*)
+      integer(c_int32_t) :: emuq_c_uncertainty_thresholds
+    end function emuq_c_uncertainty_thresholds
+
+    function emuq_c_uncertainty(h, options, dim, priors, outputs, levels, probabilities, cuts, &
+        thresholds, mean, variance, quantiles, cdf) &
+        bind(c, name="emuq_uncertainty")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_uncertainty_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: levels
+      real(c_double), intent(in) :: probabilities(*)
+      integer(c_int64_t), value :: cuts
+      real(c_double), intent(in) :: thresholds(*)
+      type(emuq_c_interval), intent(inout) :: mean(*)
+      type(emuq_c_interval), intent(inout) :: variance(*)
+      type(emuq_c_interval), intent(inout) :: quantiles(*)
+      type(emuq_c_interval), intent(inout) :: cdf(*)
+      integer(c_int32_t) :: emuq_c_uncertainty
+    end function emuq_c_uncertainty
+
+    function emuq_c_sensitivity_defaults(options) &
+        bind(c, name="emuq_sensitivity_defaults")
+      import
+      implicit none
+      type(emuq_c_sensitivity_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_sensitivity_defaults
+    end function emuq_c_sensitivity_defaults
+
+    function emuq_c_sensitivity_size(h, options, dim, outputs, groups, block_size, scratch_size) &
+        bind(c, name="emuq_sensitivity_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_sensitivity_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: groups
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_sensitivity_size
+    end function emuq_c_sensitivity_size
+
+    function emuq_c_sensitivity_init(h, options, dim, priors, outputs, groups, members) &
+        bind(c, name="emuq_sensitivity_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_sensitivity_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: groups
+      integer(c_int32_t), intent(in) :: members(*)
+      integer(c_int32_t) :: emuq_c_sensitivity_init
+    end function emuq_c_sensitivity_init
+
+    function emuq_c_sensitivity_emulate_size(h, size, emulator, scratch_size) &
+        bind(c, name="emuq_sensitivity_emulate_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: emulator
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_sensitivity_emulate_size
+    end function emuq_c_sensitivity_emulate_size
+
+    function emuq_c_sensitivity_emulate(h, size, emulator) &
+        bind(c, name="emuq_sensitivity_emulate")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: emulator
+      integer(c_int32_t) :: emuq_c_sensitivity_emulate
+    end function emuq_c_sensitivity_emulate
+
+    function emuq_c_sensitivity_describe(h, info) &
+        bind(c, name="emuq_sensitivity_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_sensitivity_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_sensitivity_describe
+    end function emuq_c_sensitivity_describe
+
+    function emuq_c_sensitivity_results(h, statistic, n, outputs, results) &
+        bind(c, name="emuq_sensitivity_results")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int32_t), value :: statistic
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: outputs
+      type(emuq_c_interval), intent(inout) :: results(*)
+      integer(c_int32_t) :: emuq_c_sensitivity_results
+    end function emuq_c_sensitivity_results
+
+    function emuq_c_sensitivity_summary(h, outputs, summaries) &
+        bind(c, name="emuq_sensitivity_summary")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: outputs
+      type(emuq_c_sensitivity_output), intent(inout) :: summaries(*)
+      integer(c_int32_t) :: emuq_c_sensitivity_summary
+    end function emuq_c_sensitivity_summary
+
+    function emuq_c_sensitivity_grid(h, points, dim, grid) &
+        bind(c, name="emuq_sensitivity_grid")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: points
+      integer(c_int64_t), value :: dim
+      real(c_double), intent(inout) :: grid(*)
+      integer(c_int32_t) :: emuq_c_sensitivity_grid
+    end function emuq_c_sensitivity_grid
+
+    function emuq_c_design_map(h, dim, priors, n, unit, x) &
+        bind(c, name="emuq_design_map")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: unit(*)
+      real(c_double), intent(inout) :: x(*)
+      integer(c_int32_t) :: emuq_c_design_map
+    end function emuq_c_design_map
+
+    function emuq_c_design_extend_size(h, dim, n, scratch_size) &
+        bind(c, name="emuq_design_extend_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_design_extend_size
+    end function emuq_c_design_extend_size
+
+    function emuq_c_design_extend(h, seed, dim, priors, runs, existing, n, x) &
+        bind(c, name="emuq_design_extend")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: seed
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: runs
+      real(c_double), intent(in) :: existing(*)
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: x(*)
+      integer(c_int32_t) :: emuq_c_design_extend
+    end function emuq_c_design_extend
+
+    function emuq_c_design_next_defaults(options) &
+        bind(c, name="emuq_design_next_defaults")
+      import
+      implicit none
+      type(emuq_c_design_next_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_design_next_defaults
+    end function emuq_c_design_next_defaults
+
+    function emuq_c_design_next_size(h, options, given, n, scratch_size) &
+        bind(c, name="emuq_design_next_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_design_next_options), intent(in) :: options
+      integer(c_int64_t), value :: given
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_design_next_size
+    end function emuq_c_design_next_size
+
+    function emuq_c_design_next(h, options, dim, priors, given, candidates, n, x, left) &
+        bind(c, name="emuq_design_next")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_design_next_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: given
+      real(c_double), intent(in) :: candidates(*)
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: x(*)
+      real(c_double), intent(inout) :: left(*)
+      integer(c_int32_t) :: emuq_c_design_next
+    end function emuq_c_design_next
 
     function emuq_c_implausibility(h, outputs, observed, observation_variance, &
         discrepancy_variance, n, mean, variance, scores) &

@@ -39,6 +39,19 @@
     info%output_names_size = int(raw%output_names_size)
   end function plain_emulator_info
 
+  pure function plain_sensitivity_info(raw) result(info)
+    type(emuq_c_sensitivity_info), intent(in) :: raw
+    type(emuq_sensitivity_info) :: info
+    info%dim = int(raw%dim)
+    info%outputs = int(raw%outputs)
+    info%factors = int(raw%factors)
+    info%points = int(raw%points)
+    info%results = int(raw%results)
+    info%simulations = raw%simulations
+    info%planned = int(raw%planned)
+    info%method = int(raw%method)
+  end function plain_sensitivity_info
+
   pure function plain_filter_info(raw) result(info)
     type(emuq_c_filter_info), intent(in) :: raw
     type(emuq_filter_info) :: info
