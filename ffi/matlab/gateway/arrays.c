@@ -104,15 +104,6 @@ void read_values(const char *name, const mxArray *array, table_type type, size_t
 
 /* A matrix of doubles, for the caller to fill. */
 mxArray *new_matrix(size_t rows, size_t columns) {
-#ifdef HAVE_OCTAVE
-    /* Octave copies a result that the MEX functions made, but not one that it made itself. */
-    if (rows * columns > 4096) {
-        mxArray *matrix,
-            *size[] = {mxCreateDoubleScalar((double)rows), mxCreateDoubleScalar((double)columns)};
-        mexCallMATLAB(1, &matrix, 2, size, "zeros");
-        return matrix;
-    }
-#endif
     return mxCreateUninitNumericMatrix((mwSize)rows, (mwSize)columns, mxDOUBLE_CLASS, mxREAL);
 }
 

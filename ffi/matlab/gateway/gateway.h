@@ -1,7 +1,7 @@
 /* What the parts of the MEX gateway share. toolbox/emuq_gateway.m describes its commands.
  *
  * An error leaves the gateway at once, so temporary memory comes from mxMalloc, which the host
- * then frees. Nothing here writes to an argument, or calls the user's code. */
+ * then frees. Nothing here writes to an argument, or calls back into the host's language. */
 #ifndef EMUQ_GATEWAY_H
 #define EMUQ_GATEWAY_H
 

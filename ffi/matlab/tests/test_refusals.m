@@ -56,8 +56,10 @@ function bad_uses_of_an_emulator_name_the_argument()
     refuses('shape', 'newdata', @() predict(em, ones(2, 3)));
     refuses('value', 'newdata', @() predict(em, [0 Inf]));
     refuses('name', 'newdata has no b', @() predict(em, struct('a', 1, 'c', 1)));
+    refuses('value', 'newdata', @() draws(em));
     refuses('type', 'noise', @() predict(em, [0 0], 'noise', 'yes'));
     refuses('name', 'lengthscale', @() em.length_scale);
+    refuses('state', 'changed', @() subsasgn(em, substruct('.', 'nugget'), 1));
     refuses('type', 'cell', @() predict([em, em], [0 0]));
     refuses('type', 'object', @() logLik(emuq.dist_normal()));
     refuses('value', 'language', @() emuq.export_emulator(em, 'a.h', 'language', 'ada'));
@@ -101,6 +103,7 @@ function bad_abc_names_the_argument()
     refuses('type', 'errors', @() small_abc('errors', {d, 1}));
     refuses('shape', 'errors', @() small_abc('tolerance', [], 'errors', {d, d, d}));
     refuses('value', 'tolerance', @() small_abc('errors', d));
+    refuses('value', 'probabilistic', @() small_abc('tolerance', [], 'probabilistic', true));
     refuses('type', 'vectorised', @() small_abc('vectorised', 2));
     refuses('shape', 'simulate', @() small_abc(@(theta) 1));
     refuses('shape', 'simulate', @() small_abc(@(theta) theta', 'vectorised', true));

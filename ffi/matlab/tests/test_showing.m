@@ -42,6 +42,12 @@ function objects_say_what_they_hold()
     near(summary(fit).mean, mean(draws(fit))');
 end
 
+function fields_can_be_indexed_as_a_struct_can()
+    em = small_emulator();
+    same({em.lengthscale(end), em.inputs{2}, [em.inputs{:}]}, {1.5, 'b', 'ab'});
+    same(fieldnames(em), fieldnames(to_struct(em)));
+end
+
 function every_function_has_help_and_is_listed()
     folder = fullfile(getenv('EMUQ_TOOLBOX'), '+emuq');
     files = dir(fullfile(folder, '*.m'));

@@ -94,6 +94,9 @@ function records = error_records(chosen, summaries)
     errors = chosen.errors;
     records = [];
     if isempty(errors)
+        if chosen.probabilistic && summaries > 0
+            error('emuq:value', 'probabilistic needs errors, or a function as distance');
+        end
         return
     elseif summaries == 0
         error('emuq:value', 'errors has no use when distance is a function');

@@ -27,6 +27,9 @@ end
 
 function [values, jitter] = from_emulator(em, given)
     chosen = emuq.internal.options(struct('newdata', [], 'n', 1, 'seed', []), given);
+    if isequal(chosen.newdata, [])
+        error('emuq:value', 'newdata must be given');
+    end
     [x, known] = emuq.internal.points('newdata', chosen.newdata, em.inputs);
     n = emuq.internal.count('n', chosen.n, 0);
     stream = emuq.internal.generator(chosen.seed, 0);

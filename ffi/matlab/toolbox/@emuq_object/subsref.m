@@ -5,6 +5,11 @@ function varargout = subsref(object, path)
         error('emuq:name', 'index this %s by a field: %s', fields.kind, ...
               strjoin(fieldnames(fields)', ', '));
     end
-    varargout = cell(1, max(nargout, 1));
-    [varargout{:}] = subsref(fields, path);
+    if strcmp(path(end).type, '{}')
+        % Braces may give a list, as in p.names{:}.
+        cells = subsref(fields, path(1:end - 1));
+        varargout = cells(path(end).subs{:});
+    else
+        varargout = {subsref(fields, path)};
+    end
 end

@@ -16,10 +16,11 @@ function fit = run(job, block_size, start)
     [theta, task] = emuq_gateway('.ask', id, most);
     while task
         [theta, task] = emuq_gateway('.tell', id, simulate(theta));
-        if toc(started) > due
+        if toc(started) > due && task
             info = emuq_gateway('rejection_describe', id);
-            due = emuq.internal.progress(job, due, '%d of %d draws kept from %d simulations', ...
-                                         info.kept, info.draws, info.simulations);
+            runs = emuq_gateway('.runs');
+            due = emuq.internal.progress(job, due, '%d simulations, %d of %d draws kept', ...
+                                         runs.before, info.kept, info.draws);
         end
     end
     fields = emuq.internal.rejection.result(id, job);
