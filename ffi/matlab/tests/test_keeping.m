@@ -100,6 +100,7 @@ function abc_resumes_after_an_error_without_repeating_a_run()
         fragile = @(theta) given_counted(given_error_if(theta, ...
                                                         any(theta(:, 1) == whole.draws(25, 1))));
         part = given_stopped(@() small_abc(fragile, 'vectorised', vectorised));
+        same(part.simulations + part.pending, calls);
         kept = size(draws(part), 1);
         assert(kept > 0 && kept < 25);
         same(draws(part), whole.draws(1:kept, :));

@@ -9,4 +9,8 @@ function [fit, job] = result(id, job)
                  'tolerance', info.tolerance, ...
                  'ending', emuq.internal.word('ENDING', info.ending), ...
                  'seed', job.seed);
+    if strcmp(fit.ending, 'running')
+        runs = emuq_gateway('.runs');
+        fit.pending = runs.before - info.simulations;
+    end
 end
