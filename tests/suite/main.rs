@@ -4,6 +4,7 @@
 mod support;
 
 mod files;
+mod fixtures;
 mod refusals;
 mod repeatability;
 mod session;
