@@ -26,7 +26,7 @@ needs.lint-python := git ruff mypy
 test-lint-python:
 	ruff check --quiet .
 	ruff format --quiet --check .
-	cd benches/peers && mypy --ignore-missing-imports --disallow-untyped-defs run.py jobs
+	cd benches/peers && mypy run.py jobs
 
 needs.lint-shell := git shellcheck
 test-lint-shell:
