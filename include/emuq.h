@@ -632,6 +632,20 @@ typedef struct emuq_request_f32 {
 } emuq_request_f32;
 
 /**
+ * `emuq_request` as plain numbers. `seed` and `before` are the fields of its `emuq_runs`.
+ */
+typedef struct emuq_work {
+    int64_t ticket;
+    int32_t task;
+    int64_t time;
+    int64_t n;
+    int64_t in_dim;
+    int64_t out_dim;
+    int64_t seed;
+    int64_t before;
+} emuq_work;
+
+/**
  * A Philox stream. Every state works, all zeros included, and copying it repeats its draws.
  */
 typedef struct emuq_rng {
@@ -1368,6 +1382,12 @@ int32_t emuq_tell_f32(struct emuq_handle *h,
                       int64_t first,
                       int64_t count,
                       int32_t outcome);
+
+/**
+ * `emuq_ask` for callers that can use neither pointers nor nested structs, such as MATLAB's
+ * `loadlibrary`. They go on with `emuq_inputs` and `emuq_answer`.
+ */
+int32_t emuq_next(struct emuq_handle *h, struct emuq_work *work);
 
 /**
  * Copies the inputs of the first `n` runs that `emuq_ask` would give, for callers that cannot

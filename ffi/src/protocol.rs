@@ -102,6 +102,26 @@ pub struct emuq_request_f32 {
     pub runs: emuq_runs,
 }
 
+/// `emuq_request` as plain numbers. `seed` and `before` are the fields of its `emuq_runs`.
+#[repr(C)]
+pub struct emuq_work {
+    pub ticket: i64,
+    pub task: i32,
+    pub time: i64,
+    pub n: i64,
+    pub in_dim: i64,
+    pub out_dim: i64,
+    pub seed: i64,
+    pub before: i64,
+}
+
+impl From<(Request<'_, f64>, usize)> for emuq_work {
+    fn from(request: (Request<'_, f64>, usize)) -> Self {
+        let emuq_request { ticket, task, time, n, in_dim, out_dim, runs, .. } = request.into();
+        Self { ticket, task, time, n, in_dim, out_dim, seed: runs.seed, before: runs.before }
+    }
+}
+
 /// Shown an algorithm's request, or `None` at its end.
 type Reader<'r, T> = &'r mut dyn FnMut(Option<Request<'_, T>>) -> Result<()>;
 /// A ticket, the first run, the number of runs, and how they went.
@@ -270,6 +290,13 @@ pub unsafe extern "C" fn emuq_tell_f32(
     outcome: i32,
 ) -> i32 {
     tell::<f32>(h, ticket, first, count, outcome)
+}
+
+/// `emuq_ask` for callers that can use neither pointers nor nested structs, such as MATLAB's
+/// `loadlibrary`. They go on with `emuq_inputs` and `emuq_answer`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_next(h: *mut emuq_handle, work: *mut emuq_work) -> i32 {
+    ask::<f64, _>(h, work)
 }
 
 /// Copies the inputs of the first `n` runs that `emuq_ask` would give, for callers that cannot

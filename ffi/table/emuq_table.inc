@@ -44,6 +44,19 @@ static const table_field fields_emuq_request_f32[] = {
 static const table_struct struct_emuq_request_f32 = {
     "emuq_request_f32", sizeof(emuq_request_f32), 9, fields_emuq_request_f32};
 
+static const table_field fields_emuq_work[] = {
+    {"ticket", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_work, ticket), 1},
+    {"task", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_work, task), 1},
+    {"time", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_work, time), 1},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_work, n), 1},
+    {"in_dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_work, in_dim), 1},
+    {"out_dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_work, out_dim), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_work, seed), 1},
+    {"before", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_work, before), 1},
+};
+static const table_struct struct_emuq_work = {
+    "emuq_work", sizeof(emuq_work), 8, fields_emuq_work};
+
 static const table_field fields_emuq_rng[] = {
     {"state", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_rng, state), 3},
 };
@@ -1244,6 +1257,13 @@ static int32_t call_emuq_multivariate_size(emuq_handle *h, const table_value *a)
     return emuq_multivariate_size(h, a[0].int64, a[1].pointer);
 }
 
+static const table_parameter parameters_emuq_next[] = {
+    {"work", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_work, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_next(emuq_handle *h, const table_value *a) {
+    return emuq_next(h, a[0].pointer);
+}
+
 static const table_parameter parameters_emuq_nth_largest[] = {
     {"nth", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -1895,6 +1915,7 @@ static const table_function table_functions[] = {
     {"match_scores_f32", 6, parameters_emuq_match_scores_f32, call_emuq_match_scores_f32},
     {"multivariate_implausibility", 8, parameters_emuq_multivariate_implausibility, call_emuq_multivariate_implausibility},
     {"multivariate_size", 2, parameters_emuq_multivariate_size, call_emuq_multivariate_size},
+    {"next", 1, parameters_emuq_next, call_emuq_next},
     {"nth_largest", 5, parameters_emuq_nth_largest, call_emuq_nth_largest},
     {"nth_largest_f32", 5, parameters_emuq_nth_largest_f32, call_emuq_nth_largest_f32},
     {"rejection_defaults", 1, parameters_emuq_rejection_defaults, call_emuq_rejection_defaults},

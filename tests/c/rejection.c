@@ -137,16 +137,18 @@ TEST(copied_answers_in_pieces_and_across_restarts_give_the_same_draws) {
     enum { KEPT = 50, PIECE = 37 };
     double whole[KEPT], x[PIECE], y[PIECE];
     emuq_rejection_options options = within(5);
-    emuq_request request;
+    emuq_work request;
     options.draws = KEPT;
     start(options, -10, 10, 2, NULL);
     OK(emuq_run(&h, cubic, NULL));
     OK(emuq_draws(&h, 1, KEPT, whole));
 
     start(options, -10, 10, 2, NULL);
-    while (OK(emuq_ask(&h, &request)) == EMUQ_EVALUATE) {
-        emuq_request piece = {
-            .n = request.n < PIECE ? request.n : PIECE, .in = x, .out = y, .runs = request.runs};
+    while (OK(emuq_next(&h, &request)) == EMUQ_EVALUATE) {
+        emuq_request piece = {.n = request.n < PIECE ? request.n : PIECE,
+                              .in = x,
+                              .out = y,
+                              .runs = {request.seed, request.before}};
         OK(emuq_inputs(&h, 1, piece.n, x));
         cubic(&h, &piece, NULL);
         OK(emuq_answer(&h, 1, piece.n, y));

@@ -146,6 +146,17 @@
     type(emuq_c_runs) :: runs
   end type emuq_c_request_f32
 
+  type, bind(c), public :: emuq_c_work
+    integer(c_int64_t) :: ticket = 0
+    integer(c_int32_t) :: task = 0
+    integer(c_int64_t) :: time = 0
+    integer(c_int64_t) :: n = 0
+    integer(c_int64_t) :: in_dim = 0
+    integer(c_int64_t) :: out_dim = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int64_t) :: before = 0
+  end type emuq_c_work
+
   type, bind(c), public :: emuq_c_rng
     integer(c_int64_t) :: state(3) = 0
   end type emuq_c_rng
@@ -423,23 +434,24 @@
 
   public :: emuq_c_message, emuq_c_version, emuq_c_simd, emuq_c_describe, emuq_c_save_size, &
       emuq_c_save, emuq_c_load_size, emuq_c_load, emuq_c_embed_size, emuq_c_embed, emuq_c_ask, &
-      emuq_c_ask_f32, emuq_c_tell, emuq_c_tell_f32, emuq_c_inputs, emuq_c_answer, emuq_c_draws, &
-      emuq_c_draws_f32, emuq_c_rng_init, emuq_c_rng_uniforms, emuq_c_rng_uniforms_f32, &
-      emuq_c_rng_normals, emuq_c_rng_normals_f32, emuq_c_rng_exponentials, emuq_c_rng_words, &
-      emuq_c_runs_uniforms, emuq_c_runs_uniforms_f32, emuq_c_runs_normals, &
-      emuq_c_runs_normals_f32, emuq_c_runs_seeds, emuq_c_runs_rng, emuq_c_light_init, &
-      emuq_c_light_uniforms_f32, emuq_c_dist_support, emuq_c_dist_log_density, emuq_c_dist_cdf, &
-      emuq_c_dist_quantile, emuq_c_dist_to_real, emuq_c_dist_from_real, emuq_c_dist_sample, &
-      emuq_c_latin_hypercube_size, emuq_c_latin_hypercube, emuq_c_sobol_points, &
-      emuq_c_resample_size, emuq_c_resample, emuq_c_resample_systematic, emuq_c_gp_defaults, &
-      emuq_c_gp_size, emuq_c_gp_fit, emuq_c_gp_add_run, emuq_c_gp_resize_size, emuq_c_gp_resize, &
-      emuq_c_gp_mean, emuq_c_gp_mean_f32, emuq_c_gp_predict, emuq_c_gp_predict_f32, &
-      emuq_c_gp_outside, emuq_c_gp_outside_f32, emuq_c_gp_gradient, emuq_c_gp_joint_size, &
-      emuq_c_gp_covariance, emuq_c_gp_draw, emuq_c_gp_describe, emuq_c_gp_describe_f32, &
-      emuq_c_gp_inputs, emuq_c_gp_coefficients, emuq_c_gp_training, emuq_c_gp_log_marginal, &
-      emuq_c_gp_log_marginal_gradient, emuq_c_gp_leave_one_out, emuq_c_gp_export_defaults, &
-      emuq_c_gp_export_size, emuq_c_gp_export, emuq_c_emulator_describe, emuq_c_emulator_summary, &
-      emuq_c_emulator_range, emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
+      emuq_c_ask_f32, emuq_c_tell, emuq_c_tell_f32, emuq_c_next, emuq_c_inputs, emuq_c_answer, &
+      emuq_c_draws, emuq_c_draws_f32, emuq_c_rng_init, emuq_c_rng_uniforms, &
+      emuq_c_rng_uniforms_f32, emuq_c_rng_normals, emuq_c_rng_normals_f32, &
+      emuq_c_rng_exponentials, emuq_c_rng_words, emuq_c_runs_uniforms, emuq_c_runs_uniforms_f32, &
+      emuq_c_runs_normals, emuq_c_runs_normals_f32, emuq_c_runs_seeds, emuq_c_runs_rng, &
+      emuq_c_light_init, emuq_c_light_uniforms_f32, emuq_c_dist_support, emuq_c_dist_log_density, &
+      emuq_c_dist_cdf, emuq_c_dist_quantile, emuq_c_dist_to_real, emuq_c_dist_from_real, &
+      emuq_c_dist_sample, emuq_c_latin_hypercube_size, emuq_c_latin_hypercube, &
+      emuq_c_sobol_points, emuq_c_resample_size, emuq_c_resample, emuq_c_resample_systematic, &
+      emuq_c_gp_defaults, emuq_c_gp_size, emuq_c_gp_fit, emuq_c_gp_add_run, emuq_c_gp_resize_size, &
+      emuq_c_gp_resize, emuq_c_gp_mean, emuq_c_gp_mean_f32, emuq_c_gp_predict, &
+      emuq_c_gp_predict_f32, emuq_c_gp_outside, emuq_c_gp_outside_f32, emuq_c_gp_gradient, &
+      emuq_c_gp_joint_size, emuq_c_gp_covariance, emuq_c_gp_draw, emuq_c_gp_describe, &
+      emuq_c_gp_describe_f32, emuq_c_gp_inputs, emuq_c_gp_coefficients, emuq_c_gp_training, &
+      emuq_c_gp_log_marginal, emuq_c_gp_log_marginal_gradient, emuq_c_gp_leave_one_out, &
+      emuq_c_gp_export_defaults, emuq_c_gp_export_size, emuq_c_gp_export, &
+      emuq_c_emulator_describe, emuq_c_emulator_summary, emuq_c_emulator_range, &
+      emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
       emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, emuq_c_emulator_joint_size, &
       emuq_c_emulator_covariance, emuq_c_emulator_draw, emuq_c_emulator_leave_one_out, &
       emuq_c_independent_join_size, emuq_c_independent_join, emuq_c_emulator_input_names, &
@@ -604,6 +616,15 @@
       integer(c_int32_t), value :: outcome
       integer(c_int32_t) :: emuq_c_tell_f32
     end function emuq_c_tell_f32
+
+    function emuq_c_next(h, work) &
+        bind(c, name="emuq_next")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_work), intent(inout) :: work
+      integer(c_int32_t) :: emuq_c_next
+    end function emuq_c_next
 
     function emuq_c_inputs(h, dim, n, x) &
         bind(c, name="emuq_inputs")
