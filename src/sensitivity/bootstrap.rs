@@ -9,12 +9,12 @@ use crate::Level;
 use crate::linalg::{Eight, PANEL, Row, TILE, padded, tile};
 use crate::memory::layout;
 use crate::rng::{Purpose, Stream};
-use crate::simd::dispatch;
+use crate::simd::{Lanes, dispatch};
 
 /// Rows that are added at a time.
 const CHUNK: usize = 64;
-/// The Poisson(1) distribution function at 0, 1, …, in 65,536ths.
-const POISSON: [u32; 7] = [24109, 48219, 60273, 64292, 65296, 65497, 65531];
+/// The Poisson(1) distribution function at 0, 1, ….
+const POISSON: [f64; 7] = [0.367879, 0.735759, 0.919699, 0.981012, 0.996340, 0.999406, 0.999917];
 
 layout! {
     pub(super) struct Scratch(shape: Shape) {
@@ -27,24 +27,23 @@ layout! {
     }
 }
 
-/// Cuts each uniform into three 16-bit numbers, and turns each into minus a count.
+/// Cuts each uniform into three of about 17 bits, and turns each into minus a count.
 fn weigh(level: Level, uniforms: &[Eight<f64>], weights: &mut [Row<f64>]) {
-    dispatch!(level, f64, |_zero| for (uniforms, weights) in uniforms.iter().zip(weights) {
-        let mut pieces = [0; TILE];
-        for lane in 0..PANEL {
-            let bits = (1.0 + uniforms[lane]).to_bits();
+    dispatch!(level, f64, |zero| for (uniforms, weights) in uniforms.iter().zip(weights) {
+        let (shift, rounder) = (zero.splat(131_072.0), zero.splat(1.5 / f64::EPSILON));
+        for lane in (0..PANEL).step_by(zero.len()) {
+            let mut centred = zero.load(&uniforms[lane..]) - zero.splat(0.5);
             for piece in 0..TILE / PANEL {
-                pieces[piece * PANEL + lane] = (bits >> (4 + 16 * piece)) as u32 & 0xFFFF;
+                let mut weight = zero.splat(-(POISSON.len() as f64));
+                for count in (0..POISSON.len()).rev() {
+                    let (limit, own) = (POISSON[count] - 0.5, -(count as f64));
+                    weight = centred.if_at_most(zero.splat(limit), zero.splat(own), weight);
+                }
+                weight.store(&mut weights[piece * PANEL + lane..]);
+                // What is left after rounding to a whole number is uniform again.
+                let shifted = centred * shift;
+                centred = shifted - (shifted + rounder - rounder);
             }
-        }
-        let mut counts = [0; TILE];
-        for limit in POISSON {
-            for lane in 0..TILE {
-                counts[lane] -= i32::from(pieces[lane] >= limit);
-            }
-        }
-        for lane in 0..TILE {
-            weights[lane] = f64::from(counts[lane]);
         }
     });
 }
