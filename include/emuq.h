@@ -2090,10 +2090,11 @@ int32_t emuq_validation_hold_out_size(struct emuq_handle *h,
  * Judges the emulator on `n` runs that it has not seen, and gives each run's mean, interval and
  * normal score. A NaN in `y` is a missing output, and has a NaN score. `errors` gets up to `pivots`
  * pivoted-Cholesky errors for each output, and `order` the positions of their runs; the output's
- * report says how many.
+ * report says how many. Without `lower` and `upper` it takes a third of the time.
  *
- * Arrays: x[dim * n], y[outputs * n], mean[outputs * n], lower[outputs * n], upper[outputs * n],
- * scores[outputs * n], errors[pivots * outputs], order[pivots * outputs], reports[outputs].
+ * Arrays: x[dim * n], y[outputs * n], mean[outputs * n], lower[outputs * n] or null,
+ * upper[outputs * n] or null, scores[outputs * n], errors[pivots * outputs],
+ * order[pivots * outputs], reports[outputs].
  */
 int32_t emuq_validation_hold_out(struct emuq_handle *h,
                                  const struct emuq_validation_options *options,

@@ -125,11 +125,12 @@ unsafe fn predictions<'a>(
     call: &mut Call,
     [mean, lower, upper, scores]: [*mut f64; 4],
     length: usize,
+    intervals: usize,
 ) -> Result<Predictions<'a>> {
     Ok(Predictions {
         mean: call.output("mean", mean, length)?,
-        lower: call.output("lower", lower, length)?,
-        upper: call.output("upper", upper, length)?,
+        lower: call.output("lower", lower, intervals)?,
+        upper: call.output("upper", upper, intervals)?,
         scores: call.output("scores", scores, length)?,
     })
 }
@@ -161,10 +162,11 @@ pub unsafe extern "C" fn emuq_validation_hold_out_size(
 /// Judges the emulator on `n` runs that it has not seen, and gives each run's mean, interval and
 /// normal score. A NaN in `y` is a missing output, and has a NaN score. `errors` gets up to `pivots`
 /// pivoted-Cholesky errors for each output, and `order` the positions of their runs; the output's
-/// report says how many.
+/// report says how many. Without `lower` and `upper` it takes a third of the time.
 ///
-/// Arrays: x[dim * n], y[outputs * n], mean[outputs * n], lower[outputs * n], upper[outputs * n],
-/// scores[outputs * n], errors[pivots * outputs], order[pivots * outputs], reports[outputs].
+/// Arrays: x[dim * n], y[outputs * n], mean[outputs * n], lower[outputs * n] or null,
+/// upper[outputs * n] or null, scores[outputs * n], errors[pivots * outputs],
+/// order[pivots * outputs], reports[outputs].
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn emuq_validation_hold_out(
     h: *mut emuq_handle,
@@ -186,7 +188,8 @@ pub unsafe extern "C" fn emuq_validation_hold_out(
     guard(h, |call| {
         let (emulator, length) = (emulator(call, dim, outputs)?, extent(outputs, n)?);
         let runs = (call.input("x", x, extent(dim, n)?)?, call.input("y", y, length)?);
-        let out = predictions(call, [mean, lower, upper, scores], length)?;
+        let intervals = if lower.is_null() && upper.is_null() { 0 } else { length };
+        let out = predictions(call, [mean, lower, upper, scores], length, intervals)?;
         let room = count("pivots", pivots)?.saturating_mul(emulator.outputs());
         let errors = call.output("errors", errors, room)?;
         let order = call.output("order", order.cast::<u64>(), room)?;
@@ -221,7 +224,7 @@ pub unsafe extern "C" fn emuq_validation_leave_one_out(
         let (emulator, length) = (Emulator::view(call.block()?)?, extent(outputs, n)?);
         check_length("reports", count("outputs", outputs)?, emulator.outputs())?;
         let observed = call.output("observed", observed, length)?;
-        let out = predictions(call, [mean, lower, upper, scores], length)?;
+        let out = predictions(call, [mean, lower, upper, scores], length, length)?;
         let report = recorder(call, reports, emulator.outputs())?;
         let (mut work, options) = (call.work()?, call.value("options", options)?.into());
         validation::leave_one_out(&*emulator, &mut work, &options, observed, out, report)

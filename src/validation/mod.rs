@@ -51,7 +51,7 @@ impl Options {
 pub struct Predictions<'a> {
     /// The mean.
     pub mean: &'a mut [f64],
-    /// The start of the interval.
+    /// The start of the interval. [`hold_out`] takes a third of the time if both ends are empty.
     pub lower: &'a mut [f64],
     /// Its end.
     pub upper: &'a mut [f64],
@@ -60,10 +60,10 @@ pub struct Predictions<'a> {
 }
 
 impl Predictions<'_> {
-    fn check(&self, length: usize) -> Result<()> {
+    fn check(&self, length: usize, intervals: usize) -> Result<()> {
         check_length("mean", self.mean.len(), length)?;
-        check_length("lower", self.lower.len(), length)?;
-        check_length("upper", self.upper.len(), length)?;
+        check_length("lower", self.lower.len(), intervals)?;
+        check_length("upper", self.upper.len(), intervals)?;
         check_length("scores", self.scores.len(), length)
     }
 }
@@ -104,20 +104,26 @@ pub fn hold_out(
     check_each("y", y, "{}[{}] is {}, but must be finite, or NaN if missing", |y| {
         !y.is_infinite()
     })?;
-    out.check(y.len())?;
+    out.check(y.len(), if out.lower.is_empty() { 0 } else { y.len() })?;
     let pivots = check_columns("errors", pivoted.errors.len(), outputs)?;
     check_count("pivots", pivots as u64, 0, MAX_JOINT)?;
     check_length("order", pivoted.order.len(), pivoted.errors.len())?;
     work.require(hold_out_words(emulator, n, pivots))?;
 
-    emulator.mean(work, x, out.mean)?;
-    for ((known, &y), &mean) in out.lower.iter_mut().zip(y).zip(&*out.mean) {
-        *known = if y.is_nan() { mean } else { y };
+    if y.iter().any(|y| y.is_nan()) {
+        // The mean stands in for a missing output, because every emulator can score it.
+        emulator.mean(work, x, out.mean)?;
+        out.mean.iter_mut().zip(y).filter(|(_, y)| !y.is_nan()).for_each(|(own, &y)| *own = y);
+        emulator.normal_scores(work, x, out.mean, out.scores)?;
+        out.scores.iter_mut().zip(y).filter(|(_, y)| y.is_nan()).for_each(|(own, &y)| *own = y);
+    } else {
+        emulator.normal_scores(work, x, y, out.scores)?;
     }
-    emulator.normal_scores(work, x, out.lower, out.scores)?;
-    out.scores.iter_mut().zip(y).filter(|(_, y)| y.is_nan()).for_each(|(score, &y)| *score = y);
-    emulator.quantile(work, Of::Run, 0.5 - 0.5 * options.level, x, out.lower)?;
-    emulator.quantile(work, Of::Run, 0.5 + 0.5 * options.level, x, out.upper)?;
+    emulator.mean(work, x, out.mean)?;
+    if !out.lower.is_empty() {
+        emulator.quantile(work, Of::Run, 0.5 - 0.5 * options.level, x, out.lower)?;
+        emulator.quantile(work, Of::Run, 0.5 + 0.5 * options.level, x, out.upper)?;
+    }
 
     let plan = Plan::new(emulator, n, pivots);
     let (own, mut work) = work.split(Joint::words(plan))?;
@@ -153,7 +159,7 @@ pub fn leave_one_out(
     mut report: impl FnMut(Report),
 ) -> Result<()> {
     options.check()?;
-    out.check(observed.len())?;
+    out.check(observed.len(), observed.len())?;
     let left_out = LeftOut { observed, mean: out.mean, variance: out.upper, scores: out.scores };
     emulator.leave_one_out(work, left_out)?;
     let (z, outputs) = (normal::quantile(0.5 + 0.5 * options.level), emulator.outputs());

@@ -8,6 +8,9 @@ use core::fmt;
 
 /// Fewer runs than this can fail an emulator, but not pass it.
 const FEWEST: usize = 5;
+/// A bias of this many sd, or errors this share too large or small, leave 95% intervals holding
+/// from 90% to 98% of runs. A large test set can detect less, but that is no reason to fail it.
+const HARMLESS: f64 = 0.2;
 
 coded! {
     /// What the runs say of an emulator's intervals.
@@ -141,11 +144,11 @@ impl Report {
         let too_near = joint && self.mahalanobis_cdf < 0.5 * each;
         // A failed distance needs less support from the scores to be put down to their size.
         let limit = |supported: bool| if supported { significance } else { 0.5 * each };
-        if bias > 1.0 - each {
+        if bias > 1.0 - each && self.score_mean.abs() > HARMLESS {
             Verdict::Biased
-        } else if scale > 1.0 - limit(too_far) {
+        } else if scale > 1.0 - limit(too_far) && self.score_rms > 1.0 + HARMLESS {
             Verdict::Overconfident
-        } else if scale < limit(too_near) {
+        } else if scale < limit(too_near) && self.score_rms < 1.0 / (1.0 + HARMLESS) {
             Verdict::Underconfident
         } else if too_far || too_near {
             Verdict::Miscorrelated

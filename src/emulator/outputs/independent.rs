@@ -238,6 +238,18 @@ impl Surrogate for Independent<'_> {
         self.lone().ok_or(several)?.covariance(work, x, mean, covariance)
     }
 
+    fn covariance_of(
+        &self,
+        work: &mut Workspace<'_>,
+        output: usize,
+        x: &[f64],
+        mean: &mut [f64],
+        covariance: &mut [f64],
+    ) -> Result<()> {
+        let absent = error!(Shape, "output is past the last of {}", self.shape.outputs);
+        { self.parts }.nth(output).ok_or(absent)??.covariance(work, x, mean, covariance)
+    }
+
     /// Each output's row has its part's own runs, and then NaN if another part has more.
     fn leave_one_out(&self, work: &mut Workspace<'_>, out: LeftOut<'_>) -> Result<()> {
         let Shape { outputs, runs, .. } = self.shape;

@@ -1420,10 +1420,11 @@ subroutine emuqf_validation_defaults(level, significance, estimated, ierr)
 end subroutine emuqf_validation_defaults
 
 subroutine emuqf_validation_hold_out(block, lblock, level, significance, estimated, dim, outputs, &
-    n, x, y, mean, lower, upper, scores, pivots, errors, order, reports_runs, reports_rmse, &
-    reports_explained, reports_level, reports_coverage, reports_score_mean, reports_score_rms, &
-    reports_pivots, reports_mahalanobis, reports_mahalanobis_lower, reports_mahalanobis_upper, &
-    reports_mahalanobis_cdf, reports_verdict, ierr)
+    n, x, y, mean, has_lower, lower, has_upper, upper, scores, pivots, errors, order, &
+    reports_runs, reports_rmse, reports_explained, reports_level, reports_coverage, &
+    reports_score_mean, reports_score_rms, reports_pivots, reports_mahalanobis, &
+    reports_mahalanobis_lower, reports_mahalanobis_upper, reports_mahalanobis_cdf, &
+    reports_verdict, ierr)
   use emuqf_support
   implicit none
   real(c_double), intent(inout) :: block(*)
@@ -1437,7 +1438,9 @@ subroutine emuqf_validation_hold_out(block, lblock, level, significance, estimat
   real(c_double), intent(in) :: x(*)
   real(c_double), intent(in) :: y(*)
   real(c_double), intent(inout) :: mean(*)
+  logical, intent(in) :: has_lower
   real(c_double), intent(inout) :: lower(*)
+  logical, intent(in) :: has_upper
   real(c_double), intent(inout) :: upper(*)
   real(c_double), intent(inout) :: scores(*)
   integer, intent(in) :: pivots
@@ -1457,10 +1460,12 @@ subroutine emuqf_validation_hold_out(block, lblock, level, significance, estimat
   real(c_double), intent(inout) :: reports_mahalanobis_cdf(*)
   integer, intent(inout) :: reports_verdict(*)
   integer, intent(inout) :: ierr
-  call with_targets(block)
+  call with_targets(block, lower, upper)
 contains
-  subroutine with_targets(block)
+  subroutine with_targets(block, lower, upper)
     real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(inout), target :: lower(*)
+    real(c_double), intent(inout), target :: upper(*)
     type(emuq_c_call), target :: c
     type(emuq_c_validation_options) :: options_
     integer(c_int64_t), allocatable, target :: order_(:)
@@ -1477,8 +1482,9 @@ contains
         c_int64_t), scratch_size_)
     call c%reserve(scratch_size_)
     if (c%ok()) c%status = emuq_c_validation_hold_out(c%h, options_, int(dim, c_int64_t), &
-        int(outputs, c_int64_t), int(n, c_int64_t), x, y, mean, lower, upper, scores, int(pivots, &
-        c_int64_t), errors, order_, reports_)
+        int(outputs, c_int64_t), int(n, c_int64_t), x, y, mean, merge(c_loc(lower), c_null_ptr, &
+        has_lower), merge(c_loc(upper), c_null_ptr, has_upper), scores, int(pivots, c_int64_t), &
+        errors, order_, reports_)
     if (c%ok()) then
       order(:pivots*outputs) = int(order_)
       reports_runs(:outputs) = int(reports_%runs)

@@ -1526,8 +1526,8 @@
       real(c_double), intent(in) :: x(*)
       real(c_double), intent(in) :: y(*)
       real(c_double), intent(inout) :: mean(*)
-      real(c_double), intent(inout) :: lower(*)
-      real(c_double), intent(inout) :: upper(*)
+      type(c_ptr), value :: lower
+      type(c_ptr), value :: upper
       real(c_double), intent(inout) :: scores(*)
       integer(c_int64_t), value :: pivots
       real(c_double), intent(inout) :: errors(*)
