@@ -79,6 +79,8 @@ pub use simd::{Level, Workspace};
 mod manual {
     #[doc = include_str!("../docs/abc.md")]
     mod abc {}
+    #[doc = include_str!("../docs/design.md")]
+    mod design {}
     #[doc = include_str!("../docs/emulators.md")]
     mod emulators {}
     #[doc = include_str!("../docs/files.md")]
@@ -91,4 +93,10 @@ mod manual {
     mod priors {}
     #[doc = include_str!("../docs/random-numbers.md")]
     mod random_numbers {}
+    #[doc = include_str!("../docs/sensitivity.md")]
+    mod sensitivity {}
+    #[doc = include_str!("../docs/uncertainty.md")]
+    mod uncertainty {}
+    #[doc = include_str!("../docs/validation.md")]
+    mod validation {}
 }

@@ -9,12 +9,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 5] = [
+const FIXTURES: [(&str, usize, bool); 6] = [
     ("emulator_f64", 2, false),
     ("abc_probabilistic_f64", 2, true),
     ("abc_closest_f32", 2, true),
     ("filter_residual_2_f64", 8, false),
     ("filter_systematic_0_f32", 4, false),
+    ("study_sobol_f64", 2, true),
 ];
 
 fn find(name: &str) -> (Box<dyn Subject>, PathBuf) {

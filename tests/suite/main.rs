@@ -8,4 +8,5 @@ mod fixtures;
 mod refusals;
 mod repeatability;
 mod session;
+mod study;
 mod subjects;
