@@ -8,7 +8,7 @@
 #define EMUQ_TILE_(real, dim, runs) \
     (EMUQ_REALS_(real, 24 * (uint64_t)(dim)) + EMUQ_REALS_(real, 24 * EMUQ_PADDED_(runs)))
 
-/* An emulator's block. */
+/* The block of a plain emulator: one whose options name its kernel, trend, variance or nugget. */
 #define EMUQ_GP_WORDS(real, dim, runs, terms) \
     (24 + EMUQ_REALS_(double, (uint64_t)(dim) + 2) + 5 * EMUQ_REALS_(real, (uint64_t)(dim)) + \
      EMUQ_REALS_(real, EMUQ_PADDED_(runs) * (dim)) + \
@@ -23,7 +23,19 @@
     (775 + EMUQ_GP_WORDS(double, dim, runs, terms) + EMUQ_TILE_(double, dim, runs) + \
      10 * EMUQ_PADDED_((dim) + 2) + ((uint64_t)(dim) + 1) * EMUQ_PADDED_(runs) + \
      EMUQ_PADDED_(((uint64_t)(dim) + 2) * ((dim) + 2)))
-/* Scratch for predicting and screening, at any number of points. */
+/* The block of an emulator with the default options and up to 100 inputs. */
+#define EMUQ_GP_DEFAULT_WORDS(real, dim, runs) \
+    (EMUQ_GP_WORDS(real, dim, runs, 1) - EMUQ_REALS_(real, EMUQ_PADDED_(runs) * (dim)) + \
+     EMUQ_REALS_(real, EMUQ_PADDED_(runs) * ((dim) + 1)) + EMUQ_REALS_(real, 11) + \
+     EMUQ_REALS_(real, 9 * ((uint64_t)(dim) + 1)))
+/* Scratch for fitting it. */
+#define EMUQ_VARIABLES_(dim) EMUQ_PADDED_(4 * ((uint64_t)(dim) + 1))
+#define EMUQ_GP_DEFAULT_FIT_WORDS(dim, runs) \
+    (EMUQ_GP_FIT_WORDS(dim, runs, 1) - EMUQ_GP_WORDS(double, dim, runs, 1) + \
+     EMUQ_GP_DEFAULT_WORDS(double, dim, runs) + 24 + (53 + 5 * (uint64_t)(dim)) * EMUQ_PADDED_(runs) + \
+     16 * ((uint64_t)(dim) + 1) * ((dim) + 2) + EMUQ_VARIABLES_(dim) * (EMUQ_VARIABLES_(dim) / 2 + 40))
+/* Scratch for predicting and screening, at any number of points. With the default options, here
+ * and below, count one more input than there is. */
 #define EMUQ_GP_SCRATCH_WORDS(real, dim, runs) (7 + EMUQ_TILE_(real, dim, runs))
 /* Scratch for predicting at one point a call. */
 #define EMUQ_GP_POINT_WORDS(real, dim, runs) \

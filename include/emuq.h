@@ -28,7 +28,7 @@
 #define EMUQ_TILE_(real, dim, runs) \
     (EMUQ_REALS_(real, 24 * (uint64_t)(dim)) + EMUQ_REALS_(real, 24 * EMUQ_PADDED_(runs)))
 
-/* An emulator's block. */
+/* The block of a plain emulator: one whose options name its kernel, trend, variance or nugget. */
 #define EMUQ_GP_WORDS(real, dim, runs, terms) \
     (24 + EMUQ_REALS_(double, (uint64_t)(dim) + 2) + 5 * EMUQ_REALS_(real, (uint64_t)(dim)) + \
      EMUQ_REALS_(real, EMUQ_PADDED_(runs) * (dim)) + \
@@ -43,7 +43,19 @@
     (775 + EMUQ_GP_WORDS(double, dim, runs, terms) + EMUQ_TILE_(double, dim, runs) + \
      10 * EMUQ_PADDED_((dim) + 2) + ((uint64_t)(dim) + 1) * EMUQ_PADDED_(runs) + \
      EMUQ_PADDED_(((uint64_t)(dim) + 2) * ((dim) + 2)))
-/* Scratch for predicting and screening, at any number of points. */
+/* The block of an emulator with the default options and up to 100 inputs. */
+#define EMUQ_GP_DEFAULT_WORDS(real, dim, runs) \
+    (EMUQ_GP_WORDS(real, dim, runs, 1) - EMUQ_REALS_(real, EMUQ_PADDED_(runs) * (dim)) + \
+     EMUQ_REALS_(real, EMUQ_PADDED_(runs) * ((dim) + 1)) + EMUQ_REALS_(real, 11) + \
+     EMUQ_REALS_(real, 9 * ((uint64_t)(dim) + 1)))
+/* Scratch for fitting it. */
+#define EMUQ_VARIABLES_(dim) EMUQ_PADDED_(4 * ((uint64_t)(dim) + 1))
+#define EMUQ_GP_DEFAULT_FIT_WORDS(dim, runs) \
+    (EMUQ_GP_FIT_WORDS(dim, runs, 1) - EMUQ_GP_WORDS(double, dim, runs, 1) + \
+     EMUQ_GP_DEFAULT_WORDS(double, dim, runs) + 24 + (53 + 5 * (uint64_t)(dim)) * EMUQ_PADDED_(runs) + \
+     16 * ((uint64_t)(dim) + 1) * ((dim) + 2) + EMUQ_VARIABLES_(dim) * (EMUQ_VARIABLES_(dim) / 2 + 40))
+/* Scratch for predicting and screening, at any number of points. With the default options, here
+ * and below, count one more input than there is. */
 #define EMUQ_GP_SCRATCH_WORDS(real, dim, runs) (7 + EMUQ_TILE_(real, dim, runs))
 /* Scratch for predicting at one point a call. */
 #define EMUQ_GP_POINT_WORDS(real, dim, runs) \
@@ -339,6 +351,16 @@
 #define EMUQ_KERNEL_MATERN52 3
 
 /**
+ * 1 / (1 + r^2 / 2).
+ */
+#define EMUQ_KERNEL_CAUCHY 4
+
+/**
+ * Chosen from the runs.
+ */
+#define EMUQ_KERNEL_AUTOMATIC 5
+
+/**
  * A prior mean of zero.
  */
 #define EMUQ_TREND_ZERO 1
@@ -352,6 +374,26 @@
  * An unknown constant and a slope for each input, integrated out.
  */
 #define EMUQ_TREND_LINEAR 3
+
+/**
+ * Left to the fit: an unknown constant, with any drift carried by the kernel's ridge.
+ */
+#define EMUQ_TREND_AUTOMATIC 4
+
+/**
+ * Transform the output and warp the inputs only if no part of the model is named.
+ */
+#define EMUQ_TRANSFORMS_AUTOMATIC 1
+
+/**
+ * Never do.
+ */
+#define EMUQ_TRANSFORMS_OFF 2
+
+/**
+ * Do even if parts are named. They then describe the transformed output.
+ */
+#define EMUQ_TRANSFORMS_ON 3
 
 /**
  * The whole emulator.
@@ -678,11 +720,11 @@ typedef struct emuq_dist {
  */
 typedef struct emuq_gp_options {
     /**
-     * An `EMUQ_KERNEL_` code; Matern 5/2 by default.
+     * An `EMUQ_KERNEL_` code; automatic by default.
      */
     int32_t kernel;
     /**
-     * An `EMUQ_TREND_` code; constant by default.
+     * An `EMUQ_TREND_` code; automatic by default.
      */
     int32_t trend;
     /**
@@ -701,6 +743,10 @@ typedef struct emuq_gp_options {
      * The runs to leave room for, so that more can be added. 0, the default, is just those fitted.
      */
     int64_t capacity;
+    /**
+     * An `EMUQ_TRANSFORMS_` code; automatic by default.
+     */
+    int32_t transforms;
 } emuq_gp_options;
 
 /**
@@ -748,7 +794,7 @@ typedef struct emuq_gp_info {
      */
     double variance;
     /**
-     * The variance of the noise in a run.
+     * The variance of the noise in a run. Both variances are of the transformed output.
      */
     double nugget;
     /**
@@ -760,6 +806,33 @@ typedef struct emuq_gp_info {
      */
     double unexplained;
 } emuq_gp_info;
+
+/**
+ * The form that a fit took, beyond its kernel and trend. `emuq_emulator_summary` puts it in words.
+ */
+typedef struct emuq_gp_choices_info {
+    /**
+     * The logarithm of the output transform's slope at the lowest run over that at the highest,
+     * or 0 if the output is not transformed.
+     */
+    double bend;
+    /**
+     * Inputs whose warps change their slope by a tenth or more.
+     */
+    int64_t warped;
+    /**
+     * 1 if the kernel is a product with a factor for each input, and 0 if it is radial.
+     */
+    int32_t product;
+    /**
+     * 1 if the kernel also sees a weighted sum of the inputs.
+     */
+    int32_t ridge;
+    /**
+     * The factor on the posterior variance that allows for having chosen all this.
+     */
+    double inflation;
+} emuq_gp_choices_info;
 
 /**
  * What to export. Start from `emuq_gp_export_defaults`.
@@ -1737,8 +1810,8 @@ int32_t emuq_gp_mean_f32(struct emuq_handle *h,
                          float *mean);
 
 /**
- * The mean and variance of the function at each point. Add the nugget for the variance of a new
- * observation.
+ * The mean and variance of the function at each point. `emuq_emulator_predict` also gives those of
+ * a new run, and `emuq_emulator_quantile` the quantiles of both.
  *
  * Arrays: x[dim * n], mean[n], variance[n].
  */
@@ -1832,6 +1905,19 @@ int32_t emuq_gp_describe(struct emuq_handle *h, struct emuq_gp_info *info);
  * `emuq_gp_describe` in single precision.
  */
 int32_t emuq_gp_describe_f32(struct emuq_handle *h, struct emuq_gp_info *info);
+
+/**
+ * What the fit chose.
+ */
+int32_t emuq_gp_choices(struct emuq_handle *h, struct emuq_gp_choices_info *info);
+
+/**
+ * Each input's share of the mean's squared slope at the runs, and 1 in `active` for each share
+ * above 1e-4.
+ *
+ * Arrays: activity[dim], active[dim].
+ */
+int32_t emuq_gp_activity(struct emuq_handle *h, int64_t dim, double *activity, int32_t *active);
 
 /**
  * Each input's length scale, and its lowest and highest training value.

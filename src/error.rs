@@ -177,15 +177,16 @@ pub fn check_columns(name: &'static str, length: usize, dim: usize) -> Result<us
 macro_rules! coded {
     ($(#[$doc:meta])* $name:ident, $label:literal {
         $($(#[$variant_doc:meta])* $variant:ident = $code:literal),* $(,)?
-    }) => {
+    } $(or $(#[$other_doc:meta])* $other:ident = $other_code:literal)?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum $name {
-            $($(#[$variant_doc])* $variant = $code),*
+            $($(#[$variant_doc])* $variant = $code,)*
+            $($(#[$other_doc])* $other = $other_code)?
         }
 
         impl $name {
-            /// Every variant, in order of code.
+            /// Every variant in order of code, but for one that leaves the choice open.
             #[allow(dead_code, reason = "private options have no use for it")]
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
@@ -193,6 +194,7 @@ macro_rules! coded {
             pub fn from_code(code: i64) -> $crate::Result<Self> {
                 match code {
                     $($code => Ok(Self::$variant),)*
+                    $($other_code => Ok(Self::$other),)?
                     _ => Err($crate::error!(Value, "{} is {}, which is not a known code", $label, code)),
                 }
             }

@@ -7,6 +7,10 @@
 //! is then flat for low values, where a search in logarithms would stop. So a long step up is taken
 //! in the quantity itself, and leaves the flat at once.
 
+mod damped;
+
+pub(crate) use damped::{Damped, Limits};
+
 use crate::memory::layout;
 use libm::{exp, log};
 use nalgebra::{DMatrixViewMut, DVectorView, DVectorViewMut};

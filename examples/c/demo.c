@@ -7,11 +7,11 @@
 #include "nile.h"
 #include "seirs.h"
 
-enum { DIM = SEIRS_INPUTS, OUTPUTS = SEIRS_OUTPUTS, TERMS = DIM + 1, RUNS = 180 };
+enum { DIM = SEIRS_INPUTS, OUTPUTS = SEIRS_OUTPUTS, RUNS = 180 };
 enum { CANDIDATES = 1 << 16, DRAWS = 10000, BATCH = 1024, PARTICLES = 10000 };
 
-static uint64_t emulators[OUTPUTS][EMUQ_GP_WORDS(double, DIM, RUNS, TERMS)];
-static uint64_t scratch[EMUQ_GP_FIT_WORDS(DIM, RUNS, TERMS)];
+static uint64_t emulators[OUTPUTS][EMUQ_GP_DEFAULT_WORDS(double, DIM, RUNS)];
+static uint64_t scratch[EMUQ_GP_DEFAULT_FIT_WORDS(DIM, RUNS)];
 static emuq_handle h = {.scratch = scratch, .scratch_size = sizeof scratch};
 static int misses;
 
@@ -55,7 +55,6 @@ static void emulate_epidemic(void) {
     heading("1. Emulating an SEIRS epidemic from 180 runs");
     emuq_gp_options options;
     emuq_gp_defaults(&options);
-    options.trend = EMUQ_TREND_LINEAR;
     seirs(seirs_truth, outputs);
     for (int k = 0; k < OUTPUTS; k++) {
         double mean, variance;

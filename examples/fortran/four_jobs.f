@@ -20,6 +20,7 @@ C     Emulates x1**2 + x2, then finds where it could be 1 with sd 0.05.
    10 CONTINUE
       CALL EMUQF_GP_FIT(GP, LGP, EMUQ_KERNEL_MATERN52,
      &   EMUQ_TREND_CONSTANT, EMUQ_ESTIMATE, EMUQ_ESTIMATE, 0, 0,
+     &   EMUQ_TRANSFORMS_OFF,
      &   2, NRUN, X, Y, .FALSE., SCALES, IERR)
       CALL EMUQF_SOBOL_POINTS(1, 0, 2, NTRY, X, IERR)
       CALL EMUQF_GP_PREDICT(GP, LGP, 2, NTRY, X, Y, V, IERR)

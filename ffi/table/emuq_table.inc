@@ -83,9 +83,10 @@ static const table_field fields_emuq_gp_options[] = {
     {"nugget", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gp_options, nugget), 1},
     {"restarts", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gp_options, restarts), 1},
     {"capacity", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gp_options, capacity), 1},
+    {"transforms", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gp_options, transforms), 1},
 };
 static const table_struct struct_emuq_gp_options = {
-    "emuq_gp_options", sizeof(emuq_gp_options), 6, fields_emuq_gp_options};
+    "emuq_gp_options", sizeof(emuq_gp_options), 7, fields_emuq_gp_options};
 
 static const table_field fields_emuq_gp_info[] = {
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gp_info, dim), 1},
@@ -104,6 +105,16 @@ static const table_field fields_emuq_gp_info[] = {
 };
 static const table_struct struct_emuq_gp_info = {
     "emuq_gp_info", sizeof(emuq_gp_info), 13, fields_emuq_gp_info};
+
+static const table_field fields_emuq_gp_choices_info[] = {
+    {"bend", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gp_choices_info, bend), 1},
+    {"warped", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gp_choices_info, warped), 1},
+    {"product", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gp_choices_info, product), 1},
+    {"ridge", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gp_choices_info, ridge), 1},
+    {"inflation", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gp_choices_info, inflation), 1},
+};
+static const table_struct struct_emuq_gp_choices_info = {
+    "emuq_gp_choices_info", sizeof(emuq_gp_choices_info), 5, fields_emuq_gp_choices_info};
 
 static const table_field fields_emuq_gp_export_options[] = {
     {"precision", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gp_export_options, precision), 1},
@@ -845,6 +856,15 @@ static int32_t call_emuq_filter_weights_f32(emuq_handle *h, const table_value *a
     return emuq_filter_weights_f32(h, a[0].int64, a[1].pointer);
 }
 
+static const table_parameter parameters_emuq_gp_activity[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"activity", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"active", TABLE_INT32, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_gp_activity(emuq_handle *h, const table_value *a) {
+    return emuq_gp_activity(h, a[0].int64, a[1].pointer, a[2].pointer);
+}
+
 static const table_parameter parameters_emuq_gp_add_run[] = {
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
@@ -852,6 +872,13 @@ static const table_parameter parameters_emuq_gp_add_run[] = {
 };
 static int32_t call_emuq_gp_add_run(emuq_handle *h, const table_value *a) {
     return emuq_gp_add_run(h, a[0].int64, a[1].pointer, a[2].real);
+}
+
+static const table_parameter parameters_emuq_gp_choices[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_gp_choices_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_gp_choices(emuq_handle *h, const table_value *a) {
+    return emuq_gp_choices(h, a[0].pointer);
 }
 
 static const table_parameter parameters_emuq_gp_coefficients[] = {
@@ -1873,7 +1900,9 @@ static const table_function table_functions[] = {
     {"filter_update_f32", 2, parameters_emuq_filter_update_f32, call_emuq_filter_update_f32},
     {"filter_weights", 2, parameters_emuq_filter_weights, call_emuq_filter_weights},
     {"filter_weights_f32", 2, parameters_emuq_filter_weights_f32, call_emuq_filter_weights_f32},
+    {"gp_activity", 3, parameters_emuq_gp_activity, call_emuq_gp_activity},
     {"gp_add_run", 3, parameters_emuq_gp_add_run, call_emuq_gp_add_run},
+    {"gp_choices", 1, parameters_emuq_gp_choices, call_emuq_gp_choices},
     {"gp_coefficients", 2, parameters_emuq_gp_coefficients, call_emuq_gp_coefficients},
     {"gp_covariance", 5, parameters_emuq_gp_covariance, call_emuq_gp_covariance},
     {"gp_defaults", 1, parameters_emuq_gp_defaults, call_emuq_gp_defaults},
@@ -2027,9 +2056,15 @@ static const table_constant table_constants[] = {
     {"KERNEL_SE", 1},
     {"KERNEL_MATERN32", 2},
     {"KERNEL_MATERN52", 3},
+    {"KERNEL_CAUCHY", 4},
+    {"KERNEL_AUTOMATIC", 5},
     {"TREND_ZERO", 1},
     {"TREND_CONSTANT", 2},
     {"TREND_LINEAR", 3},
+    {"TREND_AUTOMATIC", 4},
+    {"TRANSFORMS_AUTOMATIC", 1},
+    {"TRANSFORMS_OFF", 2},
+    {"TRANSFORMS_ON", 3},
     {"CONTENTS_FULL", 1},
     {"CONTENTS_MEAN_ONLY", 2},
     {"OF_FUNCTION", 1},

@@ -1,7 +1,6 @@
 //! The exact Gaussian process as an emulator.
 
 use super::kinds::Kind;
-use super::surrogate::standardise;
 use super::tree::{Outline, Parts};
 use super::{LeftOut, Of, Surrogate};
 use crate::error::check_length;
@@ -34,7 +33,7 @@ impl Surrogate for Gp<'_> {
     }
 
     fn summary(&self, out: &mut dyn fmt::Write) -> fmt::Result {
-        write!(out, "{:?} kernel, {:?} trend", self.kernel(), self.shape().trend)
+        write!(out, "{self}")
     }
 
     fn scratch_words(&self) -> usize {
@@ -57,11 +56,34 @@ impl Surrogate for Gp<'_> {
         mean: &mut [f64],
         variance: &mut [f64],
     ) -> Result<()> {
-        self.predict(work, x, mean, variance)?;
-        if of == Of::Run {
-            variance.iter_mut().for_each(|variance| *variance += self.nugget() + self.jitter());
+        match of {
+            Of::Function => self.predict(work, x, mean, variance),
+            Of::Run => self.predict_run(work, x, mean, variance),
         }
-        Ok(())
+    }
+
+    fn quantile(
+        &self,
+        work: &mut Workspace<'_>,
+        of: Of,
+        p: f64,
+        x: &[f64],
+        out: &mut [f64],
+    ) -> Result<()> {
+        match of {
+            Of::Function => self.quantile(work, p, x, out),
+            Of::Run => self.run_quantile(work, p, x, out),
+        }
+    }
+
+    fn normal_scores(
+        &self,
+        work: &mut Workspace<'_>,
+        x: &[f64],
+        y: &[f64],
+        scores: &mut [f64],
+    ) -> Result<()> {
+        self.normal_scores(work, x, y, scores)
     }
 
     fn draw(
@@ -88,11 +110,8 @@ impl Surrogate for Gp<'_> {
         let y = self.training()?.1;
         check_length("observed", out.observed.len(), y.len())?;
         check_length("scores", out.scores.len(), y.len())?;
-        self.leave_one_out(work, out.mean, out.variance)?;
+        self.score_left_out(work, out.mean, out.variance, out.scores)?;
         out.observed.copy_from_slice(y);
-        for (run, score) in out.scores.iter_mut().enumerate() {
-            *score = standardise(y[run], out.mean[run], libm::sqrt(out.variance[run]));
-        }
         Ok(())
     }
 }

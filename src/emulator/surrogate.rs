@@ -1,6 +1,7 @@
 //! What every emulator can do.
 
 use crate::error::{check_columns, check_length, coded};
+pub(super) use crate::gp::standardise;
 use crate::math::normal;
 use crate::real::{check_each, check_finite};
 use crate::rng::Stream;
@@ -153,11 +154,6 @@ pub trait Surrogate {
             "this kind of emulator has no leave-one-out errors; hold runs out instead"
         ))
     }
-}
-
-/// An exact prediction scores 0, even with no variance.
-pub(super) fn standardise(value: f64, mean: f64, sd: f64) -> f64 {
-    if value == mean { 0.0 } else { (value - mean) / sd }
 }
 
 /// Sets each result to `map(index, mean, sd)`, for an emulator of one output.

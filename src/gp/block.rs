@@ -1,6 +1,6 @@
 //! What an emulator's block holds: n²/2 + O(nd) numbers.
 
-use super::{Gp, Kernel};
+use super::{Gp, Kernel, features, output};
 use crate::error::{check_count, coded};
 use crate::linalg::{Eight, Square, factor_len, panels};
 use crate::memory::{Header, Object, Section, Tag, archive::Archive, layout, plain_record};
@@ -8,6 +8,8 @@ use crate::{Real, Result};
 
 /// The most inputs.
 pub const MAX_DIM: usize = 1000;
+/// The most inputs for which transforms are tried.
+pub const MAX_FLEXIBLE_DIM: usize = 100;
 /// The most training runs. The factor of this many takes 10 GB.
 pub const MAX_RUNS: usize = 50_000;
 
@@ -20,6 +22,20 @@ coded! {
         Constant = 2,
         /// 1 and each input.
         Linear = 3,
+    } or
+    /// Left to the fit: a constant, with any drift carried by the kernel's ridge.
+    Automatic = 4
+}
+
+coded! {
+    /// Whether a fit may transform the output, warp the inputs, add a ridge and widen the intervals.
+    Transforms, "transforms" {
+        /// Only if the trend, kernel, length scales, variance and nugget are all left to it.
+        Automatic = 1,
+        /// Never.
+        Off = 2,
+        /// Even if parts of the model are named. They then describe the transformed output.
+        On = 3,
     }
 }
 
@@ -44,19 +60,38 @@ pub struct Shape {
     pub trend: Trend,
     /// `Full`, unless it was exported.
     pub contents: Contents,
+    /// `Automatic`, unless it is set.
+    pub transforms: Transforms,
 }
 
 impl Shape {
     /// The shape of an emulator that is to be fitted.
     pub const fn new(dim: usize, capacity: usize, trend: Trend) -> Self {
-        Self { dim, capacity, trend, contents: Contents::Full }
+        Self { dim, capacity, trend, contents: Contents::Full, transforms: Transforms::Automatic }
+    }
+
+    /// Whether the block has room for transforms.
+    pub const fn is_flexible(self) -> bool {
+        let automatic =
+            matches!((self.transforms, self.trend), (Transforms::Automatic, Trend::Automatic));
+        (automatic || matches!(self.transforms, Transforms::On)) && self.dim <= MAX_FLEXIBLE_DIM
+    }
+
+    /// What the kernel sees of a point: the inputs, and in a flexible emulator the ridge.
+    pub(crate) const fn features(self) -> usize {
+        self.dim + self.is_flexible() as usize
+    }
+
+    /// `count`, or 0 for a part that only a flexible emulator has.
+    pub(super) const fn if_flexible(self, count: usize) -> usize {
+        if self.is_flexible() { count } else { 0 }
     }
 
     /// The number of trend coefficients.
     pub const fn terms(self) -> usize {
         match self.trend {
             Trend::Zero => 0,
-            Trend::Constant => 1,
+            Trend::Constant | Trend::Automatic => 1,
             Trend::Linear => self.dim.saturating_add(1),
         }
     }
@@ -72,7 +107,8 @@ impl Shape {
     }
 
     pub(super) const fn extents(self) -> [u64; 7] {
-        [self.dim as u64, self.capacity as u64, self.trend as u64, self.contents as u64, 0, 0, 0]
+        let Self { dim, capacity, trend, contents, transforms } = self;
+        [dim as u64, capacity as u64, trend as u64, contents as u64, transforms as u64 - 1, 0, 0]
     }
 
     /// `count`, or 0 for a part that a mean-only block leaves out.
@@ -89,7 +125,8 @@ plain_record! {
         pub converged: u64,
         /// The residuals' quadratic form in the inverse correlation matrix.
         pub quadratic: f64,
-        /// Of the correlation matrix, plus that of the trend's precision in the user's units.
+        /// Of the correlation matrix, plus that of the trend's precision in the user's units,
+        /// less twice that of the output transform's Jacobian.
         pub log_determinant: f64,
     }
 }
@@ -129,8 +166,8 @@ layout! {
         /// Kernels and the trend see `z = (x − centre) × scale`.
         centre: T = [shape.dim],
         scale: T = [shape.dim],
-        /// For each panel of runs, each input's `z`.
-        z: Eight<T> = [panels(shape.capacity), shape.dim],
+        /// For each panel of runs, each feature's `z`.
+        z: Eight<T> = [panels(shape.capacity), shape.features()],
         /// The mean's weights on the correlations `k`, then a column `Gᶜ` for each trend term.
         weights: Eight<T> = [shape.if_full(shape.terms()).saturating_add(1), panels(shape.capacity)],
         beta: T = [shape.terms()],
@@ -143,6 +180,8 @@ layout! {
         order: u32 = [shape.if_full(shape.capacity)],
         x: T = [shape.if_full(shape.capacity), shape.dim],
         y: T = [shape.if_full(shape.capacity)],
+        output: output::Record<T> = [shape.if_flexible(1)],
+        features: features::Record<T> = [shape.if_flexible(shape.features())],
     }
 }
 
@@ -164,14 +203,16 @@ impl<T: Real> Object for Gp<'_, T> {
     const TAG: Tag = Tag::new::<T>(b"gp ");
     const NAME: &'static str = "an emulator";
     type Shape = Shape;
+    const OPTIONAL: usize = 2;
 
     #[inline(always)]
-    fn read_shape(&[dim, capacity, trend, contents, ..]: &[u64; 7]) -> Result<Shape> {
+    fn read_shape(&[dim, capacity, trend, contents, transforms, ..]: &[u64; 7]) -> Result<Shape> {
         Ok(Shape {
             dim: check_count("dim", dim, 1, MAX_DIM)?,
             capacity: check_count("the number of runs", capacity, 1, MAX_RUNS)?,
             trend: Trend::from_code(trend as i64)?,
             contents: Contents::from_code(contents as i64)?,
+            transforms: Transforms::from_code(transforms.wrapping_add(1) as i64)?,
         })
     }
 
@@ -183,7 +224,7 @@ impl<T: Real> Object for Gp<'_, T> {
     fn check(file: &Archive<'_>, shape: Shape) -> Result<()> {
         file.require("summary", |summary: Summary| {
             (shape.terms().max(1) as u64..=shape.capacity as u64).contains(&summary.runs)
-                && Kernel::from_code(summary.kernel as i64).is_ok()
+                && Kernel::ALL.iter().any(|&kernel| kernel as u64 == summary.kernel)
                 && (summary.quadratic + summary.log_determinant).is_finite()
         })?;
         file.require("variances", |[process, rest @ ..]: [T; 4]| {
@@ -195,6 +236,11 @@ impl<T: Real> Object for Gp<'_, T> {
         }
         file.require_finite::<T>(&["variances", "lower", "upper", "centre", "z", "weights"])?;
         file.require_finite::<T>(&["beta", "whitener", "factor", "inverses", "x", "y"])?;
+        file.require_finite::<T>(&["output", "features"])?;
+        file.require("output", |record: output::Record<T>| {
+            output::Output::read(&[record]).is_sound()
+        })?;
+        file.require("features", |record| features::Feature::<T>::read(&record).is_sound())?;
         // No memory is at hand to tick off each run, but a permutation has these power sums.
         let runs = shape.if_full(file.record::<Summary>("summary")?.runs as usize);
         let sums = |sums: [u64; 2], run: u64| [sums[0] + run, sums[1].wrapping_add(run * run)];

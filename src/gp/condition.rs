@@ -1,7 +1,9 @@
 //! Conditioning on the runs, at given hyperparameters.
 
 use super::block::Parts;
-use super::kernel::{place_run, runs_to_lanes};
+use super::features::place_points;
+use super::kernel::{Correlation, runs_to_lanes};
+use super::output::Output;
 use super::{Kernel, Tile};
 use crate::Level;
 use crate::linalg::vector::{add_scaled, dot};
@@ -24,13 +26,18 @@ impl Parts<'_, f64> {
         self.summary[0].runs as usize
     }
 
-    /// Brings `scale` and `z` up to date with `lengthscale`.
-    pub fn rescale(&mut self, kernel: Kernel) {
+    /// Features in a panel of `z`.
+    pub fn width(&self) -> usize {
+        self.scale.len().max(self.features.len())
+    }
+
+    /// Brings `scale` and `z` up to date with `lengthscale` and `features`.
+    pub fn rescale(&mut self, level: Level, kernel: Kernel) {
         let (dim, runs, stretch) = (self.scale.len(), self.runs(), kernel.stretch());
+        self.summary[0].kernel = kernel as u64;
         self.scale.iter_mut().zip(&*self.lengthscale).for_each(|(scale, l)| *scale = stretch / l);
-        for (row, &run) in self.order[..runs].iter().enumerate() {
-            place_run(self.z, row, &self.x[run as usize * dim..][..dim], self.centre, self.scale);
-        }
+        let points = self.order[..runs].iter().map(|&run| &self.x[run as usize * dim..][..dim]);
+        place_points(level, (self.centre, self.scale, self.features), points, self.z);
     }
 
     /// Factorises the correlations plus `relative_nugget`; false if that is singular to rounding.
@@ -42,10 +49,11 @@ impl Parts<'_, f64> {
         tile: &mut Tile<'_, f64>,
     ) -> bool {
         let (runs, z, points) = (self.runs(), &*self.z, &mut *tile.points);
-        let least = 0.25 * least_nugget(runs);
+        let (least, correlation) =
+            (0.25 * least_nugget(runs), Correlation::new(kernel, self.features));
         linalg::factorise(level, runs, least, self.factor, tile.rows, |first, rows| {
             runs_to_lanes(z, first, points);
-            kernel.value().tile(level, z, points, lanes_at(first, runs), rows);
+            correlation.value().tile(level, z, points, lanes_at(first, runs), rows);
             rows[first..]
                 .iter_mut()
                 .enumerate()
@@ -98,11 +106,18 @@ impl Parts<'_, f64> {
             .sum();
         self.summary[0].quadratic = dot(level, residual, residual);
         self.summary[0].log_determinant =
-            linalg::log_determinant(self.factor, runs) - 2.0 * log_whitener;
+            linalg::log_determinant(self.factor, runs) - 2.0 * (log_whitener + self.log_jacobian());
 
         for values in self.weights.chunks_exact_mut(stride) {
             column::backward(level, self.factor, &mut values[..panels(runs)]);
         }
+    }
+
+    /// Of the output's transform, over the runs in use.
+    fn log_jacobian(&self) -> f64 {
+        let Output { warp, centre, .. } = Output::read(self.output);
+        let runs = &self.order[..if warp.bends() { self.runs() } else { 0 }];
+        runs.iter().map(|&run| libm::log(warp.slope(self.y[run as usize] - centre))).sum()
     }
 
     /// Brings `inverses` up to date with the factor.
@@ -115,14 +130,15 @@ impl Parts<'_, f64> {
         panels(self.order.len())
     }
 
-    /// Fills `weights` with the outputs, then the basis `(1, z)`.
+    /// Fills `weights` with the latent outputs, then the basis `(1, z)`.
     fn load_columns(&mut self, offset: f64) {
-        let (runs, dim, stride) = (self.runs(), self.scale.len(), self.stride());
+        let (runs, dim, stride) = (self.runs(), self.width(), self.stride());
+        let output = Output::read(self.output);
         self.weights.fill([0.0; PANEL]);
         for (index, values) in self.weights.chunks_exact_mut(stride).enumerate() {
             for (row, value) in values.as_flattened_mut()[..runs].iter_mut().enumerate() {
                 *value = match index {
-                    0 => self.y[self.order[row] as usize] - offset,
+                    0 => output.latent(self.y[self.order[row] as usize]) - offset,
                     1 => 1.0,
                     _ => self.z[row / PANEL * dim + index - 2][row % PANEL],
                 };

@@ -5,9 +5,9 @@
 //! comes closest to the original.
 
 use super::block::{Parts, Variances};
-use super::{Contents, Gp, Options, Shape, Tile, fit};
+use super::{Contents, Gp, Kernel, Options, Shape, Tile, fit};
 use crate::design::sobol;
-use crate::linalg::{TILE, panels};
+use crate::linalg::{Row, TILE, panels};
 use crate::memory::{Object, layout};
 use crate::real::check_option;
 use crate::{Level, Real, Result, Workspace, ensure};
@@ -85,7 +85,9 @@ impl Gp<'_, f64> {
         let mut scratch = Scratch::<T>::carve(work.take(Scratch::<T>::words(shapes))?, shapes);
         let (lengthscale, stated) = self.parts.stated.split_at(dim);
         let (variance, nugget) = (stated[0], stated[1]);
-        let refit = Options { kernel: self.kernel, lengthscale, variance, nugget, restarts: 0 };
+        let kernel =
+            if self.output().chose_kernel == 1.0 { Kernel::Automatic } else { self.kernel };
+        let refit = Options { kernel, lengthscale, variance, nugget, restarts: 0 };
 
         let mut best = None::<ExportReport>;
         for &floor in &FLOORS[..if T::DOUBLE { 1 } else { FLOORS.len() }] {
@@ -161,6 +163,8 @@ impl Gp<'_, f64> {
                 to.inverses.as_flattened_mut().as_flattened_mut(),
                 from.inverses.as_flattened().as_flattened(),
             ),
+            (to.output.as_flattened_mut(), from.output.as_flattened()),
+            (to.features.as_flattened_mut(), from.features.as_flattened()),
             (to.lower, from.lower),
             (to.upper, from.upper),
             (to.lengthscale, from.lengthscale),
@@ -197,17 +201,18 @@ impl Gp<'_, f64> {
             };
             scratch.rounded.iter_mut().zip(points).for_each(|(to, &from)| *to = T::of(from));
             let (mut tile, count) = (Tile::carve(scratch.tile, self.shape), points.len() / dim);
-            let mean = self.tile_mean(level, &mut tile, points.chunks_exact(dim));
+            let mean = self.tile_expectation(level, &mut tile, points);
             source.tile_mean(level, &mut tile, points.chunks_exact(dim));
             let variance = source.tile_variance(level, &mut tile, count, self.runs);
 
             let mut tile = Tile::carve(scratch.tile, copy.shape);
-            let copy_mean =
-                copy.tile_mean(level, &mut tile, scratch.rounded[..points.len()].chunks_exact(dim));
+            let rounded = &scratch.rounded[..points.len()];
+            let copy_mean = copy.tile_expectation(level, &mut tile, rounded);
             (0..count).for_each(|lane| {
                 worsen(&mut report.mean_error, (copy_mean[lane].wide() - mean[lane]).abs())
             });
             if copy.shape.contents == Contents::Full && !T::DOUBLE {
+                copy.tile_mean(level, &mut tile, rounded.chunks_exact(dim));
                 let copy_variance = copy.tile_variance(level, &mut tile, count, self.runs);
                 for lane in 0..count {
                     let ratio = (copy_variance[lane].wide() + report.nugget)
@@ -231,5 +236,19 @@ impl Gp<'_, f64> {
             *x = lower + *x * (upper - lower);
         }
         Ok(points)
+    }
+}
+
+impl<T: Real> Gp<'_, T> {
+    /// What [`Self::mean`] gives at up to 24 points.
+    fn tile_expectation(&self, level: Level, tile: &mut Tile<'_, T>, x: &[T]) -> Row<T> {
+        let (dim, count) = (self.shape.dim, x.len() / self.shape.dim);
+        let (mut mean, mut variance) =
+            (self.tile_mean(level, tile, x.chunks_exact(dim)), [T::ZERO; TILE]);
+        if self.mean_needs_variance() {
+            variance = self.tile_variance(level, tile, count, self.runs);
+        }
+        self.restore_moments(level, T::ZERO, &mut mean[..count], &mut variance[..count]);
+        mean
     }
 }

@@ -3,6 +3,7 @@
 
 use super::block::{Parts, Variances};
 use super::condition::{extremes, least_nugget};
+use super::features::Feature;
 use super::surface::Estimates;
 use super::{Contents, ESTIMATE, Gp, Kernel, Options, Shape, Tile, likelihood, search};
 use crate::error::{Fact, check_count, check_length};
@@ -67,7 +68,9 @@ impl<'s> Scratch<'s> {
         Gp::<f64>::create(self.block, shape.extents())?;
         let mut parts = Parts::carve(self.block, shape);
         parts.take_data(options, x, y)?;
-        parts.rescale(options.kernel);
+        let first_kernel =
+            if options.kernel == Kernel::Automatic { Kernel::Matern52 } else { options.kernel };
+        parts.rescale(level, first_kernel);
         if let Some(term) = parts.dependent_term(level) {
             return Err(error!(
                 Numerical,
@@ -76,7 +79,7 @@ impl<'s> Scratch<'s> {
             ));
         }
         // Wherever something is estimated, the search had this much jitter, so the result does too.
-        let searched = parts.stated.contains(&ESTIMATE);
+        let searched = parts.stated.contains(&ESTIMATE) || shape.tries_transforms(options);
         let floor = if searched { floor.max(least_nugget(y.len())) } else { floor };
         let mut likelihood = likelihood::Scratch::carve(self.likelihood, shape);
         let estimates =
@@ -84,7 +87,16 @@ impl<'s> Scratch<'s> {
 
         let mut tile = Tile::carve(likelihood.tile, shape);
         let mut parts = Parts::carve(self.block, shape);
-        parts.finish(level, options.kernel, estimates, floor, &mut tile)?;
+        let kernel = Kernel::from_code(parts.summary[0].kernel as i64)?;
+        parts.finish(level, kernel, estimates, floor, &mut tile)?;
+        if shape.is_flexible() {
+            let activity = &mut likelihood.slopes.as_flattened_mut()[..shape.dim];
+            Gp::view(self.block)?.find_activity(level, likelihood.tile, activity);
+            let features = Parts::carve(self.block, shape).features;
+            for (record, &activity) in features.iter_mut().zip(&*activity) {
+                *record = Feature { activity, ..Feature::read(record) }.record();
+            }
+        }
         Ok(self.block)
     }
 }
@@ -113,7 +125,7 @@ fn check_data(shape: Shape, options: &Options<'_>, x: &[f64], y: &[f64]) -> Resu
 impl Parts<'_, f64> {
     fn take_data(&mut self, options: &Options<'_>, x: &[f64], y: &[f64]) -> Result<()> {
         let dim = self.scale.len();
-        (self.summary[0].runs, self.summary[0].kernel) = (y.len() as u64, options.kernel as u64);
+        self.summary[0].runs = y.len() as u64;
         self.x[..x.len()].copy_from_slice(x);
         self.y[..y.len()].copy_from_slice(y);
         self.stated[dim..].copy_from_slice(&[options.variance, options.nugget]);
@@ -166,7 +178,7 @@ impl Parts<'_, f64> {
         floor: f64,
         tile: &mut Tile<'_, f64>,
     ) -> Result<()> {
-        self.rescale(kernel);
+        self.rescale(level, kernel);
         self.pivot(level, kernel, tile);
         let relative = nugget / variance;
         ensure!(

@@ -32,13 +32,25 @@ impl Gp<'_, f64> {
         out: &mut [f64],
     ) {
         let (dim, used, alpha) = (self.shape.dim, panels(self.runs), self.weights(0));
-        let (changes, products) =
-            (&mut scratch.changes[..(dim + 1) * used], &mut *scratch.products);
-        let (size, place) = (dim + 2, |index: usize| index + index / dim);
+        let changes = &mut scratch.changes[..(dim + 1) * used];
         changes.fill([0.0; PANEL]);
         self.add_length_changes(level, tiles, changes.as_flattened_mut());
         add_scaled(level, relative_nugget, alpha, changes[dim * used..].as_flattened_mut());
+        self.inform(level, changes, scratch.products, variance, out);
+    }
 
+    /// The information, from a `u` for every variable but the variance. It overwrites them.
+    pub(super) fn inform(
+        &self,
+        level: Level,
+        changes: &mut [Eight<f64>],
+        products: &mut [f64],
+        variance: f64,
+        out: &mut [f64],
+    ) {
+        let (dim, used, size) = (self.shape.dim, panels(self.runs), products.len());
+        let (changes, place) =
+            (&mut changes[..(size - 1) * used], |index: usize| index + usize::from(index >= dim));
         out.fill(0.0);
         // Scaling all of C has `P u = α`, so its entries need no solve.
         out[dim * size + dim] = self.parts.summary[0].quadratic;
@@ -57,10 +69,11 @@ impl Gp<'_, f64> {
                 add_scaled(level, 1.0, products, &mut out[dim * size..]);
             }
         }
-        for change in changes.chunks_exact_mut(used) {
+        let moves = |change: &[Eight<f64>]| change.as_flattened().iter().any(|&entry| entry != 0.0);
+        for change in changes.chunks_exact_mut(used).filter(|change| moves(change)) {
             column::forward(level, self.parts.factor, &[], change);
         }
-        for (i, a) in changes.chunks_exact(used).enumerate() {
+        for (i, a) in changes.chunks_exact(used).enumerate().filter(|(_, a)| moves(a)) {
             for (j, b) in changes.chunks_exact(used).enumerate().take(i + 1) {
                 let (lower, upper) = (place(i) * size + place(j), place(j) * size + place(i));
                 out[lower] += dot(level, a.as_flattened(), b.as_flattened());
@@ -81,9 +94,11 @@ impl Gp<'_, f64> {
         for first in (0..end).step_by(TILE) {
             let lanes = tile::lanes_at(first, end);
             runs_to_lanes(self.parts.z, first, points);
-            for (alpha, z) in alpha.chunks(CHUNK).zip(self.parts.z.chunks(CHUNK / PANEL * dim)) {
+            for (alpha, z) in
+                alpha.chunks(CHUNK).zip(self.parts.z.chunks(CHUNK / PANEL * points.len()))
+            {
                 let slopes = &mut tiles.slopes[..alpha.len()];
-                self.kernel.slope().tile(level, z, points, lanes.clone(), slopes);
+                self.correlation().slope().tile(level, z, points, lanes.clone(), slopes);
                 dispatch!(level, f64, |zero| {
                     tile::across!(lanes, |zero, left| {
                         for (slope, &weight) in slopes.iter_mut().zip(alpha) {

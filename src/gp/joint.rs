@@ -1,6 +1,7 @@
 //! The joint posterior at several points: covariances and draws.
 
-use super::kernel::place_run;
+use super::features::place_points;
+use super::output::ORDERS;
 use super::{Gp, MAX_RUNS, Shape, Tile};
 use crate::error::{check_columns, check_count, check_length};
 use crate::linalg::{self, Eight, PANEL, Row, TILE, factor_len, padded, panels, tile, vector};
@@ -10,15 +11,16 @@ use crate::{Level, Result, Workspace, ensure};
 
 /// Rows kept for each tile of points: their `z`, then `L⁻¹k`, then the trend's gaps.
 const fn rows_kept(shape: Shape) -> usize {
-    shape.dim.saturating_add(padded(shape.capacity)).saturating_add(shape.terms())
+    shape.features().saturating_add(padded(shape.capacity)).saturating_add(shape.terms())
 }
 
 layout! {
     struct Scratch(size: (Shape, usize)) {
-        z: Eight<f64> = [panels(size.1), size.0.dim],
+        z: Eight<f64> = [panels(size.1), size.0.features()],
         kept: Row<f64> = [size.1.div_ceil(TILE), rows_kept(size.0)],
         mean: f64 = [size.1],
         variance: f64 = [size.1],
+        expansions: [f64; ORDERS] = [size.0.if_flexible(size.1)],
         rows: Row<f64> = [padded(size.1)],
         factor: Eight<f64> = [factor_len(panels(size.1))],
     }
@@ -45,7 +47,7 @@ impl Solved<'_> {
     fn tile(&self, point: usize) -> [&[Row<f64>]; 3] {
         let shape = self.gp.shape;
         let kept = &self.kept[point / TILE * rows_kept(shape)..][..rows_kept(shape)];
-        let (points, rest) = kept.split_at(shape.dim);
+        let (points, rest) = kept.split_at(shape.features());
         [points, &rest[..padded(self.gp.runs)], &rest[padded(shape.capacity)..]]
     }
 
@@ -55,7 +57,7 @@ impl Solved<'_> {
         let lanes = 0..(self.count - first).min(TILE);
         // A factorisation reads whole panels, so the lanes left over must be finite.
         rows.fill([0.0; TILE]);
-        self.gp.kernel.value().tile(self.level, self.z, points, lanes.clone(), rows);
+        self.gp.correlation().value().tile(self.level, self.z, points, lanes.clone(), rows);
         for (index, rows) in rows.chunks_exact_mut(PANEL).enumerate() {
             let ([_, other_solved, other_gaps], lane) =
                 (self.tile(index * PANEL), index * PANEL % TILE);
@@ -84,17 +86,33 @@ impl Gp<'_, f64> {
         check_length("covariance", covariance.len(), m.saturating_mul(m))?;
         let scratch = self.solve_all(work, x, m)?;
         let solved = Solved { gp: self, level, count: m, z: scratch.z, kept: scratch.kept };
+        let (output, process) = (self.output(), self.widened_variance());
+        let latent = scratch.mean.iter().zip(&*scratch.variance);
+        for (expansion, (&mean, &variance)) in scratch.expansions.iter_mut().zip(latent) {
+            *expansion = output.expansion(mean, variance);
+        }
         for first in (0..m).step_by(TILE) {
             let rows = &mut scratch.rows[..padded(m).min(first + TILE)];
             solved.columns(first, rows);
             for j in first..m.min(first + TILE) {
                 for (i, row) in rows[..j].iter().enumerate() {
-                    let value = self.variance() * row[j - first];
+                    let mut value = process * row[j - first];
+                    if output.warp.bends() {
+                        let sds = libm::sqrt(scratch.variance[i]) * libm::sqrt(scratch.variance[j]);
+                        let rho = if sds > 0.0 { (value / sds).clamp(-1.0, 1.0) } else { 0.0 };
+                        let terms = scratch.expansions[i].iter().zip(&scratch.expansions[j]);
+                        value = terms.rfold(0.0, |sum, (a, b)| (sum + a * b) * rho);
+                    }
                     (covariance[i * m + j], covariance[j * m + i]) = (value, value);
                 }
-                covariance[j * m + j] = scratch.variance[j];
             }
         }
+        self.restore_moments(level, 0.0, scratch.mean, scratch.variance);
+        covariance
+            .iter_mut()
+            .step_by(m + 1)
+            .zip(&*scratch.variance)
+            .for_each(|(to, from)| *to = *from);
         mean.copy_from_slice(scratch.mean);
         Ok(())
     }
@@ -113,7 +131,8 @@ impl Gp<'_, f64> {
         check_columns("draws", draws.len(), m)?;
         let scratch = self.solve_all(work, x, m)?;
         let solved = Solved { gp: self, level, count: m, z: scratch.z, kept: scratch.kept };
-        let widest = scratch.variance.iter().fold(1.0, |top, v| (v / self.variance()).max(top));
+        let (output, process) = (self.output(), self.widened_variance());
+        let widest = scratch.variance.iter().fold(1.0, |top, v| (v / process).max(top));
         let mut jitter = 1e-14 * widest;
         while !linalg::factorise(
             level,
@@ -130,14 +149,14 @@ impl Gp<'_, f64> {
             ensure!(jitter < 1e-4 * widest, Numerical, "the covariance at x is lost to rounding");
         }
         stream.normals(level, draws);
-        let sd = libm::sqrt(self.variance());
+        let sd = libm::sqrt(process);
         for draw in draws.chunks_exact_mut(m) {
             linalg::multiply(level, scratch.factor, draw);
             draw.iter_mut()
                 .zip(&*scratch.mean)
-                .for_each(|(value, mean)| *value = mean + sd * *value);
+                .for_each(|(value, mean)| *value = output.outcome(*mean, sd * *value));
         }
-        Ok(jitter * self.variance())
+        Ok(jitter * process)
     }
 
     fn check_joint(&self, x: &[f64]) -> Result<usize> {
@@ -157,14 +176,12 @@ impl Gp<'_, f64> {
     ) -> Result<Scratch<'s>> {
         let (level, shape) = (work.level, self.shape);
         let scratch = Scratch::carve(work.take(Scratch::words((shape, m)))?, (shape, m));
-        scratch.z.fill([0.0; PANEL]);
-        for (index, point) in x.chunks_exact(shape.dim).enumerate() {
-            place_run(scratch.z, index, point, self.parts.centre, self.parts.scale);
-        }
+        let mapping = (self.parts.centre, self.parts.scale, self.parts.features);
+        place_points(level, mapping, x.chunks_exact(shape.dim), scratch.z);
         let tiles = x.chunks(TILE * shape.dim).zip(scratch.kept.chunks_exact_mut(rows_kept(shape)));
         let outputs = scratch.mean.chunks_mut(TILE).zip(scratch.variance.chunks_mut(TILE));
         for ((x, kept), (mean, variance)) in tiles.zip(outputs) {
-            let (points, rest) = kept.split_at_mut(shape.dim);
+            let (points, rest) = kept.split_at_mut(shape.features());
             let (rows, gaps) = rest.split_at_mut(padded(shape.capacity));
             let (mut tile, count) = (Tile { points, rows }, mean.len());
             // Products read eight lanes at a time, which may be more than the points fill.

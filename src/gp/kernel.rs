@@ -1,5 +1,6 @@
 //! Correlation functions, and the SIMD loops that evaluate them.
 
+use super::features::{Feature, Record};
 use crate::error::coded;
 use crate::linalg::{Eight, PANEL, Row, TILE, tile::covered};
 use crate::simd::{Lanes, Pack, dispatch, exp};
@@ -15,51 +16,106 @@ coded! {
         Matern32 = 2,
         /// `(1 + √5 r + 5r²/3) exp(−√5 r)`.
         Matern52 = 3,
-    }
+        /// `1 / (1 + r²/2)`: as smooth as the squared exponential, but a mix of every length scale.
+        Cauchy = 4,
+    } or
+    /// Left to the fit.
+    Automatic = 5
 }
 
-/// `(c₀ + c₁ s + c₂ s²) e⁻ˢ`, where `s` is the distance in `z`, or its square.
+/// What `s` is in a [`Profile`].
+#[derive(Clone, Copy, PartialEq)]
+enum Argument {
+    Square,
+    Distance,
+    /// One over one plus the square. There is then no exponential.
+    Reciprocal,
+}
+
+/// `(c₀ + c₁ s + c₂ s²) e⁻ˢ`, where `s` comes from the distance in `z`; or the product kernel.
 #[derive(Clone, Copy)]
-pub(super) struct Profile<T> {
-    takes_root: bool,
+pub(super) struct Profile<'a, T> {
+    argument: Argument,
     coefficients: [T; 3],
+    /// Empty for a radial kernel.
+    factors: &'a [Record<T>],
 }
 
 impl Kernel {
     /// `z` is `x` times this over the length scale.
     pub(super) fn stretch(self) -> f64 {
         libm::sqrt(match self {
-            Self::SquaredExponential => 0.5,
+            Self::SquaredExponential | Self::Cauchy => 0.5,
             Self::Matern32 => 3.0,
-            Self::Matern52 => 5.0,
+            Self::Matern52 | Self::Automatic => 5.0,
         })
+    }
+}
+
+/// A radial kernel, or the product of Cauchy factors `Π (restⱼ + shareⱼ / (1 + Δzⱼ²))`, less its
+/// constant and scaled to 1. Small shares make that additive, and large ones fully interacting.
+#[derive(Clone, Copy)]
+pub(super) struct Correlation<'a, T> {
+    kernel: Kernel,
+    factors: &'a [Record<T>],
+}
+
+impl<'a, T: Real> Correlation<'a, T> {
+    #[inline(always)]
+    pub fn new(kernel: Kernel, features: &'a [Record<T>]) -> Self {
+        let product = features.first().is_some_and(|first| Feature::read(first).rest > T::ZERO);
+        Self { kernel, factors: if product { features } else { &[] } }
+    }
+
+    pub fn is_product(self) -> bool {
+        !self.factors.is_empty()
+    }
+
+    /// The constant that was taken from the product kernel, on the scale of what is left.
+    pub fn lift(self) -> T {
+        let factors = self.factors.iter().map(Feature::read);
+        let (constant, first) = (
+            factors.clone().fold(T::ONE, |all, f| all * f.rest),
+            factors.clone().find(|f| f.share > T::ZERO),
+        );
+        first.map_or(T::ZERO, |first| constant * first.lead / first.share)
     }
 
     /// The correlation.
-    pub(super) fn value<T: Real>(self) -> Profile<T> {
-        self.profile(match self {
-            Self::SquaredExponential => [T::ONE, T::ZERO, T::ZERO],
-            Self::Matern32 => [T::ONE, T::ONE, T::ZERO],
-            Self::Matern52 => [T::ONE, T::ONE, T::of(1.0 / 3.0)],
+    #[inline(always)]
+    pub fn value(self) -> Profile<'a, T> {
+        self.profile(match self.kernel {
+            Kernel::SquaredExponential => [T::ONE, T::ZERO, T::ZERO],
+            Kernel::Matern32 => [T::ONE, T::ONE, T::ZERO],
+            Kernel::Matern52 | Kernel::Automatic => [T::ONE, T::ONE, T::of(1.0 / 3.0)],
+            Kernel::Cauchy => [T::ZERO, T::ONE, T::ZERO],
         })
     }
 
     /// −2 times the correlation's derivative in squared distance. Times `Δzⱼ²` it is the derivative
-    /// in `ln lⱼ`, and times `−Δzⱼ` the derivative in `zⱼ`.
-    pub(super) fn slope<T: Real>(self) -> Profile<T> {
-        self.profile(match self {
-            Self::SquaredExponential => [T::of(2.0), T::ZERO, T::ZERO],
-            Self::Matern32 => [T::ONE, T::ZERO, T::ZERO],
-            Self::Matern52 => [T::of(1.0 / 3.0), T::of(1.0 / 3.0), T::ZERO],
+    /// in `ln lⱼ`, and times `−Δzⱼ` the derivative in `zⱼ`. The product kernel has a slope for each
+    /// feature, so this gives its value, from which those follow.
+    pub fn slope(self) -> Profile<'a, T> {
+        self.profile(match self.kernel {
+            Kernel::SquaredExponential => [T::of(2.0), T::ZERO, T::ZERO],
+            Kernel::Matern32 => [T::ONE, T::ZERO, T::ZERO],
+            Kernel::Matern52 | Kernel::Automatic => [T::of(1.0 / 3.0), T::of(1.0 / 3.0), T::ZERO],
+            Kernel::Cauchy => [T::ZERO, T::ZERO, T::of(2.0)],
         })
     }
 
-    fn profile<T>(self, coefficients: [T; 3]) -> Profile<T> {
-        Profile { takes_root: self != Self::SquaredExponential, coefficients }
+    #[inline(always)]
+    fn profile(self, coefficients: [T; 3]) -> Profile<'a, T> {
+        let argument = match self.kernel {
+            Kernel::SquaredExponential => Argument::Square,
+            Kernel::Cauchy => Argument::Reciprocal,
+            _ => Argument::Distance,
+        };
+        Profile { argument, coefficients, factors: self.factors }
     }
 }
 
-impl<T: Real> Profile<T> {
+impl<T: Real> Profile<'_, T> {
     /// Evaluates between each run of `z` (a row each) and each of the `points` (a lane each).
     ///
     /// Squared distances come from differences: expanding the square would cancel for close points.
@@ -105,13 +161,26 @@ impl<T: Real> Profile<T> {
         mut pairs: impl Pairs<T, V>,
     ) {
         let ([c0, c1, c2], groups) = (self.coefficients, vectors.div_ceil(N));
+        if self.argument == Argument::Reciprocal {
+            for first in (0..vectors).step_by(N) {
+                let values = if self.factors.is_empty() {
+                    let one = zero.splat(T::ONE);
+                    let s = one / (one + pairs.fold(zero, first, Squares));
+                    s.mul_add(zero.splat(c2), zero.splat(c1)) * s
+                } else {
+                    pairs.fold(zero, first, self.factors)
+                };
+                pairs.store(first, values);
+            }
+            return;
+        }
         let mut next = zero;
         for group in 0..groups + 1 {
             let s = next;
             if group < groups {
                 // The cap keeps an overflowed distance from making ∞ × 0.
-                let square = pairs.squares(zero, group * N).min(zero.constant(1e6));
-                next = if self.takes_root { square.sqrt() } else { square };
+                let square = pairs.fold(zero, group * N, Squares).min(zero.constant(1e6));
+                next = if self.argument == Argument::Distance { square.sqrt() } else { square };
             }
             if group > 0 {
                 let decay = exp(-s);
@@ -122,10 +191,41 @@ impl<T: Real> Profile<T> {
     }
 }
 
+/// How the gaps in each feature build up a pair's total, from 0.
+trait Fold<T: Real>: Copy {
+    fn step<V: Lanes<T>>(self, feature: usize, gap: V, total: V) -> V;
+}
+
+#[derive(Clone, Copy)]
+struct Squares;
+
+impl<T: Real> Fold<T> for Squares {
+    #[inline(always)]
+    fn step<V: Lanes<T>>(self, _: usize, gap: V, total: V) -> V {
+        gap.mul_add(gap, total)
+    }
+}
+
+/// Carrying the product less its constant, and not the product, avoids cancellation.
+impl<T: Real> Fold<T> for &[Record<T>] {
+    #[inline(always)]
+    fn step<V: Lanes<T>>(self, feature: usize, gap: V, total: V) -> V {
+        let (Feature { share, rest, lead, .. }, one) =
+            (Feature::read(&self[feature]), gap.splat(T::ONE));
+        let cauchy = one / gap.mul_add(gap, one);
+        total.mul_add(gap.splat(share), gap.splat(lead)).mul_add(cauchy, total * gap.splat(rest))
+    }
+}
+
 /// Pairs of a run and a point, in numbered vectors.
 trait Pairs<T: Real, V: Lanes<T>> {
-    /// The squared distances in the `N` vectors from `first`.
-    fn squares<const N: usize>(&self, zero: Pack<V, N>, first: usize) -> Pack<V, N>;
+    /// The totals in the `N` vectors from `first`.
+    fn fold<const N: usize>(
+        &self,
+        zero: Pack<V, N>,
+        first: usize,
+        rule: impl Fold<T>,
+    ) -> Pack<V, N>;
     fn store<const N: usize>(&mut self, first: usize, values: Pack<V, N>);
 }
 
@@ -139,13 +239,19 @@ struct Across<'a, T> {
 
 impl<T: Real, V: Lanes<T>> Pairs<T, V> for Across<'_, T> {
     #[inline(always)]
-    fn squares<const N: usize>(&self, zero: Pack<V, N>, first: usize) -> Pack<V, N> {
+    fn fold<const N: usize>(
+        &self,
+        zero: Pack<V, N>,
+        first: usize,
+        rule: impl Fold<T>,
+    ) -> Pack<V, N> {
         let (mut sums, left) = (zero, self.left.min(TILE - V::LEN));
-        for (runs, point) in self.z[first / PANEL * self.points.len()..].iter().zip(self.points) {
+        let features = self.z[first / PANEL * self.points.len()..].iter().zip(self.points);
+        for (input, (runs, point)) in features.enumerate() {
             let point = zero.0[0].load(&point[left..]);
             for (sum, &run) in sums.0.iter_mut().zip(&runs[first % PANEL / N * N..][..N]) {
                 let gap = point - point.splat(run);
-                *sum = gap.mul_add(gap, *sum);
+                *sum = rule.step(input, gap, *sum);
             }
         }
         sums
@@ -168,7 +274,12 @@ struct Along<'a, T> {
 
 impl<T: Real, V: Lanes<T>> Pairs<T, V> for Along<'_, T> {
     #[inline(always)]
-    fn squares<const N: usize>(&self, zero: Pack<V, N>, first: usize) -> Pack<V, N> {
+    fn fold<const N: usize>(
+        &self,
+        zero: Pack<V, N>,
+        first: usize,
+        rule: impl Fold<T>,
+    ) -> Pack<V, N> {
         let (dim, mut places, mut sums) = (self.point.len(), [(self.z, 0); N], zero);
         for (index, place) in places.iter_mut().enumerate() {
             let run = ((first + index) * V::LEN).min(self.out.len() - V::LEN);
@@ -177,7 +288,7 @@ impl<T: Real, V: Lanes<T>> Pairs<T, V> for Along<'_, T> {
         for (input, &coordinate) in self.point.iter().enumerate() {
             for (sum, (runs, offset)) in sums.0.iter_mut().zip(places) {
                 let gap = sum.load(&runs[input][offset..]) - sum.splat(coordinate);
-                *sum = gap.mul_add(gap, *sum);
+                *sum = rule.step(input, gap, *sum);
             }
         }
         sums
@@ -202,18 +313,14 @@ pub(super) fn runs_to_lanes<T: Real>(z: &[Eight<T>], first: usize, points: &mut 
     }
 }
 
-/// Puts `x` in place `run` of `z`.
-pub(super) fn place_run<T: Real>(
+/// Puts a point's features in place `run` of `z`, which has `width` of them a panel.
+pub(super) fn place_run<T>(
     z: &mut [Eight<T>],
+    width: usize,
     run: usize,
-    x: &[T],
-    centre: &[T],
-    scale: &[T],
+    point: impl Iterator<Item = T>,
 ) {
-    let inputs = x.iter().zip(centre).zip(scale);
-    for (runs, ((&x, &centre), &scale)) in z[run / PANEL * x.len()..].iter_mut().zip(inputs) {
-        runs[run % PANEL] = (x - centre) * scale;
-    }
+    z[run / PANEL * width..].iter_mut().zip(point).for_each(|(runs, z)| runs[run % PANEL] = z);
 }
 
 #[cfg(test)]
@@ -230,17 +337,18 @@ mod tests {
         let z: [Eight<T>; 7 * DIM] = core::array::from_fn(|_| core::array::from_fn(&mut draw));
         let points: [Row<T>; DIM] = core::array::from_fn(|_| core::array::from_fn(&mut draw));
         let (mut rows, mut column) = ([[T::NAN; TILE]; RUNS], [[T::NAN; PANEL]; 7]);
-        kernel.value().tile(level, &z, &points, 0..TILE, &mut rows);
+        Correlation::new(kernel, &[]).value().tile(level, &z, &points, 0..TILE, &mut rows);
         for lane in 0..TILE {
             let (point, column) = (points.map(|row| row[lane]), &mut column[..1 + lane % 7]);
-            kernel.value().column(level, &z, &point, column);
+            Correlation::new(kernel, &[]).value().column(level, &z, &point, column);
             for (run, alone) in column.as_flattened().iter().enumerate() {
                 let gap = |j: usize| point[j].wide() - z[run / PANEL * DIM + j][run % PANEL].wide();
                 let s = libm::sqrt((0..DIM).map(|j| gap(j) * gap(j)).sum());
                 let exact = match kernel {
                     Kernel::SquaredExponential => libm::exp(-s * s),
                     Kernel::Matern32 => (1.0 + s) * libm::exp(-s),
-                    Kernel::Matern52 => (1.0 + s + s * s / 3.0) * libm::exp(-s),
+                    Kernel::Cauchy => 1.0 / (1.0 + s * s),
+                    _ => (1.0 + s + s * s / 3.0) * libm::exp(-s),
                 };
                 assert!((alone.wide() - exact).abs() <= 3.0 * T::EPSILON.wide());
                 assert!(*alone == rows[run][lane]);

@@ -4,7 +4,8 @@
 //! With the trend integrated out, the precision of the outputs is `P = C⁻¹ − Σ GᶜGᶜ'`.
 
 use super::kernel::runs_to_lanes;
-use super::{Gp, Shape, Tile};
+use super::output::Output;
+use super::{Gp, Shape, Tile, standardise, sweep};
 use crate::error::{Fact, check_length};
 use crate::linalg::{Eight, PANEL, Row, TILE, padded, panels, tile};
 use crate::math::normal::LOG_ROOT_2PI;
@@ -16,6 +17,7 @@ layout! {
     pub(super) struct Scratch(shape: Shape) {
         tile: u64 = [Tile::<f64>::words(shape)],
         slopes: Row<f64> = [CHUNK],
+        sweep: u64 = [sweep::Scratch::words(shape)],
     }
 }
 
@@ -31,6 +33,7 @@ impl Shape {
 
 impl Gp<'_, f64> {
     /// The log marginal likelihood, with a prior of density 1 on the trend's coefficients.
+    /// It is the density of the user's outputs, so it includes any transform's Jacobian.
     pub fn log_marginal(&self) -> f64 {
         self.log_marginal_at(self.variance())
     }
@@ -53,7 +56,14 @@ impl Gp<'_, f64> {
         self.require_factor()?;
         check_length("gradient", out.len(), shape.dim + 2)?;
         let mut scratch = Scratch::carve(work.take(Scratch::words(shape))?, shape);
-        self.slopes_at(level, &mut scratch, self.variance(), self.nugget() / self.variance(), out);
+        let (variance, relative) = (self.variance(), self.nugget() / self.variance());
+        if self.correlation().is_product() {
+            let mut sweep = sweep::Scratch::carve(scratch.sweep, shape);
+            self.sweep(level, (scratch.tile, &mut sweep), variance, relative);
+            out.copy_from_slice(&sweep.slopes[..out.len()]);
+        } else {
+            self.slopes_at(level, &mut scratch, variance, relative, out);
+        }
         Ok(())
     }
 
@@ -71,10 +81,8 @@ impl Gp<'_, f64> {
         let (rows, mut trace) = (&mut rows[..end], 0.0);
         out.fill(0.0);
         for first in (0..self.runs).step_by(TILE) {
-            let (lanes, below) = (tile::lanes_at(first, end), first / PANEL..panels(end));
-            tile::set_identity(rows, first);
-            tile::forward(level, self.parts.factor, below.clone(), lanes.clone(), rows);
-            tile::backward(level, self.parts.factor, below, lanes.clone(), rows);
+            let lanes = tile::lanes_at(first, end);
+            self.invert_tile(level, first, rows);
             runs_to_lanes(self.parts.z, first, points);
             // Rows level with the tile hold both triangles; those below also stand for their mirror.
             let below = (first + TILE..end).step_by(CHUNK).map(|top| (top, CHUNK, 1.0));
@@ -87,9 +95,11 @@ impl Gp<'_, f64> {
                 if top == first {
                     trace += rows.iter().enumerate().map(|(lane, row)| row[lane]).sum::<f64>();
                 }
-                let (z, slopes) =
-                    (&self.parts.z[top / PANEL * dim..], &mut scratch.slopes[..rows.len()]);
-                self.kernel.slope().tile(level, z, points, lanes.clone(), slopes);
+                let (z, slopes) = (
+                    &self.parts.z[top / PANEL * points.len()..],
+                    &mut scratch.slopes[..rows.len()],
+                );
+                self.correlation().slope().tile(level, z, points, lanes.clone(), slopes);
                 dispatch!(level, f64, |zero| {
                     tile::across!(lanes, |zero, left| {
                         for (slope, entry) in slopes.iter_mut().zip(&*rows) {
@@ -103,24 +113,68 @@ impl Gp<'_, f64> {
                 });
             }
         }
-        out[dim + 1] = -0.5 * relative_nugget * trace;
-        out[dim] =
-            0.5 * (self.parts.summary[0].quadratic / variance - self.freedom()) - out[dim + 1];
+        self.variance_slopes(variance, relative_nugget * trace, &mut out[dim..]);
+    }
+
+    /// Columns `first..first + 24` of the inverse, from row `first` down.
+    pub(super) fn invert_tile(&self, level: Level, first: usize, rows: &mut [Row<f64>]) {
+        let (lanes, below) = (tile::lanes_at(first, rows.len()), first / PANEL..panels(self.runs));
+        tile::set_identity(rows, first);
+        tile::forward(level, self.parts.factor, below.clone(), lanes.clone(), rows);
+        tile::backward(level, self.parts.factor, below, lanes, rows);
+    }
+
+    /// The slopes in the log variance and log nugget, given the nugget's part of `Σ (Pᵢⱼ − …) Cᵢⱼ`.
+    pub(super) fn variance_slopes(&self, variance: f64, nugget_part: f64, out: &mut [f64]) {
+        out[1] = -0.5 * nugget_part;
+        out[0] = 0.5 * (self.parts.summary[0].quadratic / variance - self.freedom()) - out[1];
     }
 
     /// The mean and variance of each run's output given all the others, in O(n³). The trend is
-    /// estimated afresh for each, and the variance includes the nugget.
+    /// estimated afresh for each, and the variance includes the nugget. It is not widened, as the
+    /// hyperparameters were fitted to these same runs.
     pub fn leave_one_out(
         &self,
         work: &mut Workspace<'_>,
         mean: &mut [f64],
         variance: &mut [f64],
     ) -> Result<()> {
-        let (level, shape, end) = (work.level, self.shape, padded(self.runs));
+        self.score_left_out(work, mean, variance, &mut [])
+    }
+
+    /// [`Self::leave_one_out`], which also fills as much as there is of the runs' normal `scores`.
+    pub(crate) fn score_left_out(
+        &self,
+        work: &mut Workspace<'_>,
+        mean: &mut [f64],
+        variance: &mut [f64],
+        scores: &mut [f64],
+    ) -> Result<()> {
+        let (level, output) = (work.level, self.output());
         self.require_factor()?;
         check_length("mean", mean.len(), self.runs)?;
         check_length("variance", variance.len(), self.runs)?;
-        let rows = &mut Tile::carve(work.take(Tile::<f64>::words(shape))?, shape).rows[..end];
+        self.left_out(level, work.take(Tile::<f64>::words(self.shape))?, |run, centre, spread| {
+            (mean[run], variance[run]) = (centre, spread);
+            if let Some(score) = scores.get_mut(run) {
+                *score = standardise(output.latent(self.parts.y[run]), centre, libm::sqrt(spread));
+            }
+        })?;
+        if output.warp.bends() {
+            Output { widening: 0.0, ..output }.summarise_all(level, &mut [], mean, variance);
+        }
+        Ok(())
+    }
+
+    /// Calls `visit(run, mean, variance)` with each run's latent moments given the others.
+    pub(super) fn left_out(
+        &self,
+        level: Level,
+        tile: &mut [u64],
+        mut visit: impl FnMut(usize, f64, f64),
+    ) -> Result<()> {
+        let (shape, end, output) = (self.shape, padded(self.runs), self.output());
+        let rows = &mut Tile::carve(tile, shape).rows[..end];
         for first in (0..self.runs).step_by(TILE) {
             let lanes = tile::lanes_at(first, end);
             tile::set_identity(rows, first);
@@ -143,8 +197,8 @@ impl Gp<'_, f64> {
                     "without run {} the others do not determine the trend",
                     Fact::Index(run)
                 );
-                mean[run] = self.parts.y[run] - self.weights(0)[row] / precision;
-                variance[run] = self.variance() / precision;
+                let mean = output.latent(self.parts.y[run]) - self.weights(0)[row] / precision;
+                visit(run, mean, self.variance() / precision);
             }
         }
         Ok(())
@@ -152,7 +206,7 @@ impl Gp<'_, f64> {
 }
 
 /// Takes `weight vᵢvⱼ` from a block whose rows start at `top` and whose lanes start at `first`.
-fn subtract_outer(
+pub(super) fn subtract_outer(
     level: Level,
     weight: f64,
     v: &[f64],

@@ -1,11 +1,17 @@
 //! Gaussian-process emulators: `y = h(x)'β + f(x) + e`, where `f` has covariance `variance` times
 //! a radial correlation, `e` has variance `nugget`, and `β` is integrated out under a flat prior.
 //!
+//! A flexible emulator is that model for a warped output, in warped inputs and one weighted sum of
+//! them, perhaps with a product kernel. Its results are turned back into the user's units.
+//!
 //! Internally everything is on the correlation scale, so `variance` is only a final factor.
 
 mod block;
+mod choice;
 mod condition;
+mod describe;
 mod export;
+mod features;
 mod fit;
 mod gradient;
 mod information;
@@ -13,17 +19,23 @@ mod joint;
 mod kernel;
 mod likelihood;
 mod options;
+mod output;
 mod pivot;
 mod predict;
+mod quantile;
 mod search;
 mod surface;
+mod sweep;
 mod update;
+mod warp;
 
-pub use block::{Contents, MAX_DIM, MAX_RUNS, Shape, Trend};
+pub use block::{Contents, MAX_DIM, MAX_FLEXIBLE_DIM, MAX_RUNS, Shape, Transforms, Trend};
+pub use describe::{ACTIVE, Choices};
 pub use export::{ExportOptions, ExportReport};
 pub use kernel::Kernel;
 pub use options::{ESTIMATE, Options};
 pub(crate) use predict::Tile;
+pub(crate) use quantile::standardise;
 
 use crate::error::{check_columns, check_length};
 use crate::memory::Object;
@@ -78,7 +90,7 @@ impl<'m, T: Real> Gp<'m, T> {
         self.variances().process
     }
 
-    /// The variance of the noise in a run. Add it to a predicted variance for a new observation's.
+    /// The variance of the noise in a run. Like [`Self::variance`], it is of the transformed output.
     pub fn nugget(&self) -> T {
         self.variances().nugget
     }
@@ -127,6 +139,16 @@ impl<'m, T: Real> Gp<'m, T> {
     /// Likelihood evaluations that the fit made, and whether its search converged.
     pub fn search(&self) -> (u64, bool) {
         (self.parts.summary[0].evaluations, self.parts.summary[0].converged != 0)
+    }
+
+    /// What a run adds to the function's latent variance.
+    fn noise(&self) -> T {
+        self.nugget() + self.jitter()
+    }
+
+    #[inline(always)]
+    fn correlation(&self) -> kernel::Correlation<'m, T> {
+        kernel::Correlation::new(self.kernel, self.parts.features)
     }
 
     fn variances(&self) -> Variances<T> {

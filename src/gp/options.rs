@@ -1,6 +1,6 @@
 //! What a user can choose about a fit.
 
-use super::Kernel;
+use super::{Kernel, Shape, Transforms, Trend};
 use crate::Result;
 use crate::error::{check_count, check_length};
 use crate::real::{check_each, check_option};
@@ -26,7 +26,7 @@ pub struct Options<'a> {
 impl Default for Options<'_> {
     fn default() -> Self {
         Self {
-            kernel: Kernel::Matern52,
+            kernel: Kernel::Automatic,
             lengthscale: &[ESTIMATE],
             variance: ESTIMATE,
             nugget: ESTIMATE,
@@ -36,6 +36,12 @@ impl Default for Options<'_> {
 }
 
 impl Options<'_> {
+    /// Whether every part of the model is left to the fit.
+    pub fn names_nothing(&self) -> bool {
+        let mut values = self.lengthscale.iter().chain([&self.variance, &self.nugget]);
+        self.kernel == Kernel::Automatic && values.all(|&value| value == ESTIMATE)
+    }
+
     /// Refuses options that make no sense for `dim` inputs.
     pub fn check(&self, dim: usize) -> Result<()> {
         let positive = |value: f64| value == ESTIMATE || (value > 0.0 && value.is_normal());
@@ -48,5 +54,18 @@ impl Options<'_> {
         let valid = self.nugget == 0.0 || positive(self.nugget);
         check_option("nugget", self.nugget, valid, "finite and at least 0")?;
         check_count("restarts", self.restarts, 0, 1000).map(drop)
+    }
+}
+
+impl Shape {
+    /// Whether a fit with these options tries transforms.
+    pub(super) fn tries_transforms(self, options: &Options<'_>) -> bool {
+        self.is_flexible() && (self.transforms == Transforms::On || options.names_nothing())
+    }
+
+    /// This shape without room for transforms that `options` turn off, which is smaller and faster.
+    pub fn trimmed(self, options: &Options<'_>) -> Self {
+        let unused = self.trend == Trend::Automatic && !self.tries_transforms(options);
+        if unused { Self { trend: Trend::Constant, ..self } } else { self }
     }
 }

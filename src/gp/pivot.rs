@@ -3,6 +3,7 @@
 
 use super::Kernel;
 use super::block::Parts;
+use super::kernel::Correlation;
 use super::predict::Tile;
 use crate::Level;
 use crate::linalg::vector::add_scaled;
@@ -14,7 +15,7 @@ const PIVOTS: usize = TILE - 1;
 impl Parts<'_, f64> {
     /// Reorders the runs by the first steps of a pivoted Cholesky factorisation.
     pub fn pivot(&mut self, level: Level, kernel: Kernel, tile: &mut Tile<'_, f64>) {
-        let (runs, dim) = (self.runs(), self.scale.len());
+        let (runs, dim) = (self.runs(), self.width());
         let stride = padded(runs);
         let (left, columns) = tile.rows.as_flattened_mut().split_at_mut(stride);
         let point = &mut tile.points.as_flattened_mut()[..dim];
@@ -35,7 +36,12 @@ impl Parts<'_, f64> {
                 *coordinate = self.z.as_flattened()[place(step)];
             }
             let column = &mut rest[..stride];
-            kernel.value().column(level, self.z, point, column.as_chunks_mut().0);
+            Correlation::new(kernel, self.features).value().column(
+                level,
+                self.z,
+                point,
+                column.as_chunks_mut().0,
+            );
             for earlier in earlier.chunks_exact(stride) {
                 add_scaled(level, -earlier[step], earlier, column);
             }

@@ -1,5 +1,6 @@
 //! Means and variances: in tiles with a point in each lane, or alone with a run in each lane.
 
+use super::features::{reach, transform_point, transform_rows};
 use super::{Gp, Shape, Trend};
 use crate::error::check_length;
 use crate::linalg::vector::dot;
@@ -10,8 +11,8 @@ use crate::{Level, Real, Result, Workspace, ensure};
 layout! {
     /// Scratch for 24 points at a time.
     pub(crate) struct Tile<T>(shape: Shape) {
-        /// A row for each input's `z`.
-        points: Row<T> = [shape.dim],
+        /// A row for each feature's `z`.
+        points: Row<T> = [shape.features()],
         /// A row for each run.
         rows: Row<T> = [padded(shape.capacity)],
     }
@@ -20,7 +21,7 @@ layout! {
 layout! {
     /// Scratch for one point.
     pub(super) struct Column<T>(shape: Shape) {
-        point: T = [shape.dim],
+        point: T = [shape.features()],
         /// An entry for each run.
         values: Eight<T> = [panels(shape.capacity)],
     }
@@ -40,9 +41,10 @@ impl Shape {
 }
 
 impl<T: Real> Gp<'_, T> {
-    /// The mean at each column of `x`, in O(nd) a point.
+    /// The mean at each column of `x`, in O(nd) a point. That of a skewed emulator depends on the
+    /// variance, so it costs as much as [`Self::predict`], and a mean-only export gives the median.
     pub fn mean(&self, work: &mut Workspace<'_>, x: &[T], mean: &mut [T]) -> Result<()> {
-        self.predict_any(work, x, mean, None)
+        self.moments(work, T::ZERO, x, mean, None)
     }
 
     /// The mean and variance of the function at each column of `x`, in O(n²) a point. The variance
@@ -57,40 +59,84 @@ impl<T: Real> Gp<'_, T> {
         mean: &mut [T],
         variance: &mut [T],
     ) -> Result<()> {
-        self.require_factor()?;
-        check_length("variance", variance.len(), mean.len())?;
-        self.predict_any(work, x, mean, Some(variance))
+        self.moments(work, T::ZERO, x, mean, Some(variance))
     }
 
-    fn predict_any(
+    /// [`Self::predict`] for a new run, noise included.
+    pub fn predict_run(
         &self,
         work: &mut Workspace<'_>,
         x: &[T],
         mean: &mut [T],
+        variance: &mut [T],
+    ) -> Result<()> {
+        self.moments(work, self.noise(), x, mean, Some(variance))
+    }
+
+    /// The moments with `noise` added to the latent variance.
+    pub(crate) fn moments(
+        &self,
+        work: &mut Workspace<'_>,
+        noise: T,
+        x: &[T],
+        mean: &mut [T],
         mut variance: Option<&mut [T]>,
     ) -> Result<()> {
-        let (level, shape) = (work.level, self.shape);
-        check_length("mean", mean.len(), self.check_points(x)?)?;
+        if let Some(variance) = &variance {
+            check_length("variance", variance.len(), mean.len())?;
+        }
+        let (level, spread) = (work.level, variance.is_some() || self.mean_needs_variance());
+        self.latent_moments(work, x, ("mean", mean.len()), spread, |first, means, variances| {
+            self.restore_moments(level, noise, means, variances);
+            mean[first..][..means.len()].copy_from_slice(means);
+            if let Some(variance) = &mut variance {
+                variance[first..][..means.len()].copy_from_slice(variances);
+            }
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn mean_needs_variance(&self) -> bool {
+        self.is_skewed() && self.shape.contents == super::Contents::Full
+    }
+
+    /// Hands `take` the latent means and variances of the points from `first`, a few at a time.
+    /// Without `spread` the variances are 0. `result` names an array and gives its length.
+    #[inline(always)]
+    pub(super) fn latent_moments(
+        &self,
+        work: &mut Workspace<'_>,
+        x: &[T],
+        result: (&'static str, usize),
+        spread: bool,
+        mut take: impl FnMut(usize, &mut [T], &mut [T]),
+    ) -> Result<()> {
+        let (level, shape, count) = (work.level, self.shape, result.1);
+        if spread {
+            self.require_factor()?;
+        }
+        check_length(result.0, count, self.check_points(x)?)?;
         self.check_reach(x)?;
-        if let [mean] = mean {
+        if count == 1 {
             let mut column = Column::carve(work.take(Column::<T>::words(shape))?, shape);
-            *mean = self.column_mean(level, &mut column, x);
-            if let Some([variance]) = variance {
-                *variance = self.column_variance(level, &mut column);
+            for index in 0..count {
+                let mean =
+                    self.column_mean(level, &mut column, &x[index * shape.dim..][..shape.dim]);
+                let variance =
+                    if spread { self.column_variance(level, &mut column) } else { T::ZERO };
+                take(index, &mut [mean], &mut [variance]);
             }
             return Ok(());
         }
         let mut tile = Tile::carve(work.take(Tile::<T>::words(shape))?, shape);
-        for (index, (x, mean)) in x.chunks(TILE * shape.dim).zip(mean.chunks_mut(TILE)).enumerate()
-        {
-            let count = mean.len();
-            mean.copy_from_slice(
-                &self.tile_mean(level, &mut tile, x.chunks_exact(shape.dim))[..count],
-            );
-            if let Some(variance) = &mut variance {
-                let lanes = self.tile_variance(level, &mut tile, count, self.runs);
-                variance[index * TILE..][..count].copy_from_slice(&lanes[..count]);
-            }
+        for (first, x) in (0..).step_by(TILE).zip(x.chunks(TILE * shape.dim)) {
+            let count = (count - first).min(TILE);
+            let mut mean = self.tile_mean(level, &mut tile, x.chunks_exact(shape.dim));
+            let mut variance = match spread {
+                true => self.tile_variance(level, &mut tile, count, self.runs),
+                false => [T::ZERO; TILE],
+            };
+            take(first, &mut mean[..count], &mut variance[..count]);
         }
         Ok(())
     }
@@ -98,7 +144,7 @@ impl<T: Real> Gp<'_, T> {
     /// Refuses a point so remote that a linear trend would overflow there.
     pub(crate) fn check_reach(&self, x: &[T]) -> Result<()> {
         if self.shape.trend == Trend::Linear {
-            let limit = T::of(if T::DOUBLE { 1e60 } else { 1e12 });
+            let limit = reach::<T>();
             for point in x.chunks_exact(self.shape.dim) {
                 let near = self.scaled(point).all(|z| z.magnitude() < limit);
                 ensure!(
@@ -117,7 +163,14 @@ impl<T: Real> Gp<'_, T> {
         inputs.map(|((&x, &centre), &scale)| (x - centre) * scale)
     }
 
-    /// The means at up to 24 points. Leaves their correlations with the runs in the tile.
+    /// Writes a point's features.
+    #[inline(always)]
+    pub(super) fn place_point(&self, x: &[T], point: &mut [T]) {
+        point.iter_mut().zip(self.scaled(x)).for_each(|(slot, z)| *slot = z);
+        transform_point(self.parts.features, point);
+    }
+
+    /// The latent means at up to 24 points. Leaves their correlations with the runs in the tile.
     pub(crate) fn tile_mean<'x>(
         &self,
         level: Level,
@@ -125,7 +178,7 @@ impl<T: Real> Gp<'_, T> {
         points: impl ExactSizeIterator<Item = &'x [T]>,
     ) -> Row<T> {
         let (lanes, rows) =
-            (&mut tile.points[..self.shape.dim], &mut tile.rows[..padded(self.runs)]);
+            (&mut tile.points[..self.shape.features()], &mut tile.rows[..padded(self.runs)]);
         let count = points.len();
         if count < TILE {
             lanes.fill([T::ZERO; TILE]);
@@ -133,13 +186,14 @@ impl<T: Real> Gp<'_, T> {
         for (lane, point) in (0..TILE).zip(points) {
             lanes.iter_mut().zip(self.scaled(point)).for_each(|(row, z)| row[lane] = z);
         }
-        self.kernel.value().tile(level, self.parts.z, lanes, 0..count, rows);
+        transform_rows(level, self.parts.features, lanes);
+        self.correlation().value().tile(level, self.parts.z, lanes, 0..count, rows);
         let mut mean = tile::combine(level, self.weights(0), 0..count, rows);
         add_basis(T::ONE, self.parts.beta, lanes, &mut mean);
         mean
     }
 
-    /// After `tile_mean` on `count` points: their variances given at least the first `runs` runs.
+    /// After `tile_mean` on `count` points: their latent variances given at least the first `runs` runs.
     /// With fewer than all, each is an upper bound on the true variance, rounding included.
     pub(crate) fn tile_variance(
         &self,
@@ -156,9 +210,7 @@ impl<T: Real> Gp<'_, T> {
         let used = panels(runs.min(self.runs));
         tile::forward(level, self.parts.factor, 0..used, 0..count, tile.rows);
         tile::subtract_squares(level, 0..count, &tile.rows[..used * PANEL], &mut relative);
-        let process = self.variance();
-        relative.iter_mut().for_each(|value| *value = process * value.larger(T::ZERO));
-        relative
+        relative.map(self.latent_variance())
     }
 
     /// After `tile_mean`: how far the runs fall short of reproducing one whitened trend term.
@@ -174,16 +226,16 @@ impl<T: Real> Gp<'_, T> {
         gaps
     }
 
-    /// The mean at one point. Leaves its correlations with the runs in the column.
+    /// The latent mean at one point. Leaves its correlations with the runs in the column.
     pub(super) fn column_mean(&self, level: Level, column: &mut Column<'_, T>, x: &[T]) -> T {
-        column.point.iter_mut().zip(self.scaled(x)).for_each(|(slot, z)| *slot = z);
+        self.place_point(x, column.point);
         let values = &mut column.values[..panels(self.runs)];
-        self.kernel.value().column(level, self.parts.z, column.point, values);
+        self.correlation().value().column(level, self.parts.z, column.point, values);
         dot(level, self.weights(0), values.as_flattened()) + basis(self.parts.beta, column.point)
     }
 
-    /// After `column_mean`: the variance.
-    fn column_variance(&self, level: Level, column: &mut Column<'_, T>) -> T {
+    /// After `column_mean`: the latent variance.
+    pub(super) fn column_variance(&self, level: Level, column: &mut Column<'_, T>) -> T {
         let mut relative = T::ONE;
         for term in 0..self.shape.terms() {
             let gap = self.column_trend_gap(level, column, term);
@@ -192,7 +244,7 @@ impl<T: Real> Gp<'_, T> {
         let values = &mut column.values[..panels(self.runs)];
         column::forward(level, self.parts.factor, self.parts.inverses, values);
         let values = values.as_flattened();
-        self.variance() * (relative - dot(level, values, values)).larger(T::ZERO)
+        self.latent_variance()(relative - dot(level, values, values))
     }
 
     pub(super) fn column_trend_gap(&self, level: Level, column: &Column<'_, T>, term: usize) -> T {

@@ -4,7 +4,7 @@
 //! so few steps are taken at full size. Further starts are tried only while the fit is doubtful.
 
 use super::surface::{Estimates, Surface};
-use super::{ESTIMATE, Gp, Options, Shape, block::Parts, information, likelihood};
+use super::{ESTIMATE, Gp, Kernel, Options, Shape, block::Parts, choice, information, likelihood};
 use crate::memory::layout;
 use crate::optim::{Found, Objective, Search};
 use crate::rng::{Purpose, Stream};
@@ -15,16 +15,19 @@ use libm::log;
 const STARTS: [(f64, f64); 4] = [(0.6, 1e-7), (0.15, 1e-4), (0.4, 0.1), (0.04, 1e-3)];
 /// Each subset is this many times larger than the one before.
 const GROWTH: f64 = 2.5;
+/// The log likelihood by which another kernel must beat the one in hand.
+const KERNEL_MARGIN: f64 = 2.0;
 
 layout! {
     pub(super) struct Scratch(shape: Shape) {
         search: u64 = [Search::words(shape.dim.saturating_add(2))],
         best: f64 = [shape.dim.saturating_add(2)],
         information: u64 = [information::Scratch::words(shape)],
+        choice: u64 = [choice::Scratch::words(shape)],
     }
 }
 
-/// Estimates what is not stated. Leaves the length scales in the block, and every run in use.
+/// Estimates what is not stated. Leaves the kernel and length scales in the block, and every run in use.
 pub(super) fn run(
     level: Level,
     block: &mut [u64],
@@ -34,14 +37,19 @@ pub(super) fn run(
     floor: f64,
 ) -> Result<Estimates> {
     let gp = Gp::<f64>::view(block)?;
-    let (shape, runs, searching) = (gp.shape, gp.runs, gp.parts.stated.contains(&ESTIMATE));
+    let (shape, all_runs, kernel) = (gp.shape, gp.runs, gp.kernel);
+    let (free_kernel, flexible) =
+        (options.kernel == Kernel::Automatic, shape.tries_transforms(options));
+    let searching = gp.parts.stated.contains(&ESTIMATE) || flexible;
+    let runs = if flexible { choice::audition(shape, all_runs) } else { all_runs };
     Parts::<f64>::carve(block, shape).summary[0].converged = 1;
     if !searching {
         return Ok(Estimates { variance: options.variance, nugget: options.nugget });
     }
-    let Scratch { search, best, information } = Scratch::carve(memory, shape);
+    let Scratch { search, best, information, choice } = Scratch::carve(memory, shape);
     let scratch = (likelihood, information::Scratch::carve(information, shape));
-    let mut surface = Surface::new(level, shape, block, scratch, options, floor);
+    let mut surface =
+        Surface::new(level, shape, block, scratch, Options { kernel, ..*options }, floor);
     let search = Search::carve(search, shape.dim + 2);
     surface.set_bounds(search.lower, search.upper);
     let mut contest = Contest { surface, search, best, leader: None, tolerance: 0.0 };
@@ -62,11 +70,19 @@ pub(super) fn run(
         }
     }
     contest.try_random_starts(options.restarts);
+    if free_kernel && !flexible {
+        contest.try_kernels();
+    }
 
     let (found, estimates) = contest.leader.ok_or_else(|| {
         error!(Numerical, "the marginal likelihood is not finite at any starting point")
     })?;
-    contest.surface.parts().summary[0].converged = found.converged.into();
+    if flexible {
+        return Ok(choice::run(contest.surface, choice, contest.best, all_runs, free_kernel));
+    }
+    let kernel = contest.surface.options.kernel;
+    let summary = &mut contest.surface.parts().summary[0];
+    (summary.kernel, summary.converged) = (kernel as u64, found.converged.into());
     contest.surface.set_lengthscales(contest.best);
     Ok(estimates)
 }
@@ -83,12 +99,38 @@ struct Contest<'a, 's> {
 
 impl Contest<'_, '_> {
     fn descend(&mut self) {
+        self.descend_by(0.0);
+    }
+
+    /// Whether a search from `search.x` takes the lead by more than `margin`.
+    fn descend_by(&mut self, margin: f64) -> bool {
         let (found, estimates) = self.search.minimise(&mut self.surface, self.tolerance);
         let to_beat = self.leader.map_or(f64::INFINITY, |(leader, _)| leader.value);
-        if found.value < to_beat - self.tolerance {
+        let leads = found.value < to_beat - self.tolerance - margin;
+        if leads {
             self.best.copy_from_slice(self.search.x);
             self.leader = Some((found, estimates));
         }
+        leads
+    }
+
+    /// Lets each other kernel start from the leader, which it must beat clearly.
+    fn try_kernels(&mut self) {
+        let mut chosen = self.surface.options.kernel;
+        for kernel in [Kernel::Cauchy, Kernel::Matern32, Kernel::SquaredExponential] {
+            // Runs that prefer one neighbour of Matérn 5/2 have no use for the other side.
+            if (kernel == Kernel::Matern32) == (chosen == Kernel::Cauchy)
+                && kernel != Kernel::Cauchy
+            {
+                continue;
+            }
+            self.surface.options.kernel = kernel;
+            self.search.x.copy_from_slice(self.best);
+            if self.descend_by(KERNEL_MARGIN) {
+                chosen = kernel;
+            }
+        }
+        self.surface.options.kernel = chosen;
     }
 
     fn is_settled(&mut self) -> bool {

@@ -6,7 +6,7 @@
 
 use super::block::Parts;
 use super::condition::least_nugget;
-use super::{ESTIMATE, Gp, Options, Shape, Tile, information, likelihood};
+use super::{ESTIMATE, Gp, Options, Shape, Tile, information, likelihood, sweep};
 use crate::Level;
 use crate::optim::Objective;
 use libm::{exp, log};
@@ -30,17 +30,17 @@ type Scratch<'a, 's> = (&'a mut likelihood::Scratch<'s>, information::Scratch<'a
 
 /// The likelihood of the runs in use.
 pub(super) struct Surface<'a, 's> {
-    level: Level,
-    shape: Shape,
-    block: &'a mut [u64],
-    scratch: Scratch<'a, 's>,
-    options: &'a Options<'a>,
+    pub level: Level,
+    pub shape: Shape,
+    pub block: &'a mut [u64],
+    pub scratch: Scratch<'a, 's>,
+    pub options: Options<'a>,
     /// The least relative nugget.
-    floor: f64,
+    pub floor: f64,
     /// The most that jitter may move the emulator off a run.
     largest_miss: f64,
     /// The outputs' squared spread, or a stand-in if they do not vary.
-    square: f64,
+    pub square: f64,
     /// Those of the point last evaluated.
     estimates: Estimates,
 }
@@ -51,7 +51,7 @@ impl<'a, 's> Surface<'a, 's> {
         shape: Shape,
         block: &'a mut [u64],
         scratch: Scratch<'a, 's>,
-        options: &'a Options<'a>,
+        options: Options<'a>,
         floor: f64,
     ) -> Self {
         let parts = Parts::<f64>::carve(block, shape);
@@ -107,17 +107,17 @@ impl<'a, 's> Surface<'a, 's> {
     }
 
     /// Recasts information on scaling the variance and nugget together, in row and column `dim`.
-    fn recast_variance(&self, information: &mut [f64]) {
-        let (dim, size) = (self.shape.dim, self.shape.dim + 2);
+    fn recast_variance(&self, size: usize, information: &mut [f64]) {
+        let dim = self.shape.dim;
         let (before, rest) = information.split_at_mut(dim * size);
-        let (scaling, nugget) = rest.split_at_mut(size);
+        let (scaling, after) = rest.split_at_mut(size);
         if !self.profiles_variance() {
             // The variance moves while the nugget stays.
-            scaling.iter_mut().zip(&*nugget).for_each(|(entry, nugget)| *entry -= nugget);
+            scaling.iter_mut().zip(&*after).for_each(|(entry, nugget)| *entry -= nugget);
             information.chunks_exact_mut(size).for_each(|row| row[dim] -= row[dim + 1]);
         } else if scaling[dim] > 0.0 {
             // The variance follows the other variables, which lose what they share with it.
-            for row in before.chunks_exact_mut(size).chain([nugget]) {
+            for row in before.chunks_exact_mut(size).chain(after.chunks_exact_mut(size)) {
                 let share = row[dim] / scaling[dim];
                 row.iter_mut()
                     .zip(&*scaling)
@@ -143,7 +143,7 @@ impl Objective for Surface<'_, '_> {
         self.set_lengthscales(point);
         let mut parts = Parts::carve(self.block, shape);
         parts.summary[0].evaluations += 1;
-        parts.rescale(options.kernel);
+        parts.rescale(level, options.kernel);
         let mut tile = Tile::carve(self.scratch.0.tile, shape);
         if !parts.factorise(level, options.kernel, relative.max(self.floor), &mut tile) {
             return (f64::INFINITY, self.estimates);
@@ -170,12 +170,20 @@ impl Objective for Surface<'_, '_> {
         let counts = self.options.nugget == ESTIMATE || nugget / variance > self.floor;
         let relative = if counts { nugget / variance } else { 0.0 };
         let (tiles, changes) = &mut self.scratch;
-        gp.slopes_at(self.level, tiles, variance, relative, gradient);
-        gp.information(self.level, (tiles, changes), variance, relative, curvature);
-        self.recast_variance(curvature);
+        let size = gradient.len();
+        if size == dim + 2 {
+            gp.slopes_at(self.level, tiles, variance, relative, gradient);
+            gp.information(self.level, (tiles, changes), variance, relative, curvature);
+        } else {
+            let mut sweep = sweep::Scratch::carve(tiles.sweep, self.shape);
+            gp.sweep(self.level, (tiles.tile, &mut sweep), variance, relative);
+            gradient.copy_from_slice(sweep.slopes);
+            gp.inform(self.level, sweep.changes, sweep.slopes, variance, curvature);
+        }
+        self.recast_variance(size, curvature);
         // The change in the logarithm of a hyperparameter, for each unit of its variable.
         let rate = |index: usize| if index < dim { -0.5 } else { 1.0 };
-        for (i, row) in curvature.chunks_exact_mut(dim + 2).enumerate() {
+        for (i, row) in curvature.chunks_exact_mut(size).enumerate() {
             gradient[i] *= -rate(i);
             row.iter_mut().enumerate().for_each(|(j, entry)| *entry *= rate(i) * rate(j));
         }

@@ -1,8 +1,9 @@
 //! Adding a run without refitting.
 
 use super::block::{Parts, Variances};
-use super::condition::least_nugget;
+use super::condition::{extremes, least_nugget};
 use super::kernel::place_run;
+use super::output::Output;
 use super::predict::Column;
 use super::{Gp, Shape};
 use crate::error::check_length;
@@ -48,7 +49,7 @@ impl<'m> Gp<'m, f64> {
         ensure!(near, Value, "x is more than 1e60 length scales from the other runs");
 
         let mut column = Column::carve(work.take(Column::<f64>::words(shape))?, shape);
-        let miss = (y - gp.column_mean(level, &mut column, x)).abs();
+        let miss = (gp.output().latent(y) - gp.column_mean(level, &mut column, x)).abs();
         linalg::column::forward(level, gp.parts.factor, &[], &mut column.values[..panels(run)]);
         let solved = &column.values.as_flattened()[..run];
         let unknown = 1.0 - dot(level, solved, solved);
@@ -66,11 +67,17 @@ impl<'m> Gp<'m, f64> {
             variances.write(parts.variances);
         }
         linalg::append_row(parts.factor, solved, if pivot < 0.25 * least { least } else { pivot });
-        place_run(parts.z, run, x, parts.centre, parts.scale);
+        place_run(parts.z, shape.features(), run, column.point.iter().copied());
         parts.x[run * shape.dim..][..shape.dim].copy_from_slice(x);
         (parts.y[run], parts.order[run], parts.summary[0].runs) = (y, run as u32, run as u64 + 1);
         for ((lower, upper), &x) in parts.lower.iter_mut().zip(&mut *parts.upper).zip(x) {
             (*lower, *upper) = (lower.min(x), upper.max(x));
+        }
+        let mut output = Output::read(parts.output);
+        if !output.warp.covers(y - output.centre) {
+            // Past the pole the transform is so steep that this run would swamp the rest.
+            output.set_bend(output.bend, extremes(&parts.y[..=run]));
+            output.write(parts.output);
         }
         parts.solve(level);
         parts.invert_squares();

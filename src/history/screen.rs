@@ -3,8 +3,9 @@
 use super::{MAX_OUTPUTS, Observation};
 use crate::error::{Fact, check_count, check_length};
 use crate::gp::{Contents, Gp, Tile, Trend};
-use crate::linalg::{PANEL, TILE};
+use crate::linalg::{PANEL, Row, TILE};
 use crate::real::check_option;
+use crate::simd::dispatch;
 use crate::{Level, Real, Result, Workspace, ensure};
 
 /// An emulator of one output, with the observation of that output.
@@ -17,9 +18,39 @@ pub struct Target<'m, T = f64> {
 }
 
 impl<T: Real> Target<'_, T> {
+    /// The scores of up to 24 points, from their latent moments.
     #[inline(always)]
-    fn score(&self, mean: T, variance: T) -> T {
-        self.observation.implausibility(mean, variance + self.emulator.unexplained())
+    fn scores(&self, level: Level, mut mean: Row<T>, mut variance: Row<T>) -> Row<T> {
+        let gp = &self.emulator;
+        gp.restore_moments(level, gp.unexplained(), &mut mean, &mut variance);
+        dispatch!(level, T, |_zero| for lane in 0..TILE {
+            mean[lane] = self.observation.implausibility(mean[lane], variance[lane]);
+        });
+        mean
+    }
+
+    /// The least and the most that those scores can be, for any latent variances up to `bound`.
+    fn score_limits(&self, level: Level, mut mean: Row<T>, bound: Row<T>) -> [Row<T>; 2] {
+        let (gp, observation) = (&self.emulator, self.observation);
+        if !gp.is_skewed() {
+            return [bound, [T::ZERO; TILE]].map(|variance| self.scores(level, mean, variance));
+        }
+        // As the latent variance grows, the mean moves steadily away from the median, and the
+        // mean square about the median rises. That is never less than the variance.
+        let (mut median, mut variance) = (mean, bound.map(|bound| bound + gp.unexplained()));
+        gp.summarise_all(level, &mut median, &mut mean, &mut variance);
+        let (mut limits, errors) = ([mean; 2], observation.variance + observation.discrepancy);
+        dispatch!(level, T, |_zero| for lane in 0..TILE {
+            let [near, far] = [median[lane], mean[lane]].map(|end| end - observation.value);
+            let spread = (variance[lane] + (far - near) * (far - near)).root();
+            let furthest = near.magnitude().larger(far.magnitude());
+            let nearest = near.smaller(far).larger(-near.larger(far));
+            let slack = gp.rounding(observation.value.magnitude() + furthest + spread);
+            limits[0][lane] =
+                (nearest - slack) / ((spread + slack) * (spread + slack) + errors).root();
+            limits[1][lane] = (furthest + slack) / errors.root();
+        });
+        limits
     }
 }
 
@@ -95,8 +126,9 @@ pub fn scores<'m, T: Real>(
         for (x, columns) in x.chunks(TILE * shape.dim).zip(scores.chunks_mut(TILE * outputs)) {
             let mean = gp.tile_mean(level, &mut tile, x.chunks_exact(shape.dim));
             let variance = gp.tile_variance(level, &mut tile, x.len() / shape.dim, gp.runs());
-            for (lane, column) in columns.chunks_exact_mut(outputs).enumerate() {
-                column[output] = target.score(mean[lane], variance[lane]);
+            let found = target.scores(level, mean, variance);
+            for (column, score) in columns.chunks_exact_mut(outputs).zip(found) {
+                column[output] = score;
             }
         }
     }
@@ -105,8 +137,14 @@ pub fn scores<'m, T: Real>(
 
 fn score_alone<T: Real>(work: &mut Workspace<'_>, target: &Target<'_, T>, x: &[T]) -> Result<T> {
     let (mut mean, mut variance) = ([T::ZERO], [T::ZERO]);
-    target.emulator.predict(work, x, &mut mean, &mut variance)?;
-    Ok(target.score(mean[0], variance[0]))
+    target.emulator.moments(
+        work,
+        target.emulator.unexplained(),
+        x,
+        &mut mean,
+        Some(&mut variance),
+    )?;
+    Ok(target.observation.implausibility(mean[0], variance[0]))
 }
 
 /// Sets `keep` to 1 for each column of `x` that the rule keeps and to 0 for the rest, and returns
@@ -193,18 +231,17 @@ impl<T: Real> Sieve<'_, T> {
         let count = points.len();
         let mean = gp.tile_mean(self.level, &mut self.tile, points);
         let bound = gp.tile_variance(self.level, &mut self.tile, count, runs);
-        let (mut at_least, mut at_most) = (mean, mean);
-        crate::simd::dispatch!(self.level, T, |_zero| for lane in 0..TILE {
-            at_least[lane] = target.score(mean[lane], bound[lane]);
-            at_most[lane] = target.score(mean[lane], T::ZERO);
-        });
+        let [at_least, at_most] = match runs < gp.runs() {
+            true => target.score_limits(self.level, mean, bound),
+            false => [target.scores(self.level, mean, bound); 2],
+        };
         // A middle stage pays only if it goes well past the first.
         let next = if gp.runs() > 12 * PANEL { stage + 1 } else { STAGES - 1 };
         for lane in 0..count {
             let point = self.queues[stage][rest + lane];
             let fails = at_least[lane] > self.cutoff;
             self.lives[point] -= i32::from(fails);
-            if !fails & (at_most[lane] > self.cutoff) & (runs < gp.runs()) {
+            if !fails & (at_most[lane] > self.cutoff) {
                 self.enqueue(next, point);
             }
         }

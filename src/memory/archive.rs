@@ -44,17 +44,25 @@ impl Section {
     }
 }
 
+/// Those of an object's sections that its file holds.
+fn saved<O: Object>(sections: &[Section]) -> &[Section] {
+    let optional = sections.iter().rev().take(O::OPTIONAL);
+    &sections[..sections.len() - optional.take_while(|section| section.bytes == 0).count()]
+}
+
 /// The bytes that [`save`] writes for the object in `block`.
 pub fn file_size<O: Object>(block: &[u64]) -> Result<usize> {
     let sections = O::sections(O::open(block)?);
-    Ok(PREAMBLE + sections.as_ref().iter().map(Section::file_bytes).sum::<usize>() + CHECKSUM)
+    Ok(PREAMBLE
+        + saved::<O>(sections.as_ref()).iter().map(Section::file_bytes).sum::<usize>()
+        + CHECKSUM)
 }
 
 /// Writes the object in `block` to the start of `file`, and returns the bytes written.
 pub fn save<O: Object>(block: &[u64], file: &mut [u8]) -> Result<usize> {
     let size = file_size::<O>(block)?;
     ensure!(file.len() >= size, Memory, "file holds {} bytes, but needs {}", file.len(), size);
-    write(block, O::sections(O::open(block)?).as_ref(), &mut file[..size]);
+    write(block, saved::<O>(O::sections(O::open(block)?).as_ref()), &mut file[..size]);
     Ok(size)
 }
 
@@ -125,7 +133,7 @@ impl<'f> Archive<'f> {
     pub fn validate<O: Object>(&self) -> Result<O::Shape> {
         let shape = O::shape_in("file", &self.record("header")?)?;
         let mut rest = self.sections;
-        for section in O::sections(shape).as_ref() {
+        for section in saved::<O>(O::sections(shape).as_ref()) {
             let fits = rest.len() >= section.file_bytes() && rest[..LABEL] == section.label();
             ensure!(fits, File, "the file's section {} is missing or the wrong size", section.name);
             rest = &rest[section.file_bytes()..];

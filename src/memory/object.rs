@@ -50,6 +50,8 @@ pub trait Object {
     const NAME: &'static str;
     /// What its layout depends on.
     type Shape: Copy;
+    /// How many of its last sections a file leaves out when they are empty.
+    const OPTIONAL: usize = 0;
 
     /// Reads a shape from a header, refusing one past the limits.
     fn read_shape(extents: &[u64; 7]) -> Result<Self::Shape>;

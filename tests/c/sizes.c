@@ -17,6 +17,14 @@ TEST(emulator_and_design_macros_equal_the_queries) {
             SAME(block, EMUQ_GP_WORDS(double, dim, n, terms));
             SAME(scratch, EMUQ_GP_FIT_WORDS(dim, n, terms));
         }
+        emuq_gp_options usual;
+        OK(emuq_gp_defaults(&usual));
+        OK(emuq_gp_size(&h, &usual, (int64_t)dim, (int64_t)n, &block, &scratch));
+        uint64_t words[2][2] = {
+            {EMUQ_GP_DEFAULT_WORDS(double, dim, n), EMUQ_GP_DEFAULT_FIT_WORDS(dim, n)},
+            {EMUQ_GP_WORDS(double, dim, n, 1), EMUQ_GP_FIT_WORDS(dim, n, 1)}};
+        SAME(block, words[dim > 100][0]);
+        SAME(scratch, words[dim > 100][1]);
         OK(emuq_latin_hypercube_size(&h, (int64_t)dim, (int64_t)n, &scratch));
         SAME(scratch, EMUQ_LATIN_HYPERCUBE_WORDS(dim, n));
     }

@@ -74,6 +74,8 @@ impl<'a> Dense<'a> {
                 Kernel::SquaredExponential => (-r * r / 2.0).exp(),
                 Kernel::Matern32 => (1.0 + three) * (-three).exp(),
                 Kernel::Matern52 => (1.0 + five + five * five / 3.0) * (-five).exp(),
+                Kernel::Cauchy => 1.0 / (1.0 + r * r / 2.0),
+                Kernel::Automatic => panic!("name the kernel"),
             }
     }
 
@@ -81,7 +83,7 @@ impl<'a> Dense<'a> {
     fn column(&self, point: &[f64]) -> Vec<f64> {
         let terms = match self.trend {
             Trend::Zero => 0,
-            Trend::Constant => 1,
+            Trend::Constant | Trend::Automatic => 1,
             Trend::Linear => 1 + point.len(),
         };
         let basis = [1.0].iter().chain(point).take(terms).copied();

@@ -89,6 +89,10 @@ impl Data {
         self.fit_with_room(level, trend, options, 0)
     }
 
+    pub fn fit_default(&self, level: Level) -> Emulator {
+        self.fit(level, Trend::Automatic, &Options::default()).unwrap()
+    }
+
     pub fn fit_with_room(
         &self,
         level: Level,

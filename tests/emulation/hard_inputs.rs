@@ -119,7 +119,9 @@ fn remote_points_get_the_prior() {
     for (level, kernel, _) in models() {
         let data = Data::sample(3, 1, 9, wave);
         let emulator = data.fit(level, Trend::Zero, &fixed(kernel, &[0.1], 2.0, 0.0)).unwrap();
-        for x in [1e4, -1e200, f64::MAX] {
+        // Cauchy correlations fall only as a power, so they take longer to vanish.
+        let nearest = if kernel == Kernel::Cauchy { 1e170 } else { 1e4 };
+        for x in [nearest, -1e200, f64::MAX] {
             assert_predicts(&emulator, x, (0.0, 2.0), 0.0);
         }
     }

@@ -6,6 +6,7 @@ mod support;
 mod dense;
 mod fixture;
 
+mod choice;
 mod export;
 mod hard_inputs;
 mod prediction;
@@ -14,4 +15,5 @@ mod refusals;
 mod scores;
 mod screening;
 mod search;
+mod transformed;
 mod update;

@@ -23,10 +23,12 @@ fn for_each_case(name: &str, check: impl Fn(&Emulator, &[f64], Vec<Row>)) {
                 Kernel::SquaredExponential => "se",
                 Kernel::Matern32 => "matern32",
                 Kernel::Matern52 => "matern52",
+                // The tables have no others; the dense oracle covers them.
+                _ => continue,
             };
             let trend_name = match trend {
                 Trend::Zero => "zero",
-                Trend::Constant => "constant",
+                Trend::Constant | Trend::Automatic => "constant",
                 Trend::Linear => "linear",
             };
             let mut rows = table(name);

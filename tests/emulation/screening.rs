@@ -133,3 +133,24 @@ fn bad_rules_and_candidates_are_refused() {
     refused(one, rule, &[0.5, 0.5, f64::INFINITY], ErrorKind::Value, "x[2] is inf");
     assert_eq!(kept(level, one, rule, &[]).unwrap(), []);
 }
+
+#[test]
+fn skewed_emulators_are_screened_exactly_and_scored_as_they_predict() {
+    let x = uniforms(4, 3 * 400);
+    for level in Level::available() {
+        let emulators = crate::transformed::skewed(level, 110);
+        let singles =
+            emulators.each_ref().map(|e| e.export::<f32>(&ExportOptions::default()).unwrap().0);
+        for sd in [0.0, 0.02, 1.0] {
+            assert_same_decisions::<f64>(&emulators, sd, &x);
+            assert_same_decisions::<f32>(&singles, sd, &x);
+        }
+        let target = targets::<f64>(&emulators, 0.02)[0];
+        let (mut mean, mut variance) = ([0.0; 400], [0.0; 400]);
+        emulators[0].call(|gp, work| gp.predict_run(work, &x, &mut mean, &mut variance)).unwrap();
+        for (point, score) in all_scores(level, &[target], &x).iter().enumerate() {
+            let expected = target.observation.implausibility(mean[point], variance[point]);
+            assert!((score - expected).abs() <= 1e-9 * expected);
+        }
+    }
+}

@@ -27,11 +27,12 @@ static emuq_handle *fit(const emuq_gp_options *options, int dim, int n, const do
     return h;
 }
 
-/* The default fit, or the plain one: no trend and no nugget. */
+/* The default fit, or the plain one: Matern 5/2 with no trend and no nugget. */
 emuq_handle *gp_estimate(int dim, int n, const double *x, const double *y, int plain) {
     emuq_gp_options options;
     emuq_gp_defaults(&options);
     if (plain) {
+        options.kernel = EMUQ_KERNEL_MATERN52;
         options.trend = EMUQ_TREND_ZERO;
         options.nugget = 0;
     }
@@ -43,6 +44,7 @@ emuq_handle *gp_condition(int dim, int n, const double *x, const double *y, cons
                           double nugget) {
     emuq_gp_options options;
     emuq_gp_defaults(&options);
+    options.kernel = EMUQ_KERNEL_MATERN52;
     options.trend = EMUQ_TREND_ZERO;
     options.variance = 1;
     options.nugget = nugget;

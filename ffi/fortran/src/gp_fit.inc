@@ -2,8 +2,9 @@
 
   !> Fits the outputs y(i) at the points x(:, i), by marginal likelihood.
   !>
-  !> - kernel is "se", "matern32" or "matern52", the default.
-  !> - trend is "zero", "constant", the default, or "linear".
+  !> - kernel is "se", "matern32", "matern52" or "cauchy". By default it is chosen.
+  !> - trend is "zero", "constant" or "linear".
+  !> - Naming any part of the model turns off the transform of the output and warps of the inputs.
   !> - Giving variance, lengthscale or nugget fixes it. lengthscale has one value for all inputs or
   !>   one for each, and those that are EMUQ_ESTIMATE stay free.
   !> - restarts adds searches from random starting points.

@@ -30,7 +30,8 @@ contains
     call same([x], [design], "designs")
     do k = 1, 2
       call emuqf_gp_fit(blocks(:, k), length, EMUQ_KERNEL_MATERN32, EMUQ_TREND_LINEAR, &
-          EMUQ_ESTIMATE, 1e-4_dp, 0, 0, 2, 20, x, waves(k, x), k == 2, [0.5_dp, 0.6_dp], ierr)
+          EMUQ_ESTIMATE, 1e-4_dp, 0, 0, EMUQ_TRANSFORMS_OFF, 2, 20, x, waves(k, x), k == 2, &
+          [0.5_dp, 0.6_dp], ierr)
     end do
     call gp(1)%fit(x, waves(1, x), "matern32", "linear", nugget=1e-4_dp)
     call gp(2)%fit(x, waves(2, x), "matern32", "linear", lengthscale=[0.5_dp, 0.6_dp], &

@@ -29,7 +29,7 @@ contains
     call refused(EMUQ_ERROR_SHAPE, "emuq_gp%fit: x has 2 columns, but needs 10")
     call gp%fit(x, y, kernel="gaussian", stat=stat, errmsg=errmsg)
     call refused(EMUQ_ERROR_VALUE, &
-        "kernel is 'gaussian', but must be one of se, matern32, matern52")
+        "kernel is 'gaussian', but must be one of se, matern32, matern52, cauchy, automatic")
     call gp%fit(x, y, lengthscale=y(:3), stat=stat, errmsg=errmsg)
     call refused(EMUQ_ERROR_SHAPE, "lengthscale has 3 values, but needs 2")
     call gp%fit(x(:0, :), y, stat=stat, errmsg=errmsg)

@@ -21,7 +21,8 @@ use emuq::{Error, Result};
 
 /// Fails the build unless the header's constants are the codes of the core's variants.
 macro_rules! same_codes {
-    ($kind:ty: $($variant:ident = $constant:ident),* $(,)?) => {
+    ($kind:ty: $($variant:ident = $constant:ident),* $(,)? $(; $open:ident = $open_constant:ident)?) => {
+        $(const _: () = assert!(<$kind>::$open as i32 == $open_constant);)?
         const _: () = assert!(
             $(<$kind>::$variant as i32 == $constant &&)* <$kind>::ALL.len() == [$($constant),*].len()
         );

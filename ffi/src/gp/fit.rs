@@ -3,7 +3,7 @@
 use crate::boundary::{self, bytes, count, defaults, extent, guard};
 use crate::handle::emuq_handle;
 use core::ffi::c_void;
-use emuq::gp::{ESTIMATE, Gp, Kernel, Options, Shape, Trend};
+use emuq::gp::{ESTIMATE, Gp, Kernel, Options, Shape, Transforms, Trend};
 use emuq::{Result, ensure};
 
 /// Stands for a hyperparameter that is to be estimated.
@@ -16,11 +16,17 @@ pub const EMUQ_KERNEL_SE: i32 = 1;
 pub const EMUQ_KERNEL_MATERN32: i32 = 2;
 /// (1 + sqrt(5) r + 5 r^2 / 3) exp(-sqrt(5) r).
 pub const EMUQ_KERNEL_MATERN52: i32 = 3;
+/// 1 / (1 + r^2 / 2).
+pub const EMUQ_KERNEL_CAUCHY: i32 = 4;
+/// Chosen from the runs.
+pub const EMUQ_KERNEL_AUTOMATIC: i32 = 5;
 
 boundary::same_codes!(Kernel:
     SquaredExponential = EMUQ_KERNEL_SE,
     Matern32 = EMUQ_KERNEL_MATERN32,
     Matern52 = EMUQ_KERNEL_MATERN52,
+    Cauchy = EMUQ_KERNEL_CAUCHY;
+    Automatic = EMUQ_KERNEL_AUTOMATIC
 );
 
 /// A prior mean of zero.
@@ -29,20 +35,36 @@ pub const EMUQ_TREND_ZERO: i32 = 1;
 pub const EMUQ_TREND_CONSTANT: i32 = 2;
 /// An unknown constant and a slope for each input, integrated out.
 pub const EMUQ_TREND_LINEAR: i32 = 3;
+/// Left to the fit: an unknown constant, with any drift carried by the kernel's ridge.
+pub const EMUQ_TREND_AUTOMATIC: i32 = 4;
 
 boundary::same_codes!(Trend:
     Zero = EMUQ_TREND_ZERO,
     Constant = EMUQ_TREND_CONSTANT,
-    Linear = EMUQ_TREND_LINEAR,
+    Linear = EMUQ_TREND_LINEAR;
+    Automatic = EMUQ_TREND_AUTOMATIC
+);
+
+/// Transform the output and warp the inputs only if no part of the model is named.
+pub const EMUQ_TRANSFORMS_AUTOMATIC: i32 = 1;
+/// Never do.
+pub const EMUQ_TRANSFORMS_OFF: i32 = 2;
+/// Do even if parts are named. They then describe the transformed output.
+pub const EMUQ_TRANSFORMS_ON: i32 = 3;
+
+boundary::same_codes!(Transforms:
+    Automatic = EMUQ_TRANSFORMS_AUTOMATIC,
+    Off = EMUQ_TRANSFORMS_OFF,
+    On = EMUQ_TRANSFORMS_ON,
 );
 
 /// How to fit an emulator. Start from `emuq_gp_defaults`.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct emuq_gp_options {
-    /// An `EMUQ_KERNEL_` code; Matern 5/2 by default.
+    /// An `EMUQ_KERNEL_` code; automatic by default.
     pub kernel: i32,
-    /// An `EMUQ_TREND_` code; constant by default.
+    /// An `EMUQ_TREND_` code; automatic by default.
     pub trend: i32,
     /// The prior variance of the function; `EMUQ_ESTIMATE` by default.
     pub variance: f64,
@@ -52,13 +74,31 @@ pub struct emuq_gp_options {
     pub restarts: i64,
     /// The runs to leave room for, so that more can be added. 0, the default, is just those fitted.
     pub capacity: i64,
+    /// An `EMUQ_TRANSFORMS_` code; automatic by default.
+    pub transforms: i32,
 }
 
 impl emuq_gp_options {
+    /// With every length scale estimated.
+    fn model(&self) -> Result<Options<'static>> {
+        let (kernel, restarts) =
+            (Kernel::from_code(self.kernel.into())?, count("restarts", self.restarts)? as u64);
+        Ok(Options {
+            kernel,
+            variance: self.variance,
+            nugget: self.nugget,
+            restarts,
+            ..Options::default()
+        })
+    }
+
     fn shape(&self, dim: i64, n: i64) -> Result<Shape> {
         let (n, capacity) = (count("n", n)?, count("capacity", self.capacity)?);
         ensure!(capacity == 0 || capacity >= n, Shape, "capacity is {}, but n is {}", capacity, n);
-        Shape::new(count("dim", dim)?, capacity.max(n), Trend::from_code(self.trend.into())?)
+        let shape =
+            Shape::new(count("dim", dim)?, capacity.max(n), Trend::from_code(self.trend.into())?);
+        Shape { transforms: Transforms::from_code(self.transforms.into())?, ..shape }
+            .trimmed(&self.model()?)
             .check()
     }
 }
@@ -67,8 +107,12 @@ impl emuq_gp_options {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn emuq_gp_defaults(options: *mut emuq_gp_options) -> i32 {
     let Options { kernel, variance, nugget, restarts, .. } = Options::default();
-    let (kernel, trend, restarts) = (kernel as i32, EMUQ_TREND_CONSTANT, restarts as i64);
-    defaults(options, emuq_gp_options { kernel, trend, variance, nugget, restarts, capacity: 0 })
+    let (kernel, trend, restarts) = (kernel as i32, EMUQ_TREND_AUTOMATIC, restarts as i64);
+    let (capacity, transforms) = (0, EMUQ_TRANSFORMS_AUTOMATIC);
+    defaults(
+        options,
+        emuq_gp_options { kernel, trend, variance, nugget, restarts, capacity, transforms },
+    )
 }
 
 /// The block and scratch that `emuq_gp_fit` needs for `n` runs in `dim` inputs. That scratch also
@@ -107,13 +151,10 @@ pub unsafe extern "C" fn emuq_gp_fit(
         let shape = given.shape(dim, n)?;
         let (x, y) = (call.input("x", x, extent(dim, n)?)?, call.input("y", y, count("n", n)?)?);
         let options = Options {
-            kernel: Kernel::from_code(given.kernel.into())?,
             lengthscale: call
                 .optional_input("lengthscale", lengthscale, shape.dim)?
                 .unwrap_or(&[ESTIMATE]),
-            variance: given.variance,
-            nugget: given.nugget,
-            restarts: count("restarts", given.restarts)? as u64,
+            ..given.model()?
         };
         Gp::fit(call.block_mut()?, &mut call.work()?, shape, &options, x, y).map(drop)
     })

@@ -3,8 +3,9 @@
 use super::emulator;
 use crate::boundary::{count, extent, guard};
 use crate::handle::emuq_handle;
+use emuq::Real;
 use emuq::error::check_length;
-use emuq::{Real, gp::Gp};
+use emuq::gp::{ACTIVE, Choices, Gp, Trend};
 
 /// An emulator's sizes and fitted values.
 #[repr(C)]
@@ -29,7 +30,7 @@ pub struct emuq_gp_info {
     pub evaluations: i64,
     /// The prior variance of the function.
     pub variance: f64,
-    /// The variance of the noise in a run.
+    /// The variance of the noise in a run. Both variances are of the transformed output.
     pub nugget: f64,
     /// Variance that was added to the nugget to keep the covariance matrix invertible.
     pub jitter: f64,
@@ -47,7 +48,8 @@ unsafe fn describe<T: Real>(h: *mut emuq_handle, info: *mut emuq_gp_info) -> i32
             capacity: shape.capacity as i64,
             terms: shape.terms() as i64,
             kernel: gp.kernel() as i32,
-            trend: shape.trend as i32,
+            trend: if shape.trend == Trend::Automatic { Trend::Constant } else { shape.trend }
+                as i32,
             contents: shape.contents as i32,
             converged: converged.into(),
             evaluations: evaluations as i64,
@@ -70,6 +72,62 @@ pub unsafe extern "C" fn emuq_gp_describe(h: *mut emuq_handle, info: *mut emuq_g
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn emuq_gp_describe_f32(h: *mut emuq_handle, info: *mut emuq_gp_info) -> i32 {
     describe::<f32>(h, info)
+}
+
+/// The form that a fit took, beyond its kernel and trend. `emuq_emulator_summary` puts it in words.
+#[repr(C)]
+pub struct emuq_gp_choices_info {
+    /// The logarithm of the output transform's slope at the lowest run over that at the highest,
+    /// or 0 if the output is not transformed.
+    pub bend: f64,
+    /// Inputs whose warps change their slope by a tenth or more.
+    pub warped: i64,
+    /// 1 if the kernel is a product with a factor for each input, and 0 if it is radial.
+    pub product: i32,
+    /// 1 if the kernel also sees a weighted sum of the inputs.
+    pub ridge: i32,
+    /// The factor on the posterior variance that allows for having chosen all this.
+    pub inflation: f64,
+}
+
+/// What the fit chose.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_gp_choices(
+    h: *mut emuq_handle,
+    info: *mut emuq_gp_choices_info,
+) -> i32 {
+    guard(h, |call| {
+        let Choices { bend, warped, product, ridge, inflation } =
+            Gp::<f64>::view(call.block()?)?.choices();
+        let (warped, product, ridge) = (warped as i64, product.into(), ridge.into());
+        *call.place("info", info)? =
+            emuq_gp_choices_info { bend, warped, product, ridge, inflation };
+        Ok(())
+    })
+}
+
+/// Each input's share of the mean's squared slope at the runs, and 1 in `active` for each share
+/// above 1e-4.
+///
+/// Arrays: activity[dim], active[dim].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_gp_activity(
+    h: *mut emuq_handle,
+    dim: i64,
+    activity: *mut f64,
+    active: *mut i32,
+) -> i32 {
+    guard(h, |call| {
+        let (gp, dim) = (emulator::<f64>(call, dim)?, count("dim", dim)?);
+        let (activity, active) =
+            (call.output("activity", activity, dim)?, call.output("active", active, dim)?);
+        gp.activity(&mut call.work()?, activity)?;
+        active
+            .iter_mut()
+            .zip(&*activity)
+            .for_each(|(flag, &share)| *flag = (share > ACTIVE).into());
+        Ok(())
+    })
 }
 
 /// Each input's length scale, and its lowest and highest training value.

@@ -90,8 +90,8 @@ pub unsafe extern "C" fn emuq_gp_mean_f32(
     mean_at(h, dim, n, x, mean)
 }
 
-/// The mean and variance of the function at each point. Add the nugget for the variance of a new
-/// observation.
+/// The mean and variance of the function at each point. `emuq_emulator_predict` also gives those of
+/// a new run, and `emuq_emulator_quantile` the quantiles of both.
 ///
 /// Arrays: x[dim * n], mean[n], variance[n].
 #[unsafe(no_mangle)]

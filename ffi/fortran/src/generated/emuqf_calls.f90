@@ -474,7 +474,7 @@ subroutine emuqf_resample_systematic(uniform, n, weights, ancestors, ierr)
   call conclude(c, "emuqf_resample_systematic", ierr)
 end subroutine emuqf_resample_systematic
 
-subroutine emuqf_gp_defaults(kernel, trend, variance, nugget, restarts, capacity, ierr)
+subroutine emuqf_gp_defaults(kernel, trend, variance, nugget, restarts, capacity, transforms, ierr)
   use emuqf_support
   implicit none
   integer, intent(inout) :: kernel
@@ -483,6 +483,7 @@ subroutine emuqf_gp_defaults(kernel, trend, variance, nugget, restarts, capacity
   real(c_double), intent(inout) :: nugget
   integer, intent(inout) :: restarts
   integer, intent(inout) :: capacity
+  integer, intent(inout) :: transforms
   integer, intent(inout) :: ierr
   type(emuq_c_call), target :: c
   type(emuq_c_gp_options) :: options_
@@ -494,11 +495,13 @@ subroutine emuqf_gp_defaults(kernel, trend, variance, nugget, restarts, capacity
     nugget = options_%nugget
     restarts = narrowed(options_%restarts)
     capacity = narrowed(options_%capacity)
+    transforms = options_%transforms
   end if
   call conclude(c, "emuqf_gp_defaults", ierr)
 end subroutine emuqf_gp_defaults
 
-subroutine emuqf_gp_size(kernel, trend, variance, nugget, restarts, capacity, dim, n, length, ierr)
+subroutine emuqf_gp_size(kernel, trend, variance, nugget, restarts, capacity, transforms, dim, n, &
+    length, ierr)
   use emuqf_support
   implicit none
   integer, intent(in) :: kernel
@@ -507,6 +510,7 @@ subroutine emuqf_gp_size(kernel, trend, variance, nugget, restarts, capacity, di
   real(c_double), intent(in) :: nugget
   integer, intent(in) :: restarts
   integer, intent(in) :: capacity
+  integer, intent(in) :: transforms
   integer, intent(in) :: dim
   integer, intent(in) :: n
   integer, intent(inout) :: length
@@ -521,6 +525,7 @@ subroutine emuqf_gp_size(kernel, trend, variance, nugget, restarts, capacity, di
   options_%nugget = nugget
   options_%restarts = int(restarts, c_int64_t)
   options_%capacity = int(capacity, c_int64_t)
+  options_%transforms = int(transforms, c_int32_t)
   if (c%ok()) c%status = emuq_c_gp_size(c%h, options_, int(dim, c_int64_t), int(n, c_int64_t), &
       block_size_, scratch_size_)
   if (c%ok()) then
@@ -529,8 +534,8 @@ subroutine emuqf_gp_size(kernel, trend, variance, nugget, restarts, capacity, di
   call conclude(c, "emuqf_gp_size", ierr)
 end subroutine emuqf_gp_size
 
-subroutine emuqf_gp_fit(block, lblock, kernel, trend, variance, nugget, restarts, capacity, dim, &
-    n, x, y, has_lengthscale, lengthscale, ierr)
+subroutine emuqf_gp_fit(block, lblock, kernel, trend, variance, nugget, restarts, capacity, &
+    transforms, dim, n, x, y, has_lengthscale, lengthscale, ierr)
   use emuqf_support
   implicit none
   real(c_double), intent(inout) :: block(*)
@@ -541,6 +546,7 @@ subroutine emuqf_gp_fit(block, lblock, kernel, trend, variance, nugget, restarts
   real(c_double), intent(in) :: nugget
   integer, intent(in) :: restarts
   integer, intent(in) :: capacity
+  integer, intent(in) :: transforms
   integer, intent(in) :: dim
   integer, intent(in) :: n
   real(c_double), intent(in) :: x(*)
@@ -564,6 +570,7 @@ contains
     options_%nugget = nugget
     options_%restarts = int(restarts, c_int64_t)
     options_%capacity = int(capacity, c_int64_t)
+    options_%transforms = int(transforms, c_int32_t)
     if (c%ok()) c%status = emuq_c_gp_size(c%h, options_, int(dim, c_int64_t), int(n, c_int64_t), &
         block_size_, scratch_size_)
     call c%reserve(scratch_size_)
@@ -841,6 +848,62 @@ contains
     call conclude(c, "emuqf_gp_describe", ierr)
   end subroutine with_targets
 end subroutine emuqf_gp_describe
+
+subroutine emuqf_gp_choices(block, lblock, bend, warped, product, ridge, inflation, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(inout) :: bend
+  integer, intent(inout) :: warped
+  integer, intent(inout) :: product
+  integer, intent(inout) :: ridge
+  real(c_double), intent(inout) :: inflation
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_gp_choices_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gp_choices(c%h, info_)
+    if (c%ok()) then
+      bend = info_%bend
+      warped = narrowed(info_%warped)
+      product = info_%product
+      ridge = info_%ridge
+      inflation = info_%inflation
+    end if
+    call conclude(c, "emuqf_gp_choices", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gp_choices
+
+subroutine emuqf_gp_activity(block, lblock, dim, activity, active, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  real(c_double), intent(inout) :: activity(*)
+  integer, intent(inout) :: active(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: active_(:)
+    call attach(c, block, lblock)
+    allocate(active_(dim))
+    active_ = 0
+    if (c%ok()) c%status = emuq_c_gp_activity(c%h, int(dim, c_int64_t), activity, active_)
+    if (c%ok()) then
+      active(:dim) = int(active_)
+    end if
+    call conclude(c, "emuqf_gp_activity", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gp_activity
 
 subroutine emuqf_gp_inputs(block, lblock, dim, lengthscale, lower, upper, ierr)
   use emuqf_support

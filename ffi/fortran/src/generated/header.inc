@@ -53,9 +53,15 @@
   integer, parameter, public :: EMUQ_KERNEL_SE = 1
   integer, parameter, public :: EMUQ_KERNEL_MATERN32 = 2
   integer, parameter, public :: EMUQ_KERNEL_MATERN52 = 3
+  integer, parameter, public :: EMUQ_KERNEL_CAUCHY = 4
+  integer, parameter, public :: EMUQ_KERNEL_AUTOMATIC = 5
   integer, parameter, public :: EMUQ_TREND_ZERO = 1
   integer, parameter, public :: EMUQ_TREND_CONSTANT = 2
   integer, parameter, public :: EMUQ_TREND_LINEAR = 3
+  integer, parameter, public :: EMUQ_TREND_AUTOMATIC = 4
+  integer, parameter, public :: EMUQ_TRANSFORMS_AUTOMATIC = 1
+  integer, parameter, public :: EMUQ_TRANSFORMS_OFF = 2
+  integer, parameter, public :: EMUQ_TRANSFORMS_ON = 3
   integer, parameter, public :: EMUQ_CONTENTS_FULL = 1
   integer, parameter, public :: EMUQ_CONTENTS_MEAN_ONLY = 2
   integer, parameter, public :: EMUQ_OF_FUNCTION = 1
@@ -86,10 +92,10 @@
   integer, parameter, public :: EMUQ_DISTANCE_MAXIMUM = 2
   integer, parameter, public :: EMUQ_DISTANCE_USER = 3
 
-  character(len=*), parameter :: kernel_names(3) = &
-      [character(len=16) :: "se", "matern32", "matern52"]
-  character(len=*), parameter :: trend_names(3) = &
-      [character(len=16) :: "zero", "constant", "linear"]
+  character(len=*), parameter :: kernel_names(5) = &
+      [character(len=16) :: "se", "matern32", "matern52", "cauchy", "automatic"]
+  character(len=*), parameter :: trend_names(4) = &
+      [character(len=16) :: "zero", "constant", "linear", "automatic"]
   character(len=*), parameter :: contents_names(2) = &
       [character(len=16) :: "full", "mean_only"]
   character(len=*), parameter :: resampling_names(4) = &
@@ -177,6 +183,7 @@
     real(c_double) :: nugget = 0
     integer(c_int64_t) :: restarts = 0
     integer(c_int64_t) :: capacity = 0
+    integer(c_int32_t) :: transforms = 0
   end type emuq_c_gp_options
 
   type, bind(c), public :: emuq_c_gp_info
@@ -194,6 +201,14 @@
     real(c_double) :: jitter = 0
     real(c_double) :: unexplained = 0
   end type emuq_c_gp_info
+
+  type, bind(c), public :: emuq_c_gp_choices_info
+    real(c_double) :: bend = 0
+    integer(c_int64_t) :: warped = 0
+    integer(c_int32_t) :: product = 0
+    integer(c_int32_t) :: ridge = 0
+    real(c_double) :: inflation = 0
+  end type emuq_c_gp_choices_info
 
   type, bind(c), public :: emuq_c_gp_export_options
     integer(c_int32_t) :: precision = 0
@@ -371,6 +386,14 @@
     real(c_double) :: unexplained = 0
   end type emuq_gp_info
 
+  type, public :: emuq_gp_choices_info
+    real(c_double) :: bend = 0
+    integer :: warped = 0
+    integer :: product = 0
+    integer :: ridge = 0
+    real(c_double) :: inflation = 0
+  end type emuq_gp_choices_info
+
   type, public :: emuq_gp_export_info
     real(c_double) :: mean_error = 0
     real(c_double) :: relative_error = 0
@@ -425,6 +448,7 @@
   public :: emuq_plain
   interface emuq_plain
     module procedure plain_gp_info
+    module procedure plain_gp_choices_info
     module procedure plain_gp_export_info
     module procedure plain_emulator_info
     module procedure plain_sensitivity_info
@@ -447,11 +471,11 @@
       emuq_c_gp_resize, emuq_c_gp_mean, emuq_c_gp_mean_f32, emuq_c_gp_predict, &
       emuq_c_gp_predict_f32, emuq_c_gp_outside, emuq_c_gp_outside_f32, emuq_c_gp_gradient, &
       emuq_c_gp_joint_size, emuq_c_gp_covariance, emuq_c_gp_draw, emuq_c_gp_describe, &
-      emuq_c_gp_describe_f32, emuq_c_gp_inputs, emuq_c_gp_coefficients, emuq_c_gp_training, &
-      emuq_c_gp_log_marginal, emuq_c_gp_log_marginal_gradient, emuq_c_gp_leave_one_out, &
-      emuq_c_gp_export_defaults, emuq_c_gp_export_size, emuq_c_gp_export, &
-      emuq_c_emulator_describe, emuq_c_emulator_summary, emuq_c_emulator_range, &
-      emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
+      emuq_c_gp_describe_f32, emuq_c_gp_choices, emuq_c_gp_activity, emuq_c_gp_inputs, &
+      emuq_c_gp_coefficients, emuq_c_gp_training, emuq_c_gp_log_marginal, &
+      emuq_c_gp_log_marginal_gradient, emuq_c_gp_leave_one_out, emuq_c_gp_export_defaults, &
+      emuq_c_gp_export_size, emuq_c_gp_export, emuq_c_emulator_describe, emuq_c_emulator_summary, &
+      emuq_c_emulator_range, emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
       emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, emuq_c_emulator_joint_size, &
       emuq_c_emulator_covariance, emuq_c_emulator_draw, emuq_c_emulator_leave_one_out, &
       emuq_c_independent_join_size, emuq_c_independent_join, emuq_c_emulator_input_names, &
@@ -1203,6 +1227,26 @@
       type(emuq_c_gp_info), intent(inout) :: info
       integer(c_int32_t) :: emuq_c_gp_describe_f32
     end function emuq_c_gp_describe_f32
+
+    function emuq_c_gp_choices(h, info) &
+        bind(c, name="emuq_gp_choices")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gp_choices_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_gp_choices
+    end function emuq_c_gp_choices
+
+    function emuq_c_gp_activity(h, dim, activity, active) &
+        bind(c, name="emuq_gp_activity")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      real(c_double), intent(inout) :: activity(*)
+      integer(c_int32_t), intent(inout) :: active(*)
+      integer(c_int32_t) :: emuq_c_gp_activity
+    end function emuq_c_gp_activity
 
     function emuq_c_gp_inputs(h, dim, lengthscale, lower, upper) &
         bind(c, name="emuq_gp_inputs")

@@ -18,6 +18,16 @@
     info%unexplained = raw%unexplained
   end function plain_gp_info
 
+  pure function plain_gp_choices_info(raw) result(info)
+    type(emuq_c_gp_choices_info), intent(in) :: raw
+    type(emuq_gp_choices_info) :: info
+    info%bend = raw%bend
+    info%warped = int(raw%warped)
+    info%product = int(raw%product)
+    info%ridge = int(raw%ridge)
+    info%inflation = raw%inflation
+  end function plain_gp_choices_info
+
   pure function plain_gp_export_info(raw) result(info)
     type(emuq_c_gp_export_info), intent(in) :: raw
     type(emuq_gp_export_info) :: info

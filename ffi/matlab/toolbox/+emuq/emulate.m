@@ -2,9 +2,10 @@ function em = emulate(x, y, varargin)
     % EMULATE  Fit a Gaussian-process emulator to simulator runs.
     %   EM = emuq.emulate(X, Y) fits by marginal likelihood. X has a row for each run, or is a
     %   struct or table of named columns, and Y has a value for each. Runs with NaN are left out,
-    %   with a warning. Options:
-    %     kernel       'matern52' (the default), 'matern32' or 'se'.
-    %     trend        'constant' (the default), 'zero' or 'linear'. It is integrated out.
+    %   with a warning. By default it also transforms the output and warps the inputs; naming any
+    %   part of the model turns that off. Options:
+    %     kernel       'matern52', 'matern32', 'se' or 'cauchy'. By default it is chosen.
+    %     trend        'constant', 'zero' or 'linear'. It is integrated out.
     %     variance     The function's prior variance. By default it is estimated.
     %     lengthscale  One value, one for each input, or a struct by name. NaN is estimated.
     %     nugget       The variance of the noise in a run; 0 interpolates. By default, estimated.

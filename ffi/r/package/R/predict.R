@@ -13,9 +13,15 @@ predict.emuq_emulator <- function(object, newdata, sd = TRUE, noise = FALSE,
   handle <- emulator_handle(object)
   points <- emulator_points(object, newdata)
   if (sd) {
-    result <- pointwise("gp_predict", handle, points)
-    extra <- if (noise) object$nugget + object$jitter else 0
-    result <- list(mean = result$mean, sd = sqrt(result$variance + extra))
+    result <- if (noise) {
+      pointwise(
+        "emulator_predict", handle, points,
+        of = constants$OF_RUN, outputs = 1
+      )
+    } else {
+      pointwise("gp_predict", handle, points)
+    }
+    result <- list(mean = drop(result$mean), sd = sqrt(drop(result$variance)))
   } else {
     result <- list(mean = pointwise("gp_mean", handle, points))
   }

@@ -20,9 +20,10 @@ add_runs(em, x, y)
 if there is one input.}
 \item{y}{The output of each run. Runs with \code{NA} here or in \code{x} are
 dropped, with a warning.}
-\item{kernel}{\code{"se"} (squared exponential), \code{"matern32"} or
-\code{"matern52"}, the default.}
-\item{trend}{\code{"zero"}, \code{"constant"}, the default, or \code{"linear"}.
+\item{kernel}{\code{"se"} (squared exponential), \code{"matern32"},
+\code{"matern52"} or \code{"cauchy"}. By default it is chosen, with a transform of
+the output and warps of the inputs. Naming any part of the model turns those off.}
+\item{trend}{\code{"zero"}, \code{"constant"} or \code{"linear"}.
 Its coefficients are integrated out.}
 \item{variance}{The prior variance of the function.}
 \item{lengthscale}{One length scale, or one for each input, in the input's units.

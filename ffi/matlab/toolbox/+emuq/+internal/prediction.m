@@ -7,11 +7,16 @@ function [result, sd, outside] = prediction(em, given, wanted)
     chosen = emuq.internal.options(struct('sd', true, 'noise', false, 'outside', false), ...
                                    given(2:end));
     [x, known] = emuq.internal.points('newdata', given{1}, fields.inputs);
-    nugget = double(emuq.internal.flag('noise', chosen.noise)) * (fields.nugget + fields.jitter);
+    noise = emuq.internal.flag('noise', chosen.noise);
     [sd, outside] = deal([]);
     if emuq.internal.flag('sd', chosen.sd)
-        [m, variance] = emuq_gateway('gp_predict', fields.bytes, x);
-        sd = emuq.internal.spread(sqrt(variance + nugget), known);
+        if noise
+            of = emuq.internal.code('of', 'run');
+            [m, variance] = emuq_gateway('emulator_predict', fields.bytes, of, 1, x);
+        else
+            [m, variance] = emuq_gateway('gp_predict', fields.bytes, x);
+        end
+        sd = emuq.internal.spread(sqrt(variance), known);
         result = struct('mean', emuq.internal.spread(m, known), 'sd', sd);
     else
         result.mean = emuq.internal.spread(emuq_gateway('gp_mean', fields.bytes, x), known);
