@@ -329,7 +329,13 @@ pub unsafe extern "C" fn emuq_answer(h: *mut emuq_handle, dim: i64, n: i64, y: *
             ticket = request.ticket;
             Ok(())
         })?;
-        running.tell((ticket, 0, n, Outcome::Ok))
+        running.tell((ticket, 0, n, Outcome::Ok)).or_else(|refusal| {
+            // Only ABC refuses answers, and its unanswered outputs are NaN.
+            running.with_request(n, |request| {
+                request.output[..y.len()].fill(f64::NAN);
+                Err(refusal)
+            })
+        })
     })
 }
 

@@ -186,3 +186,15 @@ TEST(senseless_options_are_refused) {
     REFUSED(INIT(&options, &prior, &missing, NULL), EMUQ_ERROR_VALUE, "observed[0] is NaN");
     REFUSED(INIT(&options, &prior, &observed, &prior), EMUQ_ERROR_VALUE, "tolerance has no use");
 }
+
+TEST(a_negative_distance_is_refused_and_not_kept) {
+    const emuq_dist prior = {EMUQ_DIST_NORMAL, {0, 1}};
+    emuq_rejection_options options = within(1);
+    emuq_work work;
+    options.distance = EMUQ_DISTANCE_USER;
+    OK(emuq_rejection_size(&h, &options, 1, 0, &h.block_size, &h.scratch_size));
+    allocate();
+    OK(emuq_rejection_init(&h, &options, 1, &prior, 0, NULL, NULL, NULL));
+    OK(emuq_next(&h, &work));
+    REFUSED(emuq_answer(&h, 1, 2, (double[]){0.5, -1}), EMUQ_ERROR_VALUE, "negative");
+}
