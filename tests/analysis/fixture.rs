@@ -37,7 +37,7 @@ pub fn stated(lengthscale: &[f64], variance: f64, nugget: f64) -> gp::Options<'_
 }
 
 /// The block of a fitted process.
-pub struct Fitted(Vec<u64>);
+pub struct Fitted(pub Vec<u64>);
 
 impl Fitted {
     pub fn new(trend: Trend, options: &gp::Options<'_>, x: &[f64], y: &[f64]) -> Self {

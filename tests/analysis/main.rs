@@ -11,6 +11,7 @@ mod effects;
 mod emulated;
 mod fixture;
 mod indices;
+mod kinds;
 mod sequential;
 mod study;
 mod uncertainty;

@@ -8,10 +8,10 @@ use emuq::emulator::Surrogate;
 use emuq::gp::Trend;
 use emuq::sequential::{Options, next_runs, next_runs_words};
 
-const QUICK: Options = Options { candidates: &[], drawn: 128, reference: 256, seed: 1 };
+pub const QUICK: Options = Options { candidates: &[], drawn: 128, reference: 256, seed: 1 };
 
 /// The runs, and the share of variance that is left after each.
-fn choose(
+pub fn choose(
     emulator: &dyn Surrogate,
     options: Options<'_>,
     priors: &[Dist],

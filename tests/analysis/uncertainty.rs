@@ -11,11 +11,11 @@ use emuq::math::normal;
 use emuq::posterior::Estimate;
 use emuq::uncertainty::{self, Answers, Options, Questions};
 
-const QUICK: Options =
+pub const QUICK: Options =
     Options { points: 256, realisations: 400, level: 0.95, of: Of::Function, seed: 1 };
 
 /// The means, variances, quantiles and probabilities.
-fn propagate(
+pub fn propagate(
     emulator: &dyn Surrogate,
     (options, priors): (Options, &[Dist]),
     probabilities: &[f64],

@@ -8,23 +8,23 @@ use emuq::gp::{ESTIMATE, Trend};
 use emuq::validation::{self, Options, Pivoted, Predictions, Report, Verdict};
 use nalgebra::{SMatrix, SVector};
 
-const STATED: Options = Options { level: 0.95, significance: 0.05, estimated: false };
+pub const STATED: Options = Options { level: 0.95, significance: 0.05, estimated: false };
 const RUNS: usize = 40;
 
 /// Everything that a validation gives.
-struct Found {
+pub struct Found {
     /// The means, the intervals' two ends, and the scores.
     arrays: [Vec<f64>; 4],
     errors: Vec<f64>,
     order: Vec<u64>,
-    reports: Vec<Report>,
+    pub reports: Vec<Report>,
 }
 
 fn predictions([mean, lower, upper, scores]: &mut [Vec<f64>; 4]) -> Predictions<'_> {
     Predictions { mean, lower, upper, scores }
 }
 
-fn hold_out(
+pub fn hold_out(
     emulator: &dyn Surrogate,
     options: Options,
     x: &[f64],
@@ -78,7 +78,7 @@ fn held_out(fitted: &Fitted, x: &[f64], y: &[f64]) -> Report {
     hold_out(&fitted.gp(), STATED, x, y).unwrap().reports[0]
 }
 
-fn share(reports: &[Report], verdict: Verdict) -> f64 {
+pub fn share(reports: &[Report], verdict: Verdict) -> f64 {
     Moments::of(reports.iter().map(|report| f64::from(report.verdict == verdict))).mean
 }
 

@@ -1,0 +1,77 @@
+//! Every analysis on the library's own kinds of emulator.
+
+use crate::checks::LIMIT;
+use crate::fixture::*;
+use crate::sequential::choose;
+use crate::study::{Kept, assert_finds, rows};
+use crate::uncertainty::{QUICK, propagate};
+use crate::validation::{STATED, hold_out, share};
+use emuq::emulator::{Emulator, Independent, Names, Of};
+use emuq::gp::{self, Trend};
+use emuq::rng::Stream;
+use emuq::sensitivity::{Method, Shape};
+use emuq::validation::Verdict;
+
+/// Skewed enough for the default fit to transform it, and ruled by its second input.
+fn simulator(x: &[f64]) -> f64 {
+    (0.4 * (9.0 * x[0]).sin() + 1.5 * (8.0 * x[1]).sin()).exp()
+}
+
+/// The name and block of each kind of emulator. The last output of each is the simulator's.
+fn blocks() -> Vec<(&'static str, Vec<u64>)> {
+    let x = sobol_points(&unit_priors(2), 1, 30);
+    let y: Vec<_> = x.chunks(2).map(simulator).collect();
+    let skewed = Fitted::new(Trend::Automatic, &gp::Options::default(), &x, &y).0;
+    assert!(Emulator::view(&skewed).unwrap().to_string().contains("output log"));
+    let shorter = Fitted::of(2, &x[..30], |x| (4.0 * x[0]).sin() + x[1]).0;
+    let parts = [&shorter, &skewed].map(|block| Emulator::view(block)).into_iter();
+    let names = Names { inputs: "", outputs: "" };
+    let mut joined = vec![0; Independent::join_words(parts.clone(), names).unwrap()];
+    Independent::join(&mut joined, parts, names).unwrap();
+    vec![("default", skewed), ("independent", joined)]
+}
+
+#[test]
+fn an_emulators_own_draws_pass_its_validation() {
+    const TRIALS: usize = 300;
+    let x = random_points(2, 2, 60);
+    for (name, block) in blocks() {
+        let (emulator, stream) = (Emulator::view(&block).unwrap(), &mut Stream::new(1, 0));
+        let values = 60 * emulator.outputs();
+        let [mut draws, mut z] = [(); 2].map(|()| vec![0.0; TRIALS * values]);
+        let [mut mean, mut run, mut own] = [(); 3].map(|()| vec![0.0; values]);
+        with_scratch(emulator.joint_words(60).max(emulator.scratch_words()), |work| {
+            stream.normals(work.level, &mut z);
+            emulator.predict(work, Of::Run, &x, &mut mean, &mut run)?;
+            emulator.predict(work, Of::Function, &x, &mut mean, &mut own)?;
+            emulator.draw(work, &x, stream, &mut draws)
+        })
+        .unwrap();
+        for (at, (y, z)) in draws.iter_mut().zip(z).enumerate() {
+            *y += z * (run[at % values] - own[at % values]).max(0.0).sqrt();
+        }
+        let last = |y| hold_out(&*emulator, STATED, &x, y).unwrap().reports.pop().unwrap();
+        let reports: Vec<_> = draws.chunks(values).map(last).collect();
+        let passed = share(&reports, Verdict::Valid);
+        assert!(passed > 0.95 - LIMIT * (0.95 * 0.05 / TRIALS as f64).sqrt(), "{name}: {passed}");
+        assert!(reports[0].pivots > 0, "{name}");
+    }
+}
+
+#[test]
+fn each_kind_gives_the_simulators_moments_and_indices_and_picks_useful_runs() {
+    let (priors, shape) = (unit_priors(2), Shape::new(Method::Sobol, 2, 1));
+    let mut truth = Kept::simulated(shape, &rows(1 << 14, 1), &priors, |x| [simulator(x)]);
+    for (name, block) in blocks() {
+        let emulator = Emulator::view(&block).unwrap();
+        let (outputs, last) = (emulator.outputs(), emulator.outputs() - 1);
+        let [mean, ..] = propagate(&*emulator, (QUICK, &priors), &[], &[]).unwrap();
+        assert_finds(&mean[last], truth.summary(0).mean, 1.5);
+        let mut kept =
+            Kept::emulated(Shape { outputs, ..shape }, &rows(4096, 2), &priors, &*emulator);
+        assert_eq!(kept.summary(last).best, Some(1), "{name}");
+        assert_finds(&kept.indices()[2 * last + 1], truth.indices()[1].value, 0.1);
+        let (_, left) = choose(&*emulator, crate::sequential::QUICK, &priors, 8).unwrap();
+        assert!(left[7] < 0.5, "{name}: {left:?}");
+    }
+}
