@@ -330,7 +330,7 @@ pub unsafe extern "C" fn emuq_answer(h: *mut emuq_handle, dim: i64, n: i64, y: *
             Ok(())
         })?;
         running.tell((ticket, 0, n, Outcome::Ok)).or_else(|refusal| {
-            // Only ABC refuses answers, and its unanswered outputs are NaN.
+            // Each algorithm that refuses answers keeps its unanswered outputs as NaN.
             running.with_request(n, |request| {
                 request.output[..y.len()].fill(f64::NAN);
                 Err(refusal)
