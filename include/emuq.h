@@ -186,6 +186,11 @@
 #define EMUQ_KIND_SENSITIVITY 5
 
 /**
+ * The expansion of a field.
+ */
+#define EMUQ_KIND_EXPANSION 6
+
+/**
  * A `static const uint64_t` array.
  */
 #define EMUQ_LANGUAGE_C 1
@@ -404,6 +409,31 @@
  * Enough for the mean, without the factor of n^2 / 2 numbers.
  */
 #define EMUQ_CONTENTS_MEAN_ONLY 2
+
+/**
+ * exp(-r^2 / 2), where r is the distance in length scales.
+ */
+#define EMUQ_CORRELATION_SE 1
+
+/**
+ * (1 + sqrt(3) r) exp(-sqrt(3) r).
+ */
+#define EMUQ_CORRELATION_MATERN32 2
+
+/**
+ * (1 + sqrt(5) r + 5 r^2 / 3) exp(-sqrt(5) r).
+ */
+#define EMUQ_CORRELATION_MATERN52 3
+
+/**
+ * 1 / (1 + r^2 / 2).
+ */
+#define EMUQ_CORRELATION_CAUCHY 4
+
+/**
+ * exp(-r).
+ */
+#define EMUQ_CORRELATION_EXPONENTIAL 6
 
 /**
  * The function's distribution, or that of a stochastic simulator's mean.
@@ -875,6 +905,42 @@ typedef struct emuq_gp_export_info {
 } emuq_gp_export_info;
 
 /**
+ * How many modes to keep. Start from `emuq_expansion_defaults`.
+ */
+typedef struct emuq_expansion_options {
+    /**
+     * Keep the fewest that hold this share of the variance; 0.999 by default.
+     */
+    double share;
+    /**
+     * If above 0, keep this many instead, unless fewer hold all the variance; 0 by default.
+     */
+    int64_t modes;
+} emuq_expansion_options;
+
+/**
+ * An expansion's sizes.
+ */
+typedef struct emuq_expansion_info {
+    /**
+     * In a field.
+     */
+    int64_t values;
+    /**
+     * The modes kept.
+     */
+    int64_t modes;
+    /**
+     * The sum of all eigenvalues, kept or not.
+     */
+    double total_variance;
+    /**
+     * The share of it that the modes hold.
+     */
+    double share;
+} emuq_expansion_info;
+
+/**
  * An emulator's sizes.
  */
 typedef struct emuq_emulator_info {
@@ -907,6 +973,24 @@ typedef struct emuq_emulator_info {
      */
     int64_t output_names_size;
 } emuq_emulator_info;
+
+/**
+ * How to fit outputs that share a factor. Start from `emuq_shared_defaults`.
+ */
+typedef struct emuq_shared_options {
+    /**
+     * An `EMUQ_KERNEL_` code; by default automatic, which takes the likeliest.
+     */
+    int32_t kernel;
+    /**
+     * An `EMUQ_TREND_` code; constant by default.
+     */
+    int32_t trend;
+    /**
+     * The noise's variance over the process variance; `EMUQ_ESTIMATE` by default.
+     */
+    double nugget;
+} emuq_shared_options;
 
 /**
  * How to judge an emulator. Start from `emuq_validation_defaults`.
@@ -1995,6 +2079,115 @@ int32_t emuq_gp_export(struct emuq_handle *h,
                        struct emuq_gp_export_info *info);
 
 /**
+ * Fills in the default options.
+ */
+int32_t emuq_expansion_defaults(struct emuq_expansion_options *options);
+
+/**
+ * The most block, and the scratch, that `emuq_expansion_of_matrix` and `emuq_expansion_of_kernel`
+ * need. `emuq_describe` then gives the block that is in use. No later call needs scratch.
+ */
+int32_t emuq_expansion_size(struct emuq_handle *h,
+                            const struct emuq_expansion_options *options,
+                            int64_t values,
+                            int64_t *block_size,
+                            int64_t *scratch_size);
+
+/**
+ * The Karhunen-Loeve expansion of a field with this covariance. A null mean is 0. The weights say
+ * how much each value counts, such as its cell's area, and null is 1 for each.
+ *
+ * Arrays: covariance[values * values], mean[values] or null, weights[values] or null.
+ */
+int32_t emuq_expansion_of_matrix(struct emuq_handle *h,
+                                 const struct emuq_expansion_options *options,
+                                 int64_t values,
+                                 const double *covariance,
+                                 const double *mean,
+                                 const double *weights);
+
+/**
+ * As `emuq_expansion_of_matrix`, for `variance` times an `EMUQ_CORRELATION_` between the points.
+ *
+ * Arrays: points[dim * values], lengthscale[dim], mean[values] or null, weights[values] or null.
+ */
+int32_t emuq_expansion_of_kernel(struct emuq_handle *h,
+                                 const struct emuq_expansion_options *options,
+                                 int32_t correlation,
+                                 double variance,
+                                 int64_t dim,
+                                 int64_t values,
+                                 const double *points,
+                                 const double *lengthscale,
+                                 const double *mean,
+                                 const double *weights);
+
+/**
+ * The most block, and the scratch, that `emuq_expansion_of_samples` needs.
+ */
+int32_t emuq_expansion_samples_size(struct emuq_handle *h,
+                                    const struct emuq_expansion_options *options,
+                                    int64_t values,
+                                    int64_t n,
+                                    int64_t *block_size,
+                                    int64_t *scratch_size);
+
+/**
+ * The principal components of `n` fields.
+ *
+ * Arrays: fields[values * n], weights[values] or null.
+ */
+int32_t emuq_expansion_of_samples(struct emuq_handle *h,
+                                  const struct emuq_expansion_options *options,
+                                  int64_t values,
+                                  int64_t n,
+                                  const double *fields,
+                                  const double *weights);
+
+/**
+ * Describes the expansion. This and the calls below also take an emulator of principal components.
+ */
+int32_t emuq_expansion_describe(struct emuq_handle *h, struct emuq_expansion_info *info);
+
+/**
+ * The mean field; the modes, each an eigenvector times the root of its eigenvalue; the eigenvalues;
+ * and at each value, the mean square of what the modes miss of a new field.
+ *
+ * Arrays: mean[values] or null, basis[values * modes] or null, variances[modes] or null, remainder[values] or null.
+ */
+int32_t emuq_expansion_read(struct emuq_handle *h,
+                            int64_t values,
+                            int64_t modes,
+                            double *mean,
+                            double *basis,
+                            double *variances,
+                            double *remainder);
+
+/**
+ * Makes `n` fields from their coefficients, which are standard normal for a Gaussian field.
+ *
+ * Arrays: coefficients[modes * n], fields[values * n].
+ */
+int32_t emuq_expansion_fields(struct emuq_handle *h,
+                              int64_t values,
+                              int64_t modes,
+                              int64_t n,
+                              const double *coefficients,
+                              double *fields);
+
+/**
+ * The coefficients that come closest to each of `n` fields.
+ *
+ * Arrays: fields[values * n], coefficients[modes * n].
+ */
+int32_t emuq_expansion_coefficients(struct emuq_handle *h,
+                                    int64_t values,
+                                    int64_t modes,
+                                    int64_t n,
+                                    const double *fields,
+                                    double *coefficients);
+
+/**
  * Describes the emulator.
  */
 int32_t emuq_emulator_describe(struct emuq_handle *h, struct emuq_emulator_info *info);
@@ -2120,6 +2313,37 @@ int32_t emuq_emulator_leave_one_out(struct emuq_handle *h,
                                     double *scores);
 
 /**
+ * The most block that `emuq_independent_fit` needs, and its scratch, which also serves every later
+ * call that has no size query of its own.
+ */
+int32_t emuq_independent_size(struct emuq_handle *h,
+                              const struct emuq_gp_options *options,
+                              int64_t dim,
+                              int64_t outputs,
+                              int64_t n,
+                              const char *input_names,
+                              const char *output_names,
+                              int64_t *block_size,
+                              int64_t *scratch_size);
+
+/**
+ * Fits a Gaussian process to each output. NaN in `y` leaves that run out of that output alone. The
+ * names are as in `emuq_independent_join`.
+ *
+ * Arrays: x[dim * n], y[outputs * n], lengthscale[dim] or null.
+ */
+int32_t emuq_independent_fit(struct emuq_handle *h,
+                             const struct emuq_gp_options *options,
+                             int64_t dim,
+                             int64_t outputs,
+                             int64_t n,
+                             const double *x,
+                             const double *y,
+                             const double *lengthscale,
+                             const char *input_names,
+                             const char *output_names);
+
+/**
  * The block that `emuq_independent_join` needs.
  *
  * Arrays: parts[size].
@@ -2158,6 +2382,99 @@ int32_t emuq_emulator_input_names(struct emuq_handle *h, int64_t size, char *tex
  * Arrays: text[size].
  */
 int32_t emuq_emulator_output_names(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_shared_defaults(struct emuq_shared_options *options);
+
+/**
+ * The block and scratch that `emuq_shared_fit` needs. That scratch also serves every later call
+ * that has no size query of its own.
+ */
+int32_t emuq_shared_size(struct emuq_handle *h,
+                         const struct emuq_shared_options *options,
+                         int64_t dim,
+                         int64_t outputs,
+                         int64_t n,
+                         int64_t *block_size,
+                         int64_t *scratch_size);
+
+/**
+ * Fits outputs that share one correlation matrix, each with its own trend and variance. Its one
+ * part is a Gaussian process of variance 1, which has the kernel, length scales and nugget.
+ *
+ * Arrays: x[dim * n], y[outputs * n], lengthscale[dim] or null.
+ */
+int32_t emuq_shared_fit(struct emuq_handle *h,
+                        const struct emuq_shared_options *options,
+                        int64_t dim,
+                        int64_t outputs,
+                        int64_t n,
+                        const double *x,
+                        const double *y,
+                        const double *lengthscale);
+
+/**
+ * Each output's process variance.
+ *
+ * Arrays: variances[outputs].
+ */
+int32_t emuq_shared_variances(struct emuq_handle *h, int64_t outputs, double *variances);
+
+/**
+ * The most block that `emuq_components_fit` needs, and its scratch, which also serves every later
+ * call that has no size query of its own. `emuq_describe` then gives the block that is in use.
+ */
+int32_t emuq_components_size(struct emuq_handle *h,
+                             const struct emuq_gp_options *options,
+                             const struct emuq_expansion_options *truncation,
+                             int64_t dim,
+                             int64_t outputs,
+                             int64_t n,
+                             int64_t *block_size,
+                             int64_t *scratch_size);
+
+/**
+ * Finds the principal components of `n` fields `y`, and fits a Gaussian process to each one's
+ * coefficients. What the components miss of a new field is kept in the variance.
+ *
+ * Arrays: x[dim * n], y[outputs * n], lengthscale[dim] or null, weights[outputs] or null.
+ */
+int32_t emuq_components_fit(struct emuq_handle *h,
+                            const struct emuq_gp_options *options,
+                            const struct emuq_expansion_options *truncation,
+                            int64_t dim,
+                            int64_t outputs,
+                            int64_t n,
+                            const double *x,
+                            const double *y,
+                            const double *lengthscale,
+                            const double *weights);
+
+/**
+ * The block that `emuq_components_join` needs.
+ *
+ * Arrays: expansion[expansion_size], parts[size].
+ */
+int32_t emuq_components_join_size(struct emuq_handle *h,
+                                  int64_t expansion_size,
+                                  const void *expansion,
+                                  int64_t size,
+                                  const void *parts,
+                                  int64_t *block_size);
+
+/**
+ * Makes an emulator of a field from the block of its expansion, and an emulator of any kind for
+ * each coefficient. `parts` is as in `emuq_independent_join`.
+ *
+ * Arrays: expansion[expansion_size], parts[size].
+ */
+int32_t emuq_components_join(struct emuq_handle *h,
+                             int64_t expansion_size,
+                             const void *expansion,
+                             int64_t size,
+                             const void *parts);
 
 /**
  * Fills in the default options.

@@ -50,6 +50,8 @@ pub mod optim;
 
 pub mod weights;
 
+pub mod field;
+
 pub mod gp;
 
 pub mod filter;

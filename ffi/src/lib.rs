@@ -32,6 +32,8 @@ mod resample;
 
 mod gp;
 
+mod expansion;
+
 mod emulator;
 
 mod estimate;

@@ -7,6 +7,7 @@ use crate::text;
 use core::ffi::{CStr, c_char};
 use emuq::embed::{Language, Source};
 use emuq::emulator::{Emulator, Saved};
+use emuq::field::Expansion;
 use emuq::memory::archive::{self, Archive};
 use emuq::memory::{Object, Tag};
 use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp, sensitivity::Study};
@@ -21,6 +22,8 @@ pub const EMUQ_KIND_REJECTION: i32 = 3;
 pub const EMUQ_KIND_EMULATOR: i32 = 4;
 /// A sensitivity study.
 pub const EMUQ_KIND_SENSITIVITY: i32 = 5;
+/// The expansion of a field.
+pub const EMUQ_KIND_EXPANSION: i32 = 6;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -87,11 +90,19 @@ impl Kind for Study<'_> {
     }
 }
 
+impl Kind for Expansion<'_> {
+    const CODE: i32 = EMUQ_KIND_EXPANSION;
+    fn sizes(shape: Self::Shape) -> (usize, usize) {
+        (shape.block_words(), 0)
+    }
+}
+
 /// Evaluates `body` with `$object` as the type that `tag` names.
 macro_rules! for_kind {
     ($tag:expr, $holder:literal, |$object:ident| $body:expr) => {
         for_kind!($tag, $holder, $object, $body,
-            Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study)
+            Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
+            Expansion)
     };
     ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident $(<$real:ty>)?),*) => {{
         let tag: Tag = $tag;

@@ -133,6 +133,22 @@ static const table_field fields_emuq_gp_export_info[] = {
 static const table_struct struct_emuq_gp_export_info = {
     "emuq_gp_export_info", sizeof(emuq_gp_export_info), 4, fields_emuq_gp_export_info};
 
+static const table_field fields_emuq_expansion_options[] = {
+    {"share", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_expansion_options, share), 1},
+    {"modes", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_expansion_options, modes), 1},
+};
+static const table_struct struct_emuq_expansion_options = {
+    "emuq_expansion_options", sizeof(emuq_expansion_options), 2, fields_emuq_expansion_options};
+
+static const table_field fields_emuq_expansion_info[] = {
+    {"values", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_expansion_info, values), 1},
+    {"modes", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_expansion_info, modes), 1},
+    {"total_variance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_expansion_info, total_variance), 1},
+    {"share", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_expansion_info, share), 1},
+};
+static const table_struct struct_emuq_expansion_info = {
+    "emuq_expansion_info", sizeof(emuq_expansion_info), 4, fields_emuq_expansion_info};
+
 static const table_field fields_emuq_emulator_info[] = {
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, dim), 1},
     {"outputs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_emulator_info, outputs), 1},
@@ -144,6 +160,14 @@ static const table_field fields_emuq_emulator_info[] = {
 };
 static const table_struct struct_emuq_emulator_info = {
     "emuq_emulator_info", sizeof(emuq_emulator_info), 7, fields_emuq_emulator_info};
+
+static const table_field fields_emuq_shared_options[] = {
+    {"kernel", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_shared_options, kernel), 1},
+    {"trend", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_shared_options, trend), 1},
+    {"nugget", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_shared_options, nugget), 1},
+};
+static const table_struct struct_emuq_shared_options = {
+    "emuq_shared_options", sizeof(emuq_shared_options), 3, fields_emuq_shared_options};
 
 static const table_field fields_emuq_validation_options[] = {
     {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_options, level), 1},
@@ -333,6 +357,55 @@ static const table_parameter parameters_emuq_ask_f32[] = {
 };
 static int32_t call_emuq_ask_f32(emuq_handle *h, const table_value *a) {
     return emuq_ask_f32(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_components_fit[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gp_options, 0, 0, {0, 0, 0}},
+    {"truncation", TABLE_STRUCT, TABLE_READ, &struct_emuq_expansion_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {2, 4, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {3, 4, 0}},
+    {"lengthscale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+};
+static int32_t call_emuq_components_fit(emuq_handle *h, const table_value *a) {
+    return emuq_components_fit(h, a[0].pointer, a[1].pointer, a[2].int64, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer, a[7].pointer, a[8].pointer);
+}
+
+static const table_parameter parameters_emuq_components_join[] = {
+    {"expansion_size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"expansion", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"parts", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {2, 0, 0}},
+};
+static int32_t call_emuq_components_join(emuq_handle *h, const table_value *a) {
+    return emuq_components_join(h, a[0].int64, a[1].pointer, a[2].int64, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_components_join_size[] = {
+    {"expansion_size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"expansion", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"parts", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {2, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_components_join_size(emuq_handle *h, const table_value *a) {
+    return emuq_components_join_size(h, a[0].int64, a[1].pointer, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_components_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gp_options, 0, 0, {0, 0, 0}},
+    {"truncation", TABLE_STRUCT, TABLE_READ, &struct_emuq_expansion_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_components_size(emuq_handle *h, const table_value *a) {
+    return emuq_components_size(h, a[0].pointer, a[1].pointer, a[2].int64, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer);
 }
 
 static const table_parameter parameters_emuq_describe[] = {
@@ -654,6 +727,113 @@ static const table_parameter parameters_emuq_emulator_summary[] = {
 };
 static int32_t call_emuq_emulator_summary(emuq_handle *h, const table_value *a) {
     return emuq_emulator_summary(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_expansion_coefficients[] = {
+    {"values", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"modes", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"fields", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"coefficients", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+};
+static int32_t call_emuq_expansion_coefficients(emuq_handle *h, const table_value *a) {
+    return emuq_expansion_coefficients(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_expansion_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_expansion_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_expansion_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_expansion_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_expansion_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_expansion_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_expansion_describe(emuq_handle *h, const table_value *a) {
+    return emuq_expansion_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_expansion_fields[] = {
+    {"values", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"modes", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"coefficients", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 2, 0}},
+    {"fields", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 2, 0}},
+};
+static int32_t call_emuq_expansion_fields(emuq_handle *h, const table_value *a) {
+    return emuq_expansion_fields(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_expansion_of_kernel[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_expansion_options, 0, 0, {0, 0, 0}},
+    {"correlation", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"variance", TABLE_DOUBLE, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"values", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"points", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {3, 4, 0}},
+    {"lengthscale", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {3, 0, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {4, 0, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {4, 0, 0}},
+};
+static int32_t call_emuq_expansion_of_kernel(emuq_handle *h, const table_value *a) {
+    return emuq_expansion_of_kernel(h, a[0].pointer, a[1].int32, a[2].real, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer, a[7].pointer, a[8].pointer);
+}
+
+static const table_parameter parameters_emuq_expansion_of_matrix[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_expansion_options, 0, 0, {0, 0, 0}},
+    {"values", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"covariance", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 1, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_expansion_of_matrix(emuq_handle *h, const table_value *a) {
+    return emuq_expansion_of_matrix(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_expansion_of_samples[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_expansion_options, 0, 0, {0, 0, 0}},
+    {"values", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"fields", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 2, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_expansion_of_samples(emuq_handle *h, const table_value *a) {
+    return emuq_expansion_of_samples(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_expansion_read[] = {
+    {"values", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"modes", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {0, 0, 0}},
+    {"basis", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 2, {0, 1, 0}},
+    {"variances", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {1, 0, 0}},
+    {"remainder", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_expansion_read(emuq_handle *h, const table_value *a) {
+    return emuq_expansion_read(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_expansion_samples_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_expansion_options, 0, 0, {0, 0, 0}},
+    {"values", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_expansion_samples_size(emuq_handle *h, const table_value *a) {
+    return emuq_expansion_samples_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_expansion_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_expansion_options, 0, 0, {0, 0, 0}},
+    {"values", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_expansion_size(emuq_handle *h, const table_value *a) {
+    return emuq_expansion_size(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].pointer);
 }
 
 static const table_parameter parameters_emuq_filter_defaults[] = {
@@ -1155,6 +1335,21 @@ static int32_t call_emuq_implausibility_f32(emuq_handle *h, const table_value *a
     return emuq_implausibility_f32(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer, a[4].int64, a[5].pointer, a[6].pointer, a[7].pointer);
 }
 
+static const table_parameter parameters_emuq_independent_fit[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gp_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {2, 3, 0}},
+    {"lengthscale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+    {"input_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+    {"output_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_independent_fit(emuq_handle *h, const table_value *a) {
+    return emuq_independent_fit(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer, a[6].pointer, a[7].pointer, a[8].pointer);
+}
+
 static const table_parameter parameters_emuq_independent_join[] = {
     {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"parts", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
@@ -1174,6 +1369,20 @@ static const table_parameter parameters_emuq_independent_join_size[] = {
 };
 static int32_t call_emuq_independent_join_size(emuq_handle *h, const table_value *a) {
     return emuq_independent_join_size(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_independent_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gp_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"input_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+    {"output_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_independent_size(emuq_handle *h, const table_value *a) {
+    return emuq_independent_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer, a[6].pointer, a[7].pointer);
 }
 
 static const table_parameter parameters_emuq_inputs[] = {
@@ -1688,6 +1897,47 @@ static int32_t call_emuq_sensitivity_summary(emuq_handle *h, const table_value *
     return emuq_sensitivity_summary(h, a[0].int64, a[1].pointer);
 }
 
+static const table_parameter parameters_emuq_shared_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_shared_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_shared_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_shared_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_shared_fit[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_shared_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {2, 3, 0}},
+    {"lengthscale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_shared_fit(emuq_handle *h, const table_value *a) {
+    return emuq_shared_fit(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_shared_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_shared_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_shared_size(emuq_handle *h, const table_value *a) {
+    return emuq_shared_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_shared_variances[] = {
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"variances", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_shared_variances(emuq_handle *h, const table_value *a) {
+    return emuq_shared_variances(h, a[0].int64, a[1].pointer);
+}
+
 static const table_parameter parameters_emuq_simd[] = {
     {"level", TABLE_INT32, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
 };
@@ -1845,6 +2095,10 @@ static const table_function table_functions[] = {
     {"answer", 3, parameters_emuq_answer, call_emuq_answer},
     {"ask", 1, parameters_emuq_ask, call_emuq_ask},
     {"ask_f32", 1, parameters_emuq_ask_f32, call_emuq_ask_f32},
+    {"components_fit", 9, parameters_emuq_components_fit, call_emuq_components_fit},
+    {"components_join", 4, parameters_emuq_components_join, call_emuq_components_join},
+    {"components_join_size", 5, parameters_emuq_components_join_size, call_emuq_components_join_size},
+    {"components_size", 7, parameters_emuq_components_size, call_emuq_components_size},
     {"describe", 1, parameters_emuq_describe, call_emuq_describe},
     {"design_extend", 7, parameters_emuq_design_extend, call_emuq_design_extend},
     {"design_extend_size", 3, parameters_emuq_design_extend_size, call_emuq_design_extend_size},
@@ -1877,6 +2131,16 @@ static const table_function table_functions[] = {
     {"emulator_quantile", 7, parameters_emuq_emulator_quantile, call_emuq_emulator_quantile},
     {"emulator_range", 3, parameters_emuq_emulator_range, call_emuq_emulator_range},
     {"emulator_summary", 2, parameters_emuq_emulator_summary, call_emuq_emulator_summary},
+    {"expansion_coefficients", 5, parameters_emuq_expansion_coefficients, call_emuq_expansion_coefficients},
+    {"expansion_defaults", 1, parameters_emuq_expansion_defaults, call_emuq_expansion_defaults},
+    {"expansion_describe", 1, parameters_emuq_expansion_describe, call_emuq_expansion_describe},
+    {"expansion_fields", 5, parameters_emuq_expansion_fields, call_emuq_expansion_fields},
+    {"expansion_of_kernel", 9, parameters_emuq_expansion_of_kernel, call_emuq_expansion_of_kernel},
+    {"expansion_of_matrix", 5, parameters_emuq_expansion_of_matrix, call_emuq_expansion_of_matrix},
+    {"expansion_of_samples", 5, parameters_emuq_expansion_of_samples, call_emuq_expansion_of_samples},
+    {"expansion_read", 6, parameters_emuq_expansion_read, call_emuq_expansion_read},
+    {"expansion_samples_size", 5, parameters_emuq_expansion_samples_size, call_emuq_expansion_samples_size},
+    {"expansion_size", 4, parameters_emuq_expansion_size, call_emuq_expansion_size},
     {"filter_defaults", 1, parameters_emuq_filter_defaults, call_emuq_filter_defaults},
     {"filter_describe", 1, parameters_emuq_filter_describe, call_emuq_filter_describe},
     {"filter_describe_f32", 1, parameters_emuq_filter_describe_f32, call_emuq_filter_describe_f32},
@@ -1931,8 +2195,10 @@ static const table_function table_functions[] = {
     {"gp_training", 4, parameters_emuq_gp_training, call_emuq_gp_training},
     {"implausibility", 8, parameters_emuq_implausibility, call_emuq_implausibility},
     {"implausibility_f32", 8, parameters_emuq_implausibility_f32, call_emuq_implausibility_f32},
+    {"independent_fit", 9, parameters_emuq_independent_fit, call_emuq_independent_fit},
     {"independent_join", 4, parameters_emuq_independent_join, call_emuq_independent_join},
     {"independent_join_size", 5, parameters_emuq_independent_join_size, call_emuq_independent_join_size},
+    {"independent_size", 8, parameters_emuq_independent_size, call_emuq_independent_size},
     {"inputs", 3, parameters_emuq_inputs, call_emuq_inputs},
     {"latin_hypercube", 4, parameters_emuq_latin_hypercube, call_emuq_latin_hypercube},
     {"latin_hypercube_size", 3, parameters_emuq_latin_hypercube_size, call_emuq_latin_hypercube_size},
@@ -1986,6 +2252,10 @@ static const table_function table_functions[] = {
     {"sensitivity_results", 4, parameters_emuq_sensitivity_results, call_emuq_sensitivity_results},
     {"sensitivity_size", 6, parameters_emuq_sensitivity_size, call_emuq_sensitivity_size},
     {"sensitivity_summary", 2, parameters_emuq_sensitivity_summary, call_emuq_sensitivity_summary},
+    {"shared_defaults", 1, parameters_emuq_shared_defaults, call_emuq_shared_defaults},
+    {"shared_fit", 7, parameters_emuq_shared_fit, call_emuq_shared_fit},
+    {"shared_size", 6, parameters_emuq_shared_size, call_emuq_shared_size},
+    {"shared_variances", 2, parameters_emuq_shared_variances, call_emuq_shared_variances},
     {"simd", 1, parameters_emuq_simd, call_emuq_simd},
     {"sobol_points", 5, parameters_emuq_sobol_points, call_emuq_sobol_points},
     {"tell", 4, parameters_emuq_tell, call_emuq_tell},
@@ -2023,6 +2293,7 @@ static const table_constant table_constants[] = {
     {"KIND_REJECTION", 3},
     {"KIND_EMULATOR", 4},
     {"KIND_SENSITIVITY", 5},
+    {"KIND_EXPANSION", 6},
     {"LANGUAGE_C", 1},
     {"LANGUAGE_RUST", 2},
     {"TASK_SIMULATE", 1},
@@ -2067,6 +2338,11 @@ static const table_constant table_constants[] = {
     {"TRANSFORMS_ON", 3},
     {"CONTENTS_FULL", 1},
     {"CONTENTS_MEAN_ONLY", 2},
+    {"CORRELATION_SE", 1},
+    {"CORRELATION_MATERN32", 2},
+    {"CORRELATION_MATERN52", 3},
+    {"CORRELATION_CAUCHY", 4},
+    {"CORRELATION_EXPONENTIAL", 6},
     {"OF_FUNCTION", 1},
     {"OF_RUN", 2},
     {"VERDICT_VALID", 1},

@@ -1,7 +1,7 @@
 //! The list of emulators, and the view that takes any of them.
 
 use super::tree::{self, Outline, Parts};
-use super::{Independent, Names, Surrogate};
+use super::{Components, Independent, Names, Shared, Surrogate};
 use crate::gp::Gp;
 use crate::memory::archive::{self, Archive};
 use crate::memory::{Object, Tag};
@@ -87,6 +87,10 @@ kinds! {
     Gp,
     /// Outputs that each have an emulator of their own.
     Independent,
+    /// Outputs that share one factor.
+    Shared,
+    /// A field as its principal components.
+    Components,
 }
 
 fn no_emulator() -> crate::Error {

@@ -10,6 +10,6 @@ mod surrogate;
 mod tree;
 
 pub use kinds::{Emulator, Variant};
-pub use outputs::{Independent, MAX_OUTPUTS, Names};
+pub use outputs::{Components, Independent, MAX_OUTPUTS, Names, Shared, SharedOptions};
 pub use surrogate::{LeftOut, Of, Surrogate};
 pub use tree::{Parts, Saved};

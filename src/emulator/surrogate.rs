@@ -31,10 +31,12 @@ pub struct LeftOut<'a> {
 }
 
 impl LeftOut<'_> {
-    /// Each array, with its name for messages.
-    pub(super) fn named(&self) -> [(&'static str, &[f64]); 4] {
-        let Self { observed, mean, variance, scores } = self;
-        [("observed", observed), ("mean", mean), ("variance", variance), ("scores", scores)]
+    /// Refuses arrays that do not all have this length.
+    pub(super) fn check(&self, length: usize) -> Result<()> {
+        check_length("observed", self.observed.len(), length)?;
+        check_length("mean", self.mean.len(), length)?;
+        check_length("variance", self.variance.len(), length)?;
+        check_length("scores", self.scores.len(), length)
     }
 }
 
@@ -43,8 +45,8 @@ const CHUNK: usize = 96;
 
 /// An emulator. `x` has a column of inputs for each point, and each result a column of outputs.
 ///
-/// The default quantiles and scores are those of a normal distribution with one output. An
-/// emulator that is skewed, or has more outputs, replaces them.
+/// The default quantiles and scores are those of a normal distribution, so an emulator that is
+/// skewed replaces them.
 pub trait Surrogate {
     /// The number of inputs.
     fn dim(&self) -> usize;
@@ -156,7 +158,17 @@ pub trait Surrogate {
     }
 }
 
-/// Sets each result to `map(index, mean, sd)`, for an emulator of one output.
+/// The variances that the default methods hold in scratch at a time.
+fn mapping_len(outputs: usize) -> usize {
+    if outputs == 1 { 0 } else { outputs.saturating_mul(((1 << 16) / outputs).clamp(4, CHUNK)) }
+}
+
+/// The scratch that the default quantiles and scores need, on top of that of `predict`.
+pub(super) fn mapping_words(outputs: usize) -> usize {
+    Workspace::padded(mapping_len(outputs))
+}
+
+/// Sets each result to `map(index, mean, sd)`.
 fn map_moments(
     emulator: &(impl Surrogate + ?Sized),
     work: &mut Workspace<'_>,
@@ -165,15 +177,23 @@ fn map_moments(
     out: &mut [f64],
     map: impl Fn(usize, f64, f64) -> f64,
 ) -> Result<()> {
-    check_length("the result", out.len(), check_columns("x", x.len(), emulator.dim())?)?;
+    let (dim, outputs, mut stack) = (emulator.dim(), emulator.outputs(), [0.0; CHUNK]);
+    check_length(
+        "the result",
+        out.len(),
+        check_columns("x", x.len(), dim)?.saturating_mul(outputs),
+    )?;
     check_finite("x", x)?;
-    let mut variance = [0.0; CHUNK];
-    for (chunk, (x, out)) in x.chunks(CHUNK * emulator.dim()).zip(out.chunks_mut(CHUNK)).enumerate()
+    let (own, mut work) = work.split(mapping_len(outputs))?;
+    let variance = if own.is_empty() { &mut stack } else { bytemuck::cast_slice_mut(own) };
+    let length = variance.len();
+    for (chunk, (x, out)) in
+        x.chunks(length / outputs * dim).zip(out.chunks_mut(length)).enumerate()
     {
         let variance = &mut variance[..out.len()];
-        emulator.predict(work, of, x, out, variance)?;
+        emulator.predict(&mut work, of, x, out, variance)?;
         for (index, (out, &variance)) in out.iter_mut().zip(&*variance).enumerate() {
-            *out = map(chunk * CHUNK + index, *out, libm::sqrt(variance));
+            *out = map(chunk * length + index, *out, libm::sqrt(variance));
         }
     }
     Ok(())

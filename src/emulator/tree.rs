@@ -2,8 +2,8 @@
 
 use super::Emulator;
 use super::kinds::Operations;
-use crate::memory::Tag;
 use crate::memory::archive::Archive;
+use crate::memory::{Tag, check_room};
 use crate::{Result, ensure, error};
 
 /// How an object fits into a composite.
@@ -29,13 +29,6 @@ impl Outline {
 /// The rank of emulators that are never parts.
 pub(super) const TOP_RANK: usize = 3;
 const RANKS: usize = TOP_RANK + 1;
-
-/// Refuses a block that is shorter than `words`.
-pub(super) fn check_room(block: &[u64], words: usize) -> Result<()> {
-    let (size, needed) = (size_of_val(block), words.saturating_mul(8));
-    ensure!(size >= needed, Memory, "the block holds {} bytes, but needs {}", size, needed);
-    Ok(())
-}
 
 /// The outline and own words of the object at the start of `block`.
 pub(super) fn outline(block: &[u64]) -> Result<(Outline, usize)> {

@@ -1,4 +1,4 @@
-//! Dense linear algebra on a packed Cholesky factor.
+//! Dense linear algebra on a packed Cholesky factor, with plain products and an eigensolver.
 //!
 //! The factor is cut into **panels** of eight rows, each stored column by column up to the end of
 //! its diagonal block. The diagonal holds reciprocals. Rows past the matrix's order are all zero,
@@ -8,12 +8,16 @@
 
 mod cholesky;
 pub(crate) mod column;
+mod eigen;
+mod product;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tile;
 pub(crate) mod vector;
 
 pub(crate) use cholesky::{append_row, factorise, invert_squares, log_determinant, multiply};
+pub(crate) use eigen::Eigen;
+pub(crate) use product::{add_combinations, add_gram};
 
 /// Rows in a panel.
 pub(crate) const PANEL: usize = 8;

@@ -6,4 +6,5 @@ mod object;
 
 pub use layout::{Cell, Section};
 pub(crate) use layout::{Cursor, layout, plain_record, total_words};
+pub(crate) use object::check_room;
 pub use object::{Header, Object, Tag};

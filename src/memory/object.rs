@@ -108,3 +108,10 @@ pub trait Object {
         Ok(())
     }
 }
+
+/// Refuses a block that is shorter than `words`.
+pub(crate) fn check_room(block: &[u64], words: usize) -> Result<()> {
+    let (size, needed) = (size_of_val(block), words.saturating_mul(8));
+    ensure!(size >= needed, Memory, "the block holds {} bytes, but needs {}", size, needed);
+    Ok(())
+}

@@ -1,5 +1,6 @@
 //! Data, and calls that allocate exactly what the size queries ask for.
 
+use crate::support::{Moments, assert_close};
 use emuq::emulator::{Emulator, Independent, LeftOut, Names, Of, Saved};
 use emuq::gp::{Gp, Options, Shape, Trend};
 use emuq::{ErrorKind, Level, Result, Workspace, rng::Stream};
@@ -9,6 +10,12 @@ pub const NAMES: Names<'_> = Names { inputs: "rain\nθ", outputs: "flow\ndepth (
 pub fn uniforms(seed: u64, count: usize) -> Vec<f64> {
     let mut values = vec![0.0; count];
     Stream::new(seed, 0).uniforms(Level::best(), &mut values);
+    values
+}
+
+pub fn normals(seed: u64, count: usize) -> Vec<f64> {
+    let mut values = vec![0.0; count];
+    Stream::new(seed, 1).normals(Level::best(), &mut values);
     values
 }
 
@@ -25,6 +32,14 @@ pub fn row(matrix: &[f64], rows: usize, row: usize) -> Vec<f64> {
 /// Runs `call` with scratch that holds NaN, so that reading it before writing shows.
 pub fn with_scratch<R>(words: usize, call: impl FnOnce(&mut Workspace<'_>) -> R) -> R {
     call(&mut Workspace::new(&mut vec![u64::MAX; words]))
+}
+
+/// The block that `make` fills, cut to the words that it says are in use. A refusal must not touch it.
+pub fn build(words: usize, make: impl FnOnce(&mut [u64]) -> Result<usize>) -> Result<Vec<u64>> {
+    let mut block = vec![u64::MAX; words];
+    let made = make(&mut block);
+    assert!(made.is_ok() || block.iter().all(|&word| word == u64::MAX));
+    made.map(|used| block[..used].to_vec())
 }
 
 pub fn fit_gp(dim: usize, options: &Options<'_>, x: &[f64], y: &[f64]) -> Vec<u64> {
@@ -86,6 +101,48 @@ pub fn draw(block: &[u64], x: &[f64], count: usize) -> Vec<f64> {
     with_scratch(emulator.joint_words(points), |work| emulator.draw(work, x, stream, &mut draws))
         .unwrap();
     draws
+}
+
+pub fn covariance_of(block: &[u64], output: usize, x: &[f64]) -> [Vec<f64>; 2] {
+    let (emulator, points) = (view(block), x.len() / view(block).dim());
+    let [mut mean, mut covariance] = [points, points * points].map(|count| vec![f64::NAN; count]);
+    with_scratch(emulator.joint_words(points), |work| {
+        emulator.covariance_of(work, output, x, &mut mean, &mut covariance).unwrap();
+    });
+    [mean, covariance]
+}
+
+/// Checks the moments of draws at two points. Within an output they are those of `covariance_of`,
+/// and `between(output, other, entry)` gives each entry of the covariance between two outputs.
+pub fn assert_draws_match(
+    block: &[u64],
+    x: &[f64; 4],
+    between: impl Fn(usize, usize, usize) -> f64,
+) {
+    let (outputs, [mean, variance]) = (view(block).outputs(), predict(block, Of::Function, x));
+    let draws = draw(block, x, 3000);
+    for (i, j) in (0..2 * outputs).flat_map(|i| (0..=i).map(move |j| (i, j))) {
+        let ([own_mean, own], entry) =
+            (covariance_of(block, i % outputs, x), i / outputs * 2 + j / outputs);
+        let expected = if i % outputs == j % outputs {
+            own[entry]
+        } else {
+            between(i % outputs, j % outputs, entry)
+        };
+        let products =
+            draws.chunks(2 * outputs).map(|draw| (draw[i] - mean[i]) * (draw[j] - mean[j]));
+        let products = Moments::of(products);
+        assert!(
+            products.z_score(expected).abs() < 4.5,
+            "{i} and {j}: {products:?}, not {expected}"
+        );
+        if i == j {
+            assert!(products.z_score(1.3 * expected) < -4.5);
+            assert!(Moments::of(row(&draws, 2 * outputs, i)).z_score(mean[i]).abs() < 4.5);
+            assert_close(own_mean[i / outputs], mean[i], 1e-9);
+            assert_close(expected / variance[i], 1.0, 1e-6);
+        }
+    }
 }
 
 pub fn save(block: &[u64]) -> Vec<u8> {

@@ -1,7 +1,6 @@
 //! Independent outputs give exactly what their parts do.
 
 use crate::fixture::*;
-use crate::support::Moments;
 use emuq::ErrorKind::{Memory, Shape as Misshapen, State, Value};
 use emuq::Result;
 use emuq::emulator::{Emulator, Independent, Names, Of};
@@ -16,14 +15,13 @@ pub fn parts() -> Vec<Vec<u64>> {
     (0..3).map(part).collect()
 }
 
-fn fit(x: &[f64], y: &[f64]) -> Result<Vec<u64>> {
-    let shape = Shape::new(2, x.len() / 2, Trend::Constant);
-    let mut block = vec![1; Independent::block_words(shape, 3, NAMES)];
-    let fitted = with_scratch(Independent::fit_words(shape, 3), |work| {
-        Independent::fit(&mut block, work, shape, &Options::default(), NAMES, x, y).map(drop)
-    });
-    assert!(fitted.is_ok() || block.iter().all(|&word| word == 1), "a refusal changed the block");
-    fitted.map(|()| view(&block).block().to_vec())
+pub fn fit(x: &[f64], y: &[f64]) -> Result<Vec<u64>> {
+    let (shape, options) = (Shape::new(2, x.len() / 2, Trend::Constant), &Options::default());
+    build(Independent::block_words(shape, 3, NAMES), |block| {
+        with_scratch(Independent::fit_words(shape, 3), |work| {
+            Ok(Independent::fit(block, work, shape, options, NAMES, x, y)?.block().len())
+        })
+    })
 }
 
 #[test]
@@ -77,17 +75,10 @@ fn a_composite_of_one_output_acts_as_its_part() {
 
 #[test]
 fn draws_have_each_parts_moments_and_are_uncorrelated_across_outputs() {
-    let (whole, x) = (join(&parts(), NAMES).unwrap(), [1.1, 1.0, -0.1, 0.3]);
-    let ([mean, variance], draws) = (predict(&whole, Of::Function, &x), draw(&whole, &x, 3000));
-    let z = |i: usize| -> Vec<f64> {
-        row(&draws, 6, i).iter().map(|value| (value - mean[i]) / variance[i].sqrt()).collect()
-    };
-    for i in 0..6 {
-        assert!(Moments::of(z(i)).z_score(0.0).abs() < 4.5);
-        assert!(Moments::of(z(i).iter().map(|z| z * z)).z_score(1.0).abs() < 4.5);
-        let products = z(i).into_iter().zip(z((i + 1) % 6)).map(|(a, b)| a * b);
-        assert!(Moments::of(products).z_score(0.0).abs() < 4.5);
-    }
+    let (parts, x) = (parts(), [1.1, 1.0, 1.2, 0.8]);
+    let whole = join(&parts, NAMES).unwrap();
+    assert_eq!(covariance_of(&whole, 2, &x), covariance_of(&parts[2], 0, &x));
+    assert_draws_match(&whole, &x, |_, _, _| 0.0);
 }
 
 #[test]

@@ -5,4 +5,9 @@ mod support;
 
 mod fixture;
 
+mod components;
+mod dense;
+mod expansion;
+mod files;
 mod independent;
+mod shared;

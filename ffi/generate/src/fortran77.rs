@@ -13,6 +13,8 @@ const LEFT_OUT: [&str; 8] =
 /// Calls that use no block, by the start of their names.
 const BLOCKLESS: &[&str] = &[
     "independent_join_size",
+    "components_join_size",
+    "expansion_samples_size",
     "simd",
     "rng",
     "runs",
@@ -36,6 +38,12 @@ const SCRATCH: &[(&str, &str)] = &[
     ("gp_draw", "gp_joint_size"),
     ("emulator_covariance", "emulator_joint_size"),
     ("emulator_draw", "emulator_joint_size"),
+    ("independent_fit", "independent_size"),
+    ("shared_fit", "shared_size"),
+    ("components_fit", "components_size"),
+    ("expansion_of_matrix", "expansion_size"),
+    ("expansion_of_kernel", "expansion_size"),
+    ("expansion_of_samples", "expansion_samples_size"),
     ("gp_export", "gp_export_size"),
     ("latin_hypercube", "latin_hypercube_size"),
     ("resample", "resample_size"),

@@ -1,11 +1,14 @@
 //! Independent outputs, and the names that they carry.
 
+use super::{Runs, blocks};
 use crate::boundary::{Call, bytes, count, guard};
+use crate::gp::fit::emuq_gp_options;
 use crate::handle::emuq_handle;
 use crate::text;
 use core::ffi::{CStr, c_char, c_void};
-use emuq::emulator::{Emulator, Independent, Names};
-use emuq::{Result, ensure, error};
+use emuq::emulator::{Emulator, Independent, MAX_OUTPUTS, Names};
+use emuq::error::check_count;
+use emuq::{Result, error, gp::Options};
 
 unsafe fn list<'a>(call: &mut Call, name: &'static str, text: *const c_char) -> Result<&'a str> {
     let length = if text.is_null() { 0 } else { CStr::from_ptr(text).count_bytes() };
@@ -22,9 +25,54 @@ unsafe fn names<'a>(
     Ok(Names { inputs, outputs: list(call, "output_names", outputs)? })
 }
 
-unsafe fn blocks<'a>(call: &mut Call, size: i64, parts: *const c_void) -> Result<&'a [u64]> {
-    ensure!(size % 8 == 0, Shape, "size is {}, but blocks are a multiple of 8 bytes", size);
-    call.input("parts", parts.cast(), count("size", size)? / 8)
+/// The most block that `emuq_independent_fit` needs, and its scratch, which also serves every later
+/// call that has no size query of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_independent_size(
+    h: *mut emuq_handle,
+    options: *const emuq_gp_options,
+    dim: i64,
+    outputs: i64,
+    n: i64,
+    input_names: *const c_char,
+    output_names: *const c_char,
+    block_size: *mut i64,
+    scratch_size: *mut i64,
+) -> i32 {
+    guard(h, |call| {
+        let shape = call.value("options", options)?.part_shape(dim, n)?;
+        let outputs = check_count("outputs", count("outputs", outputs)? as u64, 1, MAX_OUTPUTS)?;
+        let block =
+            Independent::block_words(shape, outputs, names(call, input_names, output_names)?);
+        call.sizes((block_size, block), (scratch_size, Independent::fit_words(shape, outputs)))
+    })
+}
+
+/// Fits a Gaussian process to each output. NaN in `y` leaves that run out of that output alone. The
+/// names are as in `emuq_independent_join`.
+///
+/// Arrays: x[dim * n], y[outputs * n], lengthscale[dim] or null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_independent_fit(
+    h: *mut emuq_handle,
+    options: *const emuq_gp_options,
+    dim: i64,
+    outputs: i64,
+    n: i64,
+    x: *const f64,
+    y: *const f64,
+    lengthscale: *const f64,
+    input_names: *const c_char,
+    output_names: *const c_char,
+) -> i32 {
+    guard(h, |call| {
+        let given = call.value("options", options)?;
+        let (shape, names) = (given.part_shape(dim, n)?, names(call, input_names, output_names)?);
+        let Runs { x, y, lengthscale } = Runs::new(call, [dim, outputs, n], [x, y, lengthscale])?;
+        let options = Options { lengthscale, ..given.model()? };
+        Independent::fit(call.block_mut()?, &mut call.work()?, shape, &options, names, x, y)
+            .map(drop)
+    })
 }
 
 /// The block that `emuq_independent_join` needs.
@@ -40,7 +88,7 @@ pub unsafe extern "C" fn emuq_independent_join_size(
     block_size: *mut i64,
 ) -> i32 {
     guard(h, |call| {
-        let parts = Emulator::sequence(blocks(call, size, parts)?);
+        let parts = Emulator::sequence(blocks(call, "parts", size, parts)?);
         let words = Independent::join_words(parts, names(call, input_names, output_names)?)?;
         *call.place("block_size", block_size)? = bytes(words)?;
         Ok(())
@@ -62,7 +110,7 @@ pub unsafe extern "C" fn emuq_independent_join(
     output_names: *const c_char,
 ) -> i32 {
     guard(h, |call| {
-        let parts = Emulator::sequence(blocks(call, size, parts)?);
+        let parts = Emulator::sequence(blocks(call, "parts", size, parts)?);
         let names = names(call, input_names, output_names)?;
         Independent::join(call.block_mut()?, parts, names).map(drop)
     })

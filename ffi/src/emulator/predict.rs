@@ -140,8 +140,9 @@ pub unsafe extern "C" fn emuq_emulator_covariance(
     guard(h, |call| {
         let Points { emulator, x, results, mut work } = Points::new(call, dim, 1, n, x)?;
         let mean = call.output("mean", mean, results)?;
-        emulator.covariance(
+        emulator.covariance_of(
             &mut work,
+            0,
             x,
             mean,
             call.output("covariance", covariance, extent(n, n)?)?,

@@ -80,7 +80,7 @@ pub struct emuq_gp_options {
 
 impl emuq_gp_options {
     /// With every length scale estimated.
-    fn model(&self) -> Result<Options<'static>> {
+    pub(crate) fn model(&self) -> Result<Options<'static>> {
         let (kernel, restarts) =
             (Kernel::from_code(self.kernel.into())?, count("restarts", self.restarts)? as u64);
         Ok(Options {
@@ -92,7 +92,7 @@ impl emuq_gp_options {
         })
     }
 
-    fn shape(&self, dim: i64, n: i64) -> Result<Shape> {
+    pub(crate) fn shape(&self, dim: i64, n: i64) -> Result<Shape> {
         let (n, capacity) = (count("n", n)?, count("capacity", self.capacity)?);
         ensure!(capacity == 0 || capacity >= n, Shape, "capacity is {}, but n is {}", capacity, n);
         let shape =

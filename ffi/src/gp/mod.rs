@@ -1,6 +1,6 @@
 //! Gaussian-process emulators.
 
-mod fit;
+pub mod fit;
 
 mod predict;
 

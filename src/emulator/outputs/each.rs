@@ -1,7 +1,7 @@
 //! Asking each part of a composite in turn, for results that have a row for each part.
 
 use super::{row_of, set_row};
-use crate::emulator::{Emulator, LeftOut, Parts};
+use crate::emulator::{Emulator, LeftOut, Of, Parts};
 use crate::linalg::TILE;
 use crate::rng::Stream;
 use crate::{Result, Workspace};
@@ -11,7 +11,7 @@ use bytemuck::cast_slice_mut;
 const CHUNK: usize = 16 * TILE;
 
 /// The draws that a part makes at a time: enough to outweigh factorising its covariance again.
-fn draw_batch(points: usize) -> usize {
+pub(super) fn draw_batch(points: usize) -> usize {
     (points / 8).max(256)
 }
 
@@ -51,6 +51,33 @@ impl Parts<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Each part's mean.
+    pub(super) fn mean_each(
+        self,
+        work: &mut Workspace<'_>,
+        x: &[f64],
+        mean: &mut [f64],
+    ) -> Result<()> {
+        self.gather(work, (x, &[]), &mut [mean], |part, work, x, [mean, _]| {
+            part.mean(work, x, mean)
+        })
+    }
+
+    /// Each part's mean and variance.
+    pub(super) fn predict_each(
+        self,
+        work: &mut Workspace<'_>,
+        of: Of,
+        x: &[f64],
+        mean: &mut [f64],
+        variance: &mut [f64],
+    ) -> Result<()> {
+        let results = &mut [mean, variance];
+        self.gather(work, (x, &[]), results, |part, work, x, [mean, variance]| {
+            part.predict(work, of, x, mean, variance)
+        })
     }
 
     /// Each part's own runs in its row, and then NaN as far as `runs`.

@@ -1115,6 +1115,292 @@ contains
   end subroutine with_targets
 end subroutine emuqf_gp_export
 
+subroutine emuqf_expansion_defaults(share, modes, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: share
+  integer, intent(inout) :: modes
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_expansion_options) :: options_
+  if (c%ok()) c%status = emuq_c_expansion_defaults(options_)
+  if (c%ok()) then
+    share = options_%share
+    modes = narrowed(options_%modes)
+  end if
+  call conclude(c, "emuqf_expansion_defaults", ierr)
+end subroutine emuqf_expansion_defaults
+
+subroutine emuqf_expansion_size(share, modes, values, length, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(in) :: share
+  integer, intent(in) :: modes
+  integer, intent(in) :: values
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_expansion_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%share = share
+  options_%modes = int(modes, c_int64_t)
+  if (c%ok()) c%status = emuq_c_expansion_size(c%h, options_, int(values, c_int64_t), block_size_, &
+      scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_expansion_size", ierr)
+end subroutine emuqf_expansion_size
+
+subroutine emuqf_expansion_of_matrix(block, lblock, share, modes, values, covariance, has_mean, &
+    mean, has_weights, weights, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(in) :: share
+  integer, intent(in) :: modes
+  integer, intent(in) :: values
+  real(c_double), intent(in) :: covariance(*)
+  logical, intent(in) :: has_mean
+  real(c_double), intent(in) :: mean(*)
+  logical, intent(in) :: has_weights
+  real(c_double), intent(in) :: weights(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, mean, weights)
+contains
+  subroutine with_targets(block, mean, weights)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: mean(*)
+    real(c_double), intent(in), target :: weights(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_expansion_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%share = share
+    options_%modes = int(modes, c_int64_t)
+    if (c%ok()) c%status = emuq_c_expansion_size(c%h, options_, int(values, c_int64_t), &
+        block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_expansion_of_matrix(c%h, options_, int(values, c_int64_t), &
+        covariance, merge(c_loc(mean), c_null_ptr, has_mean), merge(c_loc(weights), c_null_ptr, &
+        has_weights))
+    call conclude(c, "emuqf_expansion_of_matrix", ierr)
+  end subroutine with_targets
+end subroutine emuqf_expansion_of_matrix
+
+subroutine emuqf_expansion_of_kernel(block, lblock, share, modes, correlation, variance, dim, &
+    values, points, lengthscale, has_mean, mean, has_weights, weights, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(in) :: share
+  integer, intent(in) :: modes
+  integer, intent(in) :: correlation
+  real(c_double), intent(in) :: variance
+  integer, intent(in) :: dim
+  integer, intent(in) :: values
+  real(c_double), intent(in) :: points(*)
+  real(c_double), intent(in) :: lengthscale(*)
+  logical, intent(in) :: has_mean
+  real(c_double), intent(in) :: mean(*)
+  logical, intent(in) :: has_weights
+  real(c_double), intent(in) :: weights(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, mean, weights)
+contains
+  subroutine with_targets(block, mean, weights)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: mean(*)
+    real(c_double), intent(in), target :: weights(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_expansion_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%share = share
+    options_%modes = int(modes, c_int64_t)
+    if (c%ok()) c%status = emuq_c_expansion_size(c%h, options_, int(values, c_int64_t), &
+        block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_expansion_of_kernel(c%h, options_, int(correlation, c_int32_t), &
+        variance, int(dim, c_int64_t), int(values, c_int64_t), points, lengthscale, &
+        merge(c_loc(mean), c_null_ptr, has_mean), merge(c_loc(weights), c_null_ptr, has_weights))
+    call conclude(c, "emuqf_expansion_of_kernel", ierr)
+  end subroutine with_targets
+end subroutine emuqf_expansion_of_kernel
+
+subroutine emuqf_expansion_samples_size(share, modes, values, n, length, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(in) :: share
+  integer, intent(in) :: modes
+  integer, intent(in) :: values
+  integer, intent(in) :: n
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_expansion_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%share = share
+  options_%modes = int(modes, c_int64_t)
+  if (c%ok()) c%status = emuq_c_expansion_samples_size(c%h, options_, int(values, c_int64_t), &
+      int(n, c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_expansion_samples_size", ierr)
+end subroutine emuqf_expansion_samples_size
+
+subroutine emuqf_expansion_of_samples(block, lblock, share, modes, values, n, fields, has_weights, &
+    weights, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(in) :: share
+  integer, intent(in) :: modes
+  integer, intent(in) :: values
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: fields(*)
+  logical, intent(in) :: has_weights
+  real(c_double), intent(in) :: weights(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, weights)
+contains
+  subroutine with_targets(block, weights)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: weights(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_expansion_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%share = share
+    options_%modes = int(modes, c_int64_t)
+    if (c%ok()) c%status = emuq_c_expansion_samples_size(c%h, options_, int(values, c_int64_t), &
+        int(n, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_expansion_of_samples(c%h, options_, int(values, c_int64_t), &
+        int(n, c_int64_t), fields, merge(c_loc(weights), c_null_ptr, has_weights))
+    call conclude(c, "emuqf_expansion_of_samples", ierr)
+  end subroutine with_targets
+end subroutine emuqf_expansion_of_samples
+
+subroutine emuqf_expansion_describe(block, lblock, values, modes, total_variance, share, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: values
+  integer, intent(inout) :: modes
+  real(c_double), intent(inout) :: total_variance
+  real(c_double), intent(inout) :: share
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_expansion_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_expansion_describe(c%h, info_)
+    if (c%ok()) then
+      values = narrowed(info_%values)
+      modes = narrowed(info_%modes)
+      total_variance = info_%total_variance
+      share = info_%share
+    end if
+    call conclude(c, "emuqf_expansion_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_expansion_describe
+
+subroutine emuqf_expansion_read(block, lblock, values, modes, has_mean, mean, has_basis, basis, &
+    has_variances, variances, has_remainder, remainder, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: values
+  integer, intent(in) :: modes
+  logical, intent(in) :: has_mean
+  real(c_double), intent(inout) :: mean(*)
+  logical, intent(in) :: has_basis
+  real(c_double), intent(inout) :: basis(*)
+  logical, intent(in) :: has_variances
+  real(c_double), intent(inout) :: variances(*)
+  logical, intent(in) :: has_remainder
+  real(c_double), intent(inout) :: remainder(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, mean, basis, variances, remainder)
+contains
+  subroutine with_targets(block, mean, basis, variances, remainder)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(inout), target :: mean(*)
+    real(c_double), intent(inout), target :: basis(*)
+    real(c_double), intent(inout), target :: variances(*)
+    real(c_double), intent(inout), target :: remainder(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_expansion_read(c%h, int(values, c_int64_t), int(modes, &
+        c_int64_t), merge(c_loc(mean), c_null_ptr, has_mean), merge(c_loc(basis), c_null_ptr, &
+        has_basis), merge(c_loc(variances), c_null_ptr, has_variances), merge(c_loc(remainder), &
+        c_null_ptr, has_remainder))
+    call conclude(c, "emuqf_expansion_read", ierr)
+  end subroutine with_targets
+end subroutine emuqf_expansion_read
+
+subroutine emuqf_expansion_fields(block, lblock, values, modes, n, coefficients, fields, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: values
+  integer, intent(in) :: modes
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: coefficients(*)
+  real(c_double), intent(inout) :: fields(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_expansion_fields(c%h, int(values, c_int64_t), int(modes, &
+        c_int64_t), int(n, c_int64_t), coefficients, fields)
+    call conclude(c, "emuqf_expansion_fields", ierr)
+  end subroutine with_targets
+end subroutine emuqf_expansion_fields
+
+subroutine emuqf_expansion_coefficients(block, lblock, values, modes, n, fields, coefficients, &
+    ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: values
+  integer, intent(in) :: modes
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: fields(*)
+  real(c_double), intent(inout) :: coefficients(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_expansion_coefficients(c%h, int(values, c_int64_t), int(modes, &
+        c_int64_t), int(n, c_int64_t), fields, coefficients)
+    call conclude(c, "emuqf_expansion_coefficients", ierr)
+  end subroutine with_targets
+end subroutine emuqf_expansion_coefficients
+
 subroutine emuqf_emulator_describe(block, lblock, dim, outputs, runs, parts, summary_size, &
     input_names_size, output_names_size, ierr)
   use emuqf_support
@@ -1373,6 +1659,96 @@ contains
   end subroutine with_targets
 end subroutine emuqf_emulator_leave_one_out
 
+subroutine emuqf_independent_size(kernel, trend, variance, nugget, restarts, capacity, transforms, &
+    dim, outputs, n, input_names, output_names, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: variance
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: restarts
+  integer, intent(in) :: capacity
+  integer, intent(in) :: transforms
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  character(len=*), intent(in) :: input_names
+  character(len=*), intent(in) :: output_names
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_gp_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%kernel = int(kernel, c_int32_t)
+  options_%trend = int(trend, c_int32_t)
+  options_%variance = variance
+  options_%nugget = nugget
+  options_%restarts = int(restarts, c_int64_t)
+  options_%capacity = int(capacity, c_int64_t)
+  options_%transforms = int(transforms, c_int32_t)
+  if (c%ok()) c%status = emuq_c_independent_size(c%h, options_, int(dim, c_int64_t), int(outputs, &
+      c_int64_t), int(n, c_int64_t), trim(input_names)//c_null_char, &
+      trim(output_names)//c_null_char, block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_independent_size", ierr)
+end subroutine emuqf_independent_size
+
+subroutine emuqf_independent_fit(block, lblock, kernel, trend, variance, nugget, restarts, &
+    capacity, transforms, dim, outputs, n, x, y, has_lengthscale, lengthscale, input_names, &
+    output_names, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: variance
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: restarts
+  integer, intent(in) :: capacity
+  integer, intent(in) :: transforms
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: y(*)
+  logical, intent(in) :: has_lengthscale
+  real(c_double), intent(in) :: lengthscale(*)
+  character(len=*), intent(in) :: input_names
+  character(len=*), intent(in) :: output_names
+  integer, intent(inout) :: ierr
+  call with_targets(block, lengthscale)
+contains
+  subroutine with_targets(block, lengthscale)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: lengthscale(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_gp_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%kernel = int(kernel, c_int32_t)
+    options_%trend = int(trend, c_int32_t)
+    options_%variance = variance
+    options_%nugget = nugget
+    options_%restarts = int(restarts, c_int64_t)
+    options_%capacity = int(capacity, c_int64_t)
+    options_%transforms = int(transforms, c_int32_t)
+    if (c%ok()) c%status = emuq_c_independent_size(c%h, options_, int(dim, c_int64_t), &
+        int(outputs, c_int64_t), int(n, c_int64_t), trim(input_names)//c_null_char, &
+        trim(output_names)//c_null_char, block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_independent_fit(c%h, options_, int(dim, c_int64_t), int(outputs, &
+        c_int64_t), int(n, c_int64_t), x, y, merge(c_loc(lengthscale), c_null_ptr, &
+        has_lengthscale), trim(input_names)//c_null_char, trim(output_names)//c_null_char)
+    call conclude(c, "emuqf_independent_fit", ierr)
+  end subroutine with_targets
+end subroutine emuqf_independent_fit
+
 subroutine emuqf_independent_join_size(size, parts, input_names, output_names, length, ierr)
   use emuqf_support
   implicit none
@@ -1463,6 +1839,255 @@ contains
     call conclude(c, "emuqf_emulator_output_names", ierr)
   end subroutine with_targets
 end subroutine emuqf_emulator_output_names
+
+subroutine emuqf_shared_defaults(kernel, trend, nugget, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: kernel
+  integer, intent(inout) :: trend
+  real(c_double), intent(inout) :: nugget
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_shared_options) :: options_
+  if (c%ok()) c%status = emuq_c_shared_defaults(options_)
+  if (c%ok()) then
+    kernel = options_%kernel
+    trend = options_%trend
+    nugget = options_%nugget
+  end if
+  call conclude(c, "emuqf_shared_defaults", ierr)
+end subroutine emuqf_shared_defaults
+
+subroutine emuqf_shared_size(kernel, trend, nugget, dim, outputs, n, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_shared_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%kernel = int(kernel, c_int32_t)
+  options_%trend = int(trend, c_int32_t)
+  options_%nugget = nugget
+  if (c%ok()) c%status = emuq_c_shared_size(c%h, options_, int(dim, c_int64_t), int(outputs, &
+      c_int64_t), int(n, c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_shared_size", ierr)
+end subroutine emuqf_shared_size
+
+subroutine emuqf_shared_fit(block, lblock, kernel, trend, nugget, dim, outputs, n, x, y, &
+    has_lengthscale, lengthscale, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: y(*)
+  logical, intent(in) :: has_lengthscale
+  real(c_double), intent(in) :: lengthscale(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, lengthscale)
+contains
+  subroutine with_targets(block, lengthscale)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: lengthscale(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_shared_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%kernel = int(kernel, c_int32_t)
+    options_%trend = int(trend, c_int32_t)
+    options_%nugget = nugget
+    if (c%ok()) c%status = emuq_c_shared_size(c%h, options_, int(dim, c_int64_t), int(outputs, &
+        c_int64_t), int(n, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_shared_fit(c%h, options_, int(dim, c_int64_t), int(outputs, &
+        c_int64_t), int(n, c_int64_t), x, y, merge(c_loc(lengthscale), c_null_ptr, &
+        has_lengthscale))
+    call conclude(c, "emuqf_shared_fit", ierr)
+  end subroutine with_targets
+end subroutine emuqf_shared_fit
+
+subroutine emuqf_shared_variances(block, lblock, outputs, variances, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: outputs
+  real(c_double), intent(inout) :: variances(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_shared_variances(c%h, int(outputs, c_int64_t), variances)
+    call conclude(c, "emuqf_shared_variances", ierr)
+  end subroutine with_targets
+end subroutine emuqf_shared_variances
+
+subroutine emuqf_components_size(kernel, trend, variance, nugget, restarts, capacity, transforms, &
+    share, modes, dim, outputs, n, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: variance
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: restarts
+  integer, intent(in) :: capacity
+  integer, intent(in) :: transforms
+  real(c_double), intent(in) :: share
+  integer, intent(in) :: modes
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_gp_options) :: options_
+  type(emuq_c_expansion_options) :: truncation_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%kernel = int(kernel, c_int32_t)
+  options_%trend = int(trend, c_int32_t)
+  options_%variance = variance
+  options_%nugget = nugget
+  options_%restarts = int(restarts, c_int64_t)
+  options_%capacity = int(capacity, c_int64_t)
+  options_%transforms = int(transforms, c_int32_t)
+  truncation_%share = share
+  truncation_%modes = int(modes, c_int64_t)
+  if (c%ok()) c%status = emuq_c_components_size(c%h, options_, truncation_, int(dim, c_int64_t), &
+      int(outputs, c_int64_t), int(n, c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_components_size", ierr)
+end subroutine emuqf_components_size
+
+subroutine emuqf_components_fit(block, lblock, kernel, trend, variance, nugget, restarts, &
+    capacity, transforms, share, modes, dim, outputs, n, x, y, has_lengthscale, lengthscale, &
+    has_weights, weights, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: variance
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: restarts
+  integer, intent(in) :: capacity
+  integer, intent(in) :: transforms
+  real(c_double), intent(in) :: share
+  integer, intent(in) :: modes
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: y(*)
+  logical, intent(in) :: has_lengthscale
+  real(c_double), intent(in) :: lengthscale(*)
+  logical, intent(in) :: has_weights
+  real(c_double), intent(in) :: weights(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, lengthscale, weights)
+contains
+  subroutine with_targets(block, lengthscale, weights)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: lengthscale(*)
+    real(c_double), intent(in), target :: weights(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_gp_options) :: options_
+    type(emuq_c_expansion_options) :: truncation_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%kernel = int(kernel, c_int32_t)
+    options_%trend = int(trend, c_int32_t)
+    options_%variance = variance
+    options_%nugget = nugget
+    options_%restarts = int(restarts, c_int64_t)
+    options_%capacity = int(capacity, c_int64_t)
+    options_%transforms = int(transforms, c_int32_t)
+    truncation_%share = share
+    truncation_%modes = int(modes, c_int64_t)
+    if (c%ok()) c%status = emuq_c_components_size(c%h, options_, truncation_, int(dim, c_int64_t), &
+        int(outputs, c_int64_t), int(n, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_components_fit(c%h, options_, truncation_, int(dim, c_int64_t), &
+        int(outputs, c_int64_t), int(n, c_int64_t), x, y, merge(c_loc(lengthscale), c_null_ptr, &
+        has_lengthscale), merge(c_loc(weights), c_null_ptr, has_weights))
+    call conclude(c, "emuqf_components_fit", ierr)
+  end subroutine with_targets
+end subroutine emuqf_components_fit
+
+subroutine emuqf_components_join_size(expansion_size, expansion, size, parts, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: expansion_size
+  real(c_double), intent(in) :: expansion(*)
+  integer, intent(in) :: size
+  real(c_double), intent(in) :: parts(*)
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  call with_targets(expansion, parts)
+contains
+  subroutine with_targets(expansion, parts)
+    real(c_double), intent(in), target :: expansion(*)
+    real(c_double), intent(in), target :: parts(*)
+    type(emuq_c_call), target :: c
+    integer(c_int64_t) :: block_size_
+    if (c%ok()) c%status = emuq_c_components_join_size(c%h, 8*int(expansion_size, c_int64_t), &
+        c_loc(expansion), 8*int(size, c_int64_t), c_loc(parts), block_size_)
+    if (c%ok()) then
+      length = narrowed(block_size_/8)
+    end if
+    call conclude(c, "emuqf_components_join_size", ierr)
+  end subroutine with_targets
+end subroutine emuqf_components_join_size
+
+subroutine emuqf_components_join(block, lblock, expansion_size, expansion, size, parts, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: expansion_size
+  real(c_double), intent(in) :: expansion(*)
+  integer, intent(in) :: size
+  real(c_double), intent(in) :: parts(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, expansion, parts)
+contains
+  subroutine with_targets(block, expansion, parts)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: expansion(*)
+    real(c_double), intent(in), target :: parts(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_components_join(c%h, 8*int(expansion_size, c_int64_t), &
+        c_loc(expansion), 8*int(size, c_int64_t), c_loc(parts))
+    call conclude(c, "emuqf_components_join", ierr)
+  end subroutine with_targets
+end subroutine emuqf_components_join
 
 subroutine emuqf_validation_defaults(level, significance, estimated, ierr)
   use emuqf_support

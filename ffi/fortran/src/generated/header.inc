@@ -20,6 +20,7 @@
   integer, parameter, public :: EMUQ_KIND_REJECTION = 3
   integer, parameter, public :: EMUQ_KIND_EMULATOR = 4
   integer, parameter, public :: EMUQ_KIND_SENSITIVITY = 5
+  integer, parameter, public :: EMUQ_KIND_EXPANSION = 6
   integer, parameter, public :: EMUQ_LANGUAGE_C = 1
   integer, parameter, public :: EMUQ_LANGUAGE_RUST = 2
   integer, parameter, public :: EMUQ_TASK_SIMULATE = 1
@@ -64,6 +65,11 @@
   integer, parameter, public :: EMUQ_TRANSFORMS_ON = 3
   integer, parameter, public :: EMUQ_CONTENTS_FULL = 1
   integer, parameter, public :: EMUQ_CONTENTS_MEAN_ONLY = 2
+  integer, parameter, public :: EMUQ_CORRELATION_SE = 1
+  integer, parameter, public :: EMUQ_CORRELATION_MATERN32 = 2
+  integer, parameter, public :: EMUQ_CORRELATION_MATERN52 = 3
+  integer, parameter, public :: EMUQ_CORRELATION_CAUCHY = 4
+  integer, parameter, public :: EMUQ_CORRELATION_EXPONENTIAL = 6
   integer, parameter, public :: EMUQ_OF_FUNCTION = 1
   integer, parameter, public :: EMUQ_OF_RUN = 2
   integer, parameter, public :: EMUQ_VERDICT_VALID = 1
@@ -223,6 +229,18 @@
     real(c_double) :: nugget = 0
   end type emuq_c_gp_export_info
 
+  type, bind(c), public :: emuq_c_expansion_options
+    real(c_double) :: share = 0
+    integer(c_int64_t) :: modes = 0
+  end type emuq_c_expansion_options
+
+  type, bind(c), public :: emuq_c_expansion_info
+    integer(c_int64_t) :: values = 0
+    integer(c_int64_t) :: modes = 0
+    real(c_double) :: total_variance = 0
+    real(c_double) :: share = 0
+  end type emuq_c_expansion_info
+
   type, bind(c), public :: emuq_c_emulator_info
     integer(c_int64_t) :: dim = 0
     integer(c_int64_t) :: outputs = 0
@@ -232,6 +250,12 @@
     integer(c_int64_t) :: input_names_size = 0
     integer(c_int64_t) :: output_names_size = 0
   end type emuq_c_emulator_info
+
+  type, bind(c), public :: emuq_c_shared_options
+    integer(c_int32_t) :: kernel = 0
+    integer(c_int32_t) :: trend = 0
+    real(c_double) :: nugget = 0
+  end type emuq_c_shared_options
 
   type, bind(c), public :: emuq_c_validation_options
     real(c_double) :: level = 0
@@ -401,6 +425,13 @@
     real(c_double) :: nugget = 0
   end type emuq_gp_export_info
 
+  type, public :: emuq_expansion_info
+    integer :: values = 0
+    integer :: modes = 0
+    real(c_double) :: total_variance = 0
+    real(c_double) :: share = 0
+  end type emuq_expansion_info
+
   type, public :: emuq_emulator_info
     integer :: dim = 0
     integer :: outputs = 0
@@ -450,6 +481,7 @@
     module procedure plain_gp_info
     module procedure plain_gp_choices_info
     module procedure plain_gp_export_info
+    module procedure plain_expansion_info
     module procedure plain_emulator_info
     module procedure plain_sensitivity_info
     module procedure plain_filter_info
@@ -474,33 +506,40 @@
       emuq_c_gp_describe_f32, emuq_c_gp_choices, emuq_c_gp_activity, emuq_c_gp_inputs, &
       emuq_c_gp_coefficients, emuq_c_gp_training, emuq_c_gp_log_marginal, &
       emuq_c_gp_log_marginal_gradient, emuq_c_gp_leave_one_out, emuq_c_gp_export_defaults, &
-      emuq_c_gp_export_size, emuq_c_gp_export, emuq_c_emulator_describe, emuq_c_emulator_summary, &
-      emuq_c_emulator_range, emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
-      emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, emuq_c_emulator_joint_size, &
-      emuq_c_emulator_covariance, emuq_c_emulator_draw, emuq_c_emulator_leave_one_out, &
+      emuq_c_gp_export_size, emuq_c_gp_export, emuq_c_expansion_defaults, emuq_c_expansion_size, &
+      emuq_c_expansion_of_matrix, emuq_c_expansion_of_kernel, emuq_c_expansion_samples_size, &
+      emuq_c_expansion_of_samples, emuq_c_expansion_describe, emuq_c_expansion_read, &
+      emuq_c_expansion_fields, emuq_c_expansion_coefficients, emuq_c_emulator_describe, &
+      emuq_c_emulator_summary, emuq_c_emulator_range, emuq_c_emulator_part, emuq_c_emulator_mean, &
+      emuq_c_emulator_predict, emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, &
+      emuq_c_emulator_joint_size, emuq_c_emulator_covariance, emuq_c_emulator_draw, &
+      emuq_c_emulator_leave_one_out, emuq_c_independent_size, emuq_c_independent_fit, &
       emuq_c_independent_join_size, emuq_c_independent_join, emuq_c_emulator_input_names, &
-      emuq_c_emulator_output_names, emuq_c_validation_defaults, emuq_c_validation_hold_out_size, &
-      emuq_c_validation_hold_out, emuq_c_validation_leave_one_out, emuq_c_validation_sentence, &
-      emuq_c_uncertainty_defaults, emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, &
-      emuq_c_uncertainty_thresholds, emuq_c_uncertainty, emuq_c_sensitivity_defaults, &
-      emuq_c_sensitivity_size, emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, &
-      emuq_c_sensitivity_emulate, emuq_c_sensitivity_describe, emuq_c_sensitivity_results, &
-      emuq_c_sensitivity_summary, emuq_c_sensitivity_grid, emuq_c_design_map, &
-      emuq_c_design_extend_size, emuq_c_design_extend, emuq_c_design_next_defaults, &
-      emuq_c_design_next_size, emuq_c_design_next, emuq_c_implausibility, &
-      emuq_c_implausibility_f32, emuq_c_nth_largest, emuq_c_nth_largest_f32, &
-      emuq_c_multivariate_size, emuq_c_multivariate_implausibility, emuq_c_match_scores, &
-      emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, emuq_c_screen_f32, &
-      emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, &
-      emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, &
-      emuq_c_filter_skip_f32, emuq_c_filter_resample, emuq_c_filter_resample_f32, &
-      emuq_c_filter_plan, emuq_c_filter_plan_f32, emuq_c_filter_describe, &
-      emuq_c_filter_describe_f32, emuq_c_filter_moments, emuq_c_filter_moments_f32, &
-      emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, emuq_c_filter_weights, &
-      emuq_c_filter_weights_f32, emuq_c_filter_particles, emuq_c_filter_particles_f32, &
-      emuq_c_rejection_defaults, emuq_c_rejection_size, emuq_c_rejection_size_f32, &
-      emuq_c_rejection_init, emuq_c_rejection_init_f32, emuq_c_rejection_describe, &
-      emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
+      emuq_c_emulator_output_names, emuq_c_shared_defaults, emuq_c_shared_size, emuq_c_shared_fit, &
+      emuq_c_shared_variances, emuq_c_components_size, emuq_c_components_fit, &
+      emuq_c_components_join_size, emuq_c_components_join, emuq_c_validation_defaults, &
+      emuq_c_validation_hold_out_size, emuq_c_validation_hold_out, &
+      emuq_c_validation_leave_one_out, emuq_c_validation_sentence, emuq_c_uncertainty_defaults, &
+      emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, emuq_c_uncertainty_thresholds, &
+      emuq_c_uncertainty, emuq_c_sensitivity_defaults, emuq_c_sensitivity_size, &
+      emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, emuq_c_sensitivity_emulate, &
+      emuq_c_sensitivity_describe, emuq_c_sensitivity_results, emuq_c_sensitivity_summary, &
+      emuq_c_sensitivity_grid, emuq_c_design_map, emuq_c_design_extend_size, emuq_c_design_extend, &
+      emuq_c_design_next_defaults, emuq_c_design_next_size, emuq_c_design_next, &
+      emuq_c_implausibility, emuq_c_implausibility_f32, emuq_c_nth_largest, &
+      emuq_c_nth_largest_f32, emuq_c_multivariate_size, emuq_c_multivariate_implausibility, &
+      emuq_c_match_scores, emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, &
+      emuq_c_screen_f32, emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, &
+      emuq_c_filter_init, emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, &
+      emuq_c_filter_skip, emuq_c_filter_skip_f32, emuq_c_filter_resample, &
+      emuq_c_filter_resample_f32, emuq_c_filter_plan, emuq_c_filter_plan_f32, &
+      emuq_c_filter_describe, emuq_c_filter_describe_f32, emuq_c_filter_moments, &
+      emuq_c_filter_moments_f32, emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, &
+      emuq_c_filter_weights, emuq_c_filter_weights_f32, emuq_c_filter_particles, &
+      emuq_c_filter_particles_f32, emuq_c_rejection_defaults, emuq_c_rejection_size, &
+      emuq_c_rejection_size_f32, emuq_c_rejection_init, emuq_c_rejection_init_f32, &
+      emuq_c_rejection_describe, emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, &
+      emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_message(h) &
@@ -1343,6 +1382,132 @@
       integer(c_int32_t) :: emuq_c_gp_export
     end function emuq_c_gp_export
 
+    function emuq_c_expansion_defaults(options) &
+        bind(c, name="emuq_expansion_defaults")
+      import
+      implicit none
+      type(emuq_c_expansion_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_expansion_defaults
+    end function emuq_c_expansion_defaults
+
+    function emuq_c_expansion_size(h, options, values, block_size, scratch_size) &
+        bind(c, name="emuq_expansion_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_expansion_options), intent(in) :: options
+      integer(c_int64_t), value :: values
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_expansion_size
+    end function emuq_c_expansion_size
+
+    function emuq_c_expansion_of_matrix(h, options, values, covariance, mean, weights) &
+        bind(c, name="emuq_expansion_of_matrix")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_expansion_options), intent(in) :: options
+      integer(c_int64_t), value :: values
+      real(c_double), intent(in) :: covariance(*)
+      type(c_ptr), value :: mean
+      type(c_ptr), value :: weights
+      integer(c_int32_t) :: emuq_c_expansion_of_matrix
+    end function emuq_c_expansion_of_matrix
+
+    function emuq_c_expansion_of_kernel(h, options, correlation, variance, dim, values, points, &
+        lengthscale, mean, weights) &
+        bind(c, name="emuq_expansion_of_kernel")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_expansion_options), intent(in) :: options
+      integer(c_int32_t), value :: correlation
+      real(c_double), value :: variance
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: values
+      real(c_double), intent(in) :: points(*)
+      real(c_double), intent(in) :: lengthscale(*)
+      type(c_ptr), value :: mean
+      type(c_ptr), value :: weights
+      integer(c_int32_t) :: emuq_c_expansion_of_kernel
+    end function emuq_c_expansion_of_kernel
+
+    function emuq_c_expansion_samples_size(h, options, values, n, block_size, scratch_size) &
+        bind(c, name="emuq_expansion_samples_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_expansion_options), intent(in) :: options
+      integer(c_int64_t), value :: values
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_expansion_samples_size
+    end function emuq_c_expansion_samples_size
+
+    function emuq_c_expansion_of_samples(h, options, values, n, fields, weights) &
+        bind(c, name="emuq_expansion_of_samples")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_expansion_options), intent(in) :: options
+      integer(c_int64_t), value :: values
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: fields(*)
+      type(c_ptr), value :: weights
+      integer(c_int32_t) :: emuq_c_expansion_of_samples
+    end function emuq_c_expansion_of_samples
+
+    function emuq_c_expansion_describe(h, info) &
+        bind(c, name="emuq_expansion_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_expansion_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_expansion_describe
+    end function emuq_c_expansion_describe
+
+    function emuq_c_expansion_read(h, values, modes, mean, basis, variances, remainder) &
+        bind(c, name="emuq_expansion_read")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: values
+      integer(c_int64_t), value :: modes
+      type(c_ptr), value :: mean
+      type(c_ptr), value :: basis
+      type(c_ptr), value :: variances
+      type(c_ptr), value :: remainder
+      integer(c_int32_t) :: emuq_c_expansion_read
+    end function emuq_c_expansion_read
+
+    function emuq_c_expansion_fields(h, values, modes, n, coefficients, fields) &
+        bind(c, name="emuq_expansion_fields")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: values
+      integer(c_int64_t), value :: modes
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: coefficients(*)
+      real(c_double), intent(inout) :: fields(*)
+      integer(c_int32_t) :: emuq_c_expansion_fields
+    end function emuq_c_expansion_fields
+
+    function emuq_c_expansion_coefficients(h, values, modes, n, fields, coefficients) &
+        bind(c, name="emuq_expansion_coefficients")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: values
+      integer(c_int64_t), value :: modes
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: fields(*)
+      real(c_double), intent(inout) :: coefficients(*)
+      integer(c_int32_t) :: emuq_c_expansion_coefficients
+    end function emuq_c_expansion_coefficients
+
     function emuq_c_emulator_describe(h, info) &
         bind(c, name="emuq_emulator_describe")
       import
@@ -1493,6 +1658,41 @@
       integer(c_int32_t) :: emuq_c_emulator_leave_one_out
     end function emuq_c_emulator_leave_one_out
 
+    function emuq_c_independent_size(h, options, dim, outputs, n, input_names, output_names, &
+        block_size, scratch_size) &
+        bind(c, name="emuq_independent_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gp_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      character(len=1, kind=c_char), intent(in) :: input_names(*)
+      character(len=1, kind=c_char), intent(in) :: output_names(*)
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_independent_size
+    end function emuq_c_independent_size
+
+    function emuq_c_independent_fit(h, options, dim, outputs, n, x, y, lengthscale, input_names, &
+        output_names) &
+        bind(c, name="emuq_independent_fit")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gp_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: y(*)
+      type(c_ptr), value :: lengthscale
+      character(len=1, kind=c_char), intent(in) :: input_names(*)
+      character(len=1, kind=c_char), intent(in) :: output_names(*)
+      integer(c_int32_t) :: emuq_c_independent_fit
+    end function emuq_c_independent_fit
+
     function emuq_c_independent_join_size(h, size, parts, input_names, output_names, block_size) &
         bind(c, name="emuq_independent_join_size")
       import
@@ -1537,6 +1737,112 @@
       character(len=1, kind=c_char), intent(inout) :: text(*)
       integer(c_int32_t) :: emuq_c_emulator_output_names
     end function emuq_c_emulator_output_names
+
+    function emuq_c_shared_defaults(options) &
+        bind(c, name="emuq_shared_defaults")
+      import
+      implicit none
+      type(emuq_c_shared_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_shared_defaults
+    end function emuq_c_shared_defaults
+
+    function emuq_c_shared_size(h, options, dim, outputs, n, block_size, scratch_size) &
+        bind(c, name="emuq_shared_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_shared_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_shared_size
+    end function emuq_c_shared_size
+
+    function emuq_c_shared_fit(h, options, dim, outputs, n, x, y, lengthscale) &
+        bind(c, name="emuq_shared_fit")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_shared_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: y(*)
+      type(c_ptr), value :: lengthscale
+      integer(c_int32_t) :: emuq_c_shared_fit
+    end function emuq_c_shared_fit
+
+    function emuq_c_shared_variances(h, outputs, variances) &
+        bind(c, name="emuq_shared_variances")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: outputs
+      real(c_double), intent(inout) :: variances(*)
+      integer(c_int32_t) :: emuq_c_shared_variances
+    end function emuq_c_shared_variances
+
+    function emuq_c_components_size(h, options, truncation, dim, outputs, n, block_size, &
+        scratch_size) &
+        bind(c, name="emuq_components_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gp_options), intent(in) :: options
+      type(emuq_c_expansion_options), intent(in) :: truncation
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_components_size
+    end function emuq_c_components_size
+
+    function emuq_c_components_fit(h, options, truncation, dim, outputs, n, x, y, lengthscale, &
+        weights) &
+        bind(c, name="emuq_components_fit")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gp_options), intent(in) :: options
+      type(emuq_c_expansion_options), intent(in) :: truncation
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: y(*)
+      type(c_ptr), value :: lengthscale
+      type(c_ptr), value :: weights
+      integer(c_int32_t) :: emuq_c_components_fit
+    end function emuq_c_components_fit
+
+    function emuq_c_components_join_size(h, expansion_size, expansion, size, parts, block_size) &
+        bind(c, name="emuq_components_join_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: expansion_size
+      type(c_ptr), value :: expansion
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: parts
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int32_t) :: emuq_c_components_join_size
+    end function emuq_c_components_join_size
+
+    function emuq_c_components_join(h, expansion_size, expansion, size, parts) &
+        bind(c, name="emuq_components_join")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: expansion_size
+      type(c_ptr), value :: expansion
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: parts
+      integer(c_int32_t) :: emuq_c_components_join
+    end function emuq_c_components_join
 
     function emuq_c_validation_defaults(options) &
         bind(c, name="emuq_validation_defaults")

@@ -37,6 +37,15 @@
     info%nugget = raw%nugget
   end function plain_gp_export_info
 
+  pure function plain_expansion_info(raw) result(info)
+    type(emuq_c_expansion_info), intent(in) :: raw
+    type(emuq_expansion_info) :: info
+    info%values = int(raw%values)
+    info%modes = int(raw%modes)
+    info%total_variance = raw%total_variance
+    info%share = raw%share
+  end function plain_expansion_info
+
   pure function plain_emulator_info(raw) result(info)
     type(emuq_c_emulator_info), intent(in) :: raw
     type(emuq_emulator_info) :: info

@@ -1,10 +1,12 @@
 //! Outputs that each have an emulator of their own.
 
-use super::{MAX_OUTPUTS, Names, check_results};
+mod join;
+
+use super::{MAX_OUTPUTS, Names, check_draws, check_joint, check_results};
 use crate::emulator::kinds::Kind;
 use crate::emulator::tree::{Outline, TOP_RANK};
 use crate::emulator::{Emulator, LeftOut, Of, Parts, Surrogate};
-use crate::error::{check_columns, check_count, check_length};
+use crate::error::check_count;
 use crate::gp::MAX_DIM;
 use crate::memory::{Cell, Header, Object, Section, Tag, archive::Archive, layout};
 use crate::real::check_finite;
@@ -17,16 +19,16 @@ impl Cell for u8 {}
 /// What the layout of the composite's own object depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
-    pub(super) dim: usize,
-    pub(super) outputs: usize,
+    dim: usize,
+    outputs: usize,
     /// The most that any part has.
-    pub(super) runs: usize,
+    runs: usize,
     /// Of the inputs' names, and of the outputs'.
-    pub(super) name_bytes: [usize; 2],
+    name_bytes: [usize; 2],
 }
 
 impl Shape {
-    pub(super) fn extents(self) -> [u64; 7] {
+    fn extents(self) -> [u64; 7] {
         let [inputs, outputs] = self.name_bytes;
         [self.dim, self.outputs, self.runs, inputs, outputs, 0, 0].map(|extent| extent as u64)
     }
@@ -34,7 +36,7 @@ impl Shape {
 
 layout! {
     read as Reading;
-    pub(super) struct Own<T>(shape: Shape) {
+    struct Own<T>(shape: Shape) {
         #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
         header: Header = [1],
         lower: T = [shape.dim],
@@ -71,7 +73,7 @@ impl<'m> Independent<'m> {
         x: &[f64],
         results: &[(&'static str, usize)],
     ) -> Result<()> {
-        check_results((self.shape.dim, self.shape.outputs), x, results)?;
+        check_results(self, x, results)?;
         work.require(self.scratch_words())
     }
 }
@@ -158,9 +160,7 @@ impl Surrogate for Independent<'_> {
 
     fn mean(&self, work: &mut Workspace<'_>, x: &[f64], mean: &mut [f64]) -> Result<()> {
         self.check(work, x, &[("mean", mean.len())])?;
-        self.parts.gather(work, (x, &[]), &mut [mean], |part, work, x, [mean, _]| {
-            part.mean(work, x, mean)
-        })
+        self.parts.mean_each(work, x, mean)
     }
 
     fn predict(
@@ -172,12 +172,7 @@ impl Surrogate for Independent<'_> {
         variance: &mut [f64],
     ) -> Result<()> {
         self.check(work, x, &[("mean", mean.len()), ("variance", variance.len())])?;
-        self.parts.gather(
-            work,
-            (x, &[]),
-            &mut [mean, variance],
-            |part, work, x, [mean, variance]| part.predict(work, of, x, mean, variance),
-        )
+        self.parts.predict_each(work, of, x, mean, variance)
     }
 
     fn quantile(
@@ -218,12 +213,8 @@ impl Surrogate for Independent<'_> {
         if let Some(part) = self.lone() {
             return part.draw(work, x, stream, draws);
         }
-        let Shape { dim, outputs, .. } = self.shape;
-        let points = check_results((dim, outputs), x, &[])?;
-        check_count("the number of points", points as u64, 1, usize::MAX)?;
-        check_columns("draws", draws.len(), points.saturating_mul(outputs))?;
-        work.require(self.joint_words(points))?;
-        self.parts.draw_each(work, (x, points), stream, (draws, outputs))
+        let points = check_draws(self, work, x, draws)?;
+        self.parts.draw_each(work, (x, points), stream, (draws, self.shape.outputs))
     }
 
     fn covariance(
@@ -233,8 +224,7 @@ impl Surrogate for Independent<'_> {
         mean: &mut [f64],
         covariance: &mut [f64],
     ) -> Result<()> {
-        let several =
-            error!(Shape, "a joint covariance is for one output; take that output's part");
+        let several = error!(Shape, "a joint covariance is for one output, so say which");
         self.lone().ok_or(several)?.covariance(work, x, mean, covariance)
     }
 
@@ -246,16 +236,15 @@ impl Surrogate for Independent<'_> {
         mean: &mut [f64],
         covariance: &mut [f64],
     ) -> Result<()> {
-        let absent = error!(Shape, "output is past the last of {}", self.shape.outputs);
-        { self.parts }.nth(output).ok_or(absent)??.covariance(work, x, mean, covariance)
+        check_joint(self, work, output, x)?;
+        let mut own = self.parts.skip(output).take(1);
+        own.try_for_each(|part| part?.covariance_of(work, 0, x, mean, covariance))
     }
 
     /// Each output's row has its part's own runs, and then NaN if another part has more.
     fn leave_one_out(&self, work: &mut Workspace<'_>, out: LeftOut<'_>) -> Result<()> {
         let Shape { outputs, runs, .. } = self.shape;
-        for (name, array) in out.named() {
-            check_length(name, array.len(), runs.saturating_mul(outputs))?;
-        }
+        out.check(runs.saturating_mul(outputs))?;
         let covered = self.parts.most(|part| part.runs()) <= runs;
         ensure!(covered, State, "a part has gained runs since it was joined; join the parts again");
         work.require(self.scratch_words())?;

@@ -1,14 +1,13 @@
 //! Making an emulator of independent outputs, from fitted parts or from runs.
 
-use super::independent::{Own, Shape};
-use super::{Independent, Names, check_runs, row_of};
-use crate::emulator::tree::{TOP_RANK, check_room};
+use super::super::{Joined, Names, check_runs, row_of};
+use super::{Independent, Own, Shape};
 use crate::emulator::{Emulator, Parts};
 use crate::error::Fact;
 use crate::gp::{self, Gp};
-use crate::memory::{Object, layout};
+use crate::memory::{Object, check_room, layout};
 use crate::real::check_each;
-use crate::{ErrorKind, Result, Workspace, ensure, error};
+use crate::{ErrorKind, Result, Workspace, error};
 
 impl Shape {
     const fn named(dim: usize, outputs: usize, runs: usize, names: Names<'_>) -> Self {
@@ -20,22 +19,8 @@ impl Shape {
         parts: impl Iterator<Item = Result<Emulator<'p>>>,
         names: Names<'_>,
     ) -> Result<(Self, usize)> {
-        let (mut shape, mut words) = (Self::named(0, 0, 0, names), 0);
-        for part in parts {
-            let (part, place) = (part?, Fact::Index(shape.outputs));
-            ensure!(
-                part.outputs() == 1 && part.rank() < TOP_RANK,
-                Shape,
-                "part {} is an emulator for many outputs, but each part must be for just one",
-                place
-            );
-            let (dim, first) = (part.dim(), shape.dim);
-            let fits = first == 0 || dim == first;
-            ensure!(fits, Shape, "part {} has {} inputs, but the first has {}", place, dim, first);
-            shape = Self::named(dim, shape.outputs + 1, shape.runs.max(part.runs()), names);
-            words += part.block().len();
-        }
-        ensure!(shape.outputs > 0, Shape, "there are no parts to join");
+        let Joined { dim, count, runs, words } = Joined::of(parts)?;
+        let shape = Self::named(dim, count, runs, names);
         names.check(shape.dim, shape.outputs)?;
         Ok((Independent::read_shape(&shape.extents())?, words))
     }
@@ -71,20 +56,11 @@ impl Independent<'_> {
         let start = Own::<f64>::words(shape);
         check_room(block, start + words)?;
         Self::create(block, shape.extents())?;
-        let (own, mut rest) = block.split_at_mut(start);
+        let (own, rest) = block.split_at_mut(start);
         let own = Own::<f64>::carve(own, shape);
         own.input_names.copy_from_slice(names.inputs.as_bytes());
         own.output_names.copy_from_slice(names.outputs.as_bytes());
-        own.lower.fill(f64::MAX);
-        own.upper.fill(f64::MIN);
-        for part in parts.flatten() {
-            let (lower, upper) = part.range();
-            own.lower.iter_mut().zip(lower).for_each(|(all, &one)| *all = all.min(one));
-            own.upper.iter_mut().zip(upper).for_each(|(all, &one)| *all = all.max(one));
-            let copy;
-            (copy, rest) = rest.split_at_mut(part.block().len());
-            copy.copy_from_slice(part.block());
-        }
+        Joined::copy(parts, (own.lower, own.upper), rest);
         Emulator::view(block)
     }
 
