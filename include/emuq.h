@@ -30,14 +30,13 @@
 
 /* The block of a plain emulator: one whose options name its kernel, trend, variance or nugget. */
 #define EMUQ_GP_WORDS(real, dim, runs, terms) \
-    (24 + EMUQ_REALS_(double, (uint64_t)(dim) + 2) + 5 * EMUQ_REALS_(real, (uint64_t)(dim)) + \
-     EMUQ_REALS_(real, EMUQ_PADDED_(runs) * (dim)) + \
+    (24 + 5 * EMUQ_REALS_(real, (uint64_t)(dim)) + EMUQ_REALS_(real, EMUQ_PADDED_(runs) * (dim)) + \
      EMUQ_REALS_(real, EMUQ_PADDED_(runs) * ((terms) + 1)) + EMUQ_REALS_(real, (uint64_t)(terms)) + \
      EMUQ_REALS_(real, (uint64_t)(terms) * (terms)) + \
      EMUQ_REALS_(real, EMUQ_PADDED_(runs) * (EMUQ_PADDED_(runs) + 8) / 2) + \
-     sizeof(real) / 8 * 8 * EMUQ_PADDED_(runs) + \
-     EMUQ_REALS_(int32_t, (uint64_t)(runs)) + EMUQ_REALS_(real, (uint64_t)(runs) * (dim)) + \
-     EMUQ_REALS_(real, (uint64_t)(runs)))
+     sizeof(real) / 8 * (EMUQ_PADDED_((dim) + 2) + 9 * EMUQ_PADDED_(runs) + \
+                         EMUQ_REALS_(int32_t, (uint64_t)(runs)) + \
+                         EMUQ_PADDED_((uint64_t)(runs) * (dim))))
 /* Scratch for fitting it. */
 #define EMUQ_GP_FIT_WORDS(dim, runs, terms) \
     (775 + EMUQ_GP_WORDS(double, dim, runs, terms) + EMUQ_TILE_(double, dim, runs) + \
@@ -57,7 +56,7 @@
 /* Scratch for predicting and screening, at any number of points. With the default options, here
  * and below, count one more input than there is. */
 #define EMUQ_GP_SCRATCH_WORDS(real, dim, runs) (7 + EMUQ_TILE_(real, dim, runs))
-/* Scratch for predicting at one point a call. */
+/* Scratch for predicting at one point a call, or at any number on a microcontroller. */
 #define EMUQ_GP_POINT_WORDS(real, dim, runs) \
     (7 + EMUQ_REALS_(real, (uint64_t)(dim)) + EMUQ_REALS_(real, EMUQ_PADDED_(runs)))
 

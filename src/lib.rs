@@ -23,6 +23,10 @@
 #![no_std]
 #![deny(unsafe_code, missing_docs)]
 
+/// Whether flash and stack are scarce. A microcontroller has no vectors and no cache, so it leaves
+/// out the paths that pay only with those.
+const MICROCONTROLLER: bool = cfg!(all(target_os = "none", target_pointer_width = "32"));
+
 // In reading order: a module uses only those above it.
 pub mod error;
 

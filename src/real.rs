@@ -132,8 +132,23 @@ impl Real for f32 {
         n as f32
     }
     #[inline(always)]
+    #[cfg(not(all(target_arch = "arm", target_abi = "eabihf")))]
     fn root(self) -> Self {
         libm::sqrtf(self)
+    }
+    #[inline(always)]
+    #[cfg(all(target_arch = "arm", target_abi = "eabihf"))]
+    #[allow(unsafe_code, reason = "libm takes this root in software, though the chip has one")]
+    fn root(mut self) -> Self {
+        // SAFETY: every hard-float Arm target has these instructions, which touch no memory.
+        // The value goes by way of `reg`, because `sreg` needs a unit with double precision.
+        unsafe {
+            core::arch::asm!(
+                "vmov s15, {0}", "vsqrt.f32 s15, s15", "vmov {0}, s15",
+                inout(reg) self, out("s15") _, options(pure, nomem, nostack),
+            );
+        }
+        self
     }
     #[inline(always)]
     fn log(self) -> Self {

@@ -58,7 +58,9 @@ impl<T: Real> Rejection<'_, T> {
     fn batch_size(&self) -> usize {
         let (state, done) = (self.parts.state[0], self.parts.batch[0].runs);
         let missing = self.shape.draws as u64 - state.kept;
-        let expected = missing.saturating_mul((done + 1) / (state.accepted + 1));
+        // A device divides doubles anyway, and has no instruction for 64-bit integers.
+        let each = (done + 1) as f64 / (state.accepted + 1) as f64;
+        let expected = missing * u64::from(each as u32);
         let wanted =
             if state.rule == Rule::Closest as u64 { u64::MAX } else { missing.max(expected / 2) };
         wanted.min(state.budget - done).min(self.shape.batch as u64) as usize

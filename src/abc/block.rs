@@ -113,7 +113,7 @@ impl<T: Real> Object for Rejection<'_, T> {
     const NAME: &'static str = "a rejection ABC run";
     type Shape = Shape;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn read_shape(&[parameters, summaries, draws, batch, ..]: &[u64; 7]) -> Result<Shape> {
         Ok(Shape {
             parameters: check_count("parameters", parameters, 1, MAX_PARAMETERS)?,
@@ -126,6 +126,11 @@ impl<T: Real> Object for Rejection<'_, T> {
     #[inline(always)]
     fn sections(shape: Shape) -> impl AsRef<[Section]> {
         Parts::<T>::sections(shape)
+    }
+
+    #[inline(always)]
+    fn words(shape: Shape) -> usize {
+        Parts::<T>::words(shape)
     }
 
     fn check(file: &Archive<'_>, shape: Shape) -> Result<()> {

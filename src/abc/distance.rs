@@ -3,7 +3,7 @@
 use crate::dist::{Family, Stored};
 use crate::error::coded;
 use crate::simd::{Lanes, dispatch};
-use crate::{Level, Real, Result};
+use crate::{Level, MICROCONTROLLER, Real, Result};
 
 coded! {
     /// How simulated summaries are compared with the observed ones, after any scaling.
@@ -28,6 +28,11 @@ impl Distance {
     ) {
         dispatch!(level, T, |zero| match (self, observed, scale) {
             (Self::User, ..) => losses.copy_from_slice(outputs),
+            _ if MICROCONTROLLER => {
+                for (loss, output) in losses.iter_mut().zip(outputs.chunks_exact(observed.len())) {
+                    *loss = self.with_care(observed, scale, output);
+                }
+            }
             (_, &[observed], &[scale]) => {
                 for (loss, &output) in losses.iter_mut().zip(outputs) {
                     let gap = (output - observed).magnitude();
@@ -134,7 +139,9 @@ pub(super) fn surprise<T: Real>(
     for (index, (error, &observed)) in errors.iter().zip(observed).enumerate() {
         let error = error.get()?;
         let outputs = (&outputs[index..], errors.len());
-        if let (Family::Normal, &[mean, sd]) = (error.family(), error.parameters()) {
+        if let (Family::Normal, &[mean, sd]) = (error.family(), error.parameters())
+            && !MICROCONTROLLER
+        {
             let precision = 1.0 / sd;
             dispatch!(level, T, |_zero| add_losses(losses, observed, outputs, |gap| {
                 let z = (gap - mean) * precision;

@@ -1,10 +1,10 @@
 //! The draws kept. When they are the closest, they form a heap with the farthest on top.
 
 use super::{Rejection, block::Rule};
-use crate::Real;
+use crate::{MICROCONTROLLER, Real};
 
 /// Runs are accepted in stretches of this many words, with a bit each.
-pub(super) const HIT_WORDS: usize = 16;
+pub(super) const HIT_WORDS: usize = if MICROCONTROLLER { 1 } else { 16 };
 
 impl<T: Real> Rejection<'_, T> {
     /// Takes up the acceptable runs of the batch that started at run `first`. `hits` has a bit for
@@ -35,7 +35,7 @@ impl<T: Real> Rejection<'_, T> {
     }
 
     /// Copies run `index` of the batch that started at run `first` into a slot.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn keep(&mut self, slot: usize, first: u64, index: usize) {
         let parts = &mut self.parts;
         for (to, from, dim) in [
@@ -43,7 +43,7 @@ impl<T: Real> Rejection<'_, T> {
             (&mut *parts.summaries, &*parts.outputs, self.shape.summaries),
         ] {
             match dim {
-                1 => to[slot] = from[index],
+                1 if !MICROCONTROLLER => to[slot] = from[index],
                 _ => to[slot * dim..][..dim].copy_from_slice(&from[index * dim..][..dim]),
             }
         }

@@ -14,7 +14,7 @@ pub use block::{MAX_DRAWS, MAX_PARAMETERS, MAX_SUMMARIES, Shape};
 pub use distance::Distance;
 pub use options::{Acceptance, Options};
 
-use crate::dist::Dist;
+use crate::dist::{Dist, Stored};
 use crate::memory::Object;
 use crate::protocol::Ending;
 use crate::{Real, Result};
@@ -76,11 +76,8 @@ impl<'m, T: Real> Rejection<'m, T> {
         Self::create(block, shape.extents())?;
         let abc = Self::view(block)?;
         (abc.parts.state[0], abc.parts.batch[0].seed) = (state, options.seed);
-        for (slot, dist) in
-            abc.parts.priors.iter_mut().chain(&mut *abc.parts.errors).zip(priors.chain(errors))
-        {
-            *slot = dist?.stored();
-        }
+        store(abc.parts.priors, priors)?;
+        store(abc.parts.errors, errors)?;
         abc.parts.observed[..observed.len()].copy_from_slice(observed);
         abc.parts.scale.fill(T::ONE);
         abc.parts.scale[..options.scale.len()].copy_from_slice(options.scale);
@@ -130,4 +127,11 @@ impl<'m, T: Real> Rejection<'m, T> {
     pub fn distances(&self) -> &[T] {
         &self.parts.distances[..self.parts.state[0].kept as usize]
     }
+}
+
+fn store(slots: &mut [Stored], dists: impl Iterator<Item = Result<Dist>>) -> Result<()> {
+    for (index, dist) in dists.enumerate() {
+        slots[index] = dist?.stored();
+    }
+    Ok(())
 }

@@ -3,8 +3,8 @@
 use super::{Dist, Family};
 use crate::math::gamma::log_beta;
 use crate::math::normal::LOG_ROOT_2PI;
-use crate::math::{log_logistic, log_ratio};
-use libm::{exp, lgamma, log, log1p};
+use crate::math::{log_logistic, log_ratio, log1p};
+use libm::{exp, lgamma, log};
 
 /// `power * log_base`, with 0⁰ = 1.
 fn log_power(power: f64, log_base: f64) -> f64 {

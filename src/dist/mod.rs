@@ -170,6 +170,7 @@ impl Dist {
     }
 
     /// The range of draws: the support, without any end where the density may be zero or infinite.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn limits(&self) -> (f64, f64) {
         match (self.family, self.support()) {
             (Family::Beta, _) => (f64::MIN_POSITIVE, 1.0_f64.next_down()),

@@ -4,7 +4,7 @@ use super::{Dist, Family, gamma::CHUNK};
 use crate::math::{log_ratio, logistic};
 use crate::rng::Stream;
 use crate::simd::{self, Lanes, Pack, Sweep, dispatch, sweep};
-use crate::{Level, Real};
+use crate::{Level, MICROCONTROLLER, Real};
 use libm::{exp, log, sqrt};
 use rand_core::Rng;
 use rand_distr::{Distribution, Gamma, StandardNormal};
@@ -66,18 +66,23 @@ impl Dist {
         for out in out.chunks_mut(CHUNK) {
             let draws = &mut [0.0; CHUNK][..out.len()];
             if let Some(quantile) = &truncated {
-                stream.uniforms(level, draws);
+                wide_uniforms(level, stream, draws);
                 draws.iter_mut().for_each(|x| *x = a + b * quantile(*x));
             } else if self.family == Family::DiscreteUniform {
-                stream.uniforms(level, draws);
+                wide_uniforms(level, stream, draws);
                 draws.iter_mut().for_each(|x| *x = a + (*x * (b - a + 1.0)) as i64 as f64);
             } else {
-                self.gamma_family_draws(level, *stream, draws);
+                self.gamma_family_draws::<T>(level, *stream, draws);
                 *stream = stream.skip(out.len() as u64);
             }
             out.iter_mut().zip(&*draws).for_each(|(out, &x)| *out = T::of(x));
         }
     }
+}
+
+/// Drawn one at a time they are the same, and a microcontroller links no second batch generator.
+fn wide_uniforms(level: Level, stream: &mut Stream, out: &mut [f64]) {
+    if MICROCONTROLLER { out.fill_with(|| stream.uniform()) } else { stream.uniforms(level, out) }
 }
 
 /// Turns each `x` into `line[0] + line[1] x`, or the exponential of that, within the limits.

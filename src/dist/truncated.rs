@@ -1,9 +1,10 @@
 //! A standard normal between two limits, kept in logarithms so that far tails work.
 
 use super::Dist;
-use crate::math::{log_add, normal};
+use crate::MICROCONTROLLER;
+use crate::math::{expm1, log_add, normal};
 use core::f64::consts::FRAC_1_SQRT_2;
-use libm::{erf, exp, expm1, log};
+use libm::{erf, exp, log};
 
 pub(super) struct Truncated {
     lower: f64,
@@ -19,7 +20,8 @@ fn log_mass(lower: f64, upper: f64) -> f64 {
     if width * middle.abs().max(1.0) < 1e-5 {
         return normal::log_density(middle) + log(width);
     }
-    if upper > 0.0 {
+    // The general form keeps ten digits here, which is enough to spare a device `erf`.
+    if upper > 0.0 && !MICROCONTROLLER {
         return log(0.5 * (erf(upper * FRAC_1_SQRT_2) - erf(lower * FRAC_1_SQRT_2)));
     }
     let top = normal::log_cdf(upper);

@@ -7,7 +7,7 @@ use crate::linalg::vector::all_finite;
 use crate::protocol::{AskTell, Ending, Ledger, Outcome, Request, Task, Ticket};
 use crate::rng::{Purpose, Stream};
 use crate::weights::{add_and_find_largest, exponentiate, keep_in_place, mark_ancestors};
-use crate::{Level, Real, Result, Workspace, ensure};
+use crate::{Level, MICROCONTROLLER, Real, Result, Workspace, ensure};
 
 /// The half of `states` that holds the particles, then the other.
 fn halves<T>(states: &mut [T], current: u64) -> (&mut [T], &mut [T]) {
@@ -153,9 +153,9 @@ impl<T: Real> Filter<'_, T> {
                 keep_in_place(sorted, parts.ancestors);
             }
             1 => marks.resolve(new, |state, ancestor| *state = old[ancestor]),
-            2 => copy_fixed::<T, 2>(marks, old, new),
-            3 => copy_fixed::<T, 3>(marks, old, new),
-            4 => copy_fixed::<T, 4>(marks, old, new),
+            2 if !MICROCONTROLLER => copy_fixed::<T, 2>(marks, old, new),
+            3 if !MICROCONTROLLER => copy_fixed::<T, 3>(marks, old, new),
+            4 if !MICROCONTROLLER => copy_fixed::<T, 4>(marks, old, new),
             _ => marks.resolve(new.chunks_exact_mut(dim), |state, ancestor| {
                 state.copy_from_slice(&old[ancestor * dim..][..dim]);
             }),

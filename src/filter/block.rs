@@ -126,7 +126,7 @@ impl<T: Real> Object for Filter<'_, T> {
     const NAME: &'static str = "a particle filter";
     type Shape = Shape;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn read_shape(&[dim, particles, resampling, ..]: &[u64; 7]) -> Result<Shape> {
         Ok(Shape {
             dim: check_count("dim", dim, 0, MAX_STATE_DIM)?,
@@ -138,6 +138,11 @@ impl<T: Real> Object for Filter<'_, T> {
     #[inline(always)]
     fn sections(shape: Shape) -> impl AsRef<[Section]> {
         Parts::<T>::sections(shape)
+    }
+
+    #[inline(always)]
+    fn words(shape: Shape) -> usize {
+        Parts::<T>::words(shape)
     }
 
     fn check(file: &Archive<'_>, shape: Shape) -> Result<()> {

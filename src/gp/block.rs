@@ -115,6 +115,11 @@ impl Shape {
     const fn if_full(self, count: usize) -> usize {
         if matches!(self.contents, Contents::Full) { count } else { 0 }
     }
+
+    /// `count`, or 0 for a part that `f32` blocks leave out too, to save flash.
+    const fn if_kept<T: Real>(self, count: usize) -> usize {
+        if T::DOUBLE { self.if_full(count) } else { 0 }
+    }
 }
 
 plain_record! {
@@ -159,7 +164,7 @@ layout! {
         summary: Summary = [1],
         variances: [T; 4] = [1],
         /// The length scales, variance and nugget as the user stated them, for refitting.
-        stated: f64 = [shape.if_full(shape.dim.saturating_add(2))],
+        stated: f64 = [shape.if_kept::<T>(shape.dim.saturating_add(2))],
         lower: T = [shape.dim],
         upper: T = [shape.dim],
         lengthscale: T = [shape.dim],
@@ -174,12 +179,12 @@ layout! {
         /// Lower-triangular rows `Mᶜ`. The trend adds `Σ (Mᶜ·h − Gᶜ·k)²` to the relative variance.
         whitener: T = [shape.if_full(shape.terms()), shape.terms()],
         factor: Eight<T> = [shape.if_full(factor_len(panels(shape.capacity)))],
-        /// Of the factor's diagonal squares, for lone points. `f32` blocks are kept small instead.
-        inverses: Square<T> = [if T::DOUBLE { shape.if_full(panels(shape.capacity)) } else { 0 }],
+        /// Of the factor's diagonal squares, for lone points.
+        inverses: Square<T> = [shape.if_kept::<T>(panels(shape.capacity))],
         /// Which of the user's runs stands in each row of the factor.
-        order: u32 = [shape.if_full(shape.capacity)],
-        x: T = [shape.if_full(shape.capacity), shape.dim],
-        y: T = [shape.if_full(shape.capacity)],
+        order: u32 = [shape.if_kept::<T>(shape.capacity)],
+        x: T = [shape.if_kept::<T>(shape.capacity), shape.dim],
+        y: T = [shape.if_kept::<T>(shape.capacity)],
         output: output::Record<T> = [shape.if_flexible(1)],
         features: features::Record<T> = [shape.if_flexible(shape.features())],
     }
@@ -205,7 +210,7 @@ impl<T: Real> Object for Gp<'_, T> {
     type Shape = Shape;
     const OPTIONAL: usize = 2;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn read_shape(&[dim, capacity, trend, contents, transforms, ..]: &[u64; 7]) -> Result<Shape> {
         Ok(Shape {
             dim: check_count("dim", dim, 1, MAX_DIM)?,
@@ -219,6 +224,11 @@ impl<T: Real> Object for Gp<'_, T> {
     #[inline(always)]
     fn sections(shape: Shape) -> impl AsRef<[Section]> {
         Parts::<T>::sections(shape)
+    }
+
+    #[inline(always)]
+    fn words(shape: Shape) -> usize {
+        Parts::<T>::words(shape)
     }
 
     fn check(file: &Archive<'_>, shape: Shape) -> Result<()> {
@@ -242,7 +252,7 @@ impl<T: Real> Object for Gp<'_, T> {
         })?;
         file.require("features", |record| features::Feature::<T>::read(&record).is_sound())?;
         // No memory is at hand to tick off each run, but a permutation has these power sums.
-        let runs = shape.if_full(file.record::<Summary>("summary")?.runs as usize);
+        let runs = shape.if_kept::<T>(file.record::<Summary>("summary")?.runs as usize);
         let sums = |sums: [u64; 2], run: u64| [sums[0] + run, sums[1].wrapping_add(run * run)];
         let found = file.cells::<u32>("order").take(runs).map(u64::from).fold([0; 2], sums);
         let complete = found == (0..runs as u64).fold([0; 2], sums);

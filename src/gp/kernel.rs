@@ -1,10 +1,11 @@
 //! Correlation functions, and the SIMD loops that evaluate them.
 
 use super::features::{Feature, Record};
+use super::pairs::{Across, Along, Pairs, Squares, fold_panels};
 use crate::error::coded;
-use crate::linalg::{Eight, PANEL, Row, TILE, tile::covered};
-use crate::simd::{Lanes, Pack, dispatch, exp};
-use crate::{Level, Real};
+use crate::linalg::{Eight, PANEL, Row, tile::covered};
+use crate::simd::{Lanes, Pack, Scalar, dispatch, exp};
+use crate::{Level, MICROCONTROLLER, Real};
 use core::ops::Range;
 
 coded! {
@@ -135,10 +136,50 @@ impl<T: Real> Profile<'_, T> {
 
     /// Evaluates between each run of `z` and one point, with lanes over the runs.
     pub fn column(self, level: Level, z: &[Eight<T>], point: &[T], out: &mut [Eight<T>]) {
+        if MICROCONTROLLER {
+            return self.column_in_two_passes(z, point, out);
+        }
         let out = out.as_flattened_mut();
         dispatch!(level, T, |zero| {
             self.evaluate(zero, out.len() / zero.len(), Along { z, point, out });
         });
+    }
+
+    /// The same values in the fewest instructions, for a core that cannot overlap them.
+    #[inline(never)]
+    fn column_in_two_passes(self, z: &[Eight<T>], point: &[T], out: &mut [Eight<T>]) {
+        if !self.factors.is_empty() {
+            return fold_panels(z, point, self.factors, out);
+        }
+        fold_panels(z, point, Squares, out);
+        let values = out.as_flattened_mut().iter_mut();
+        if self.argument == Argument::Reciprocal {
+            values.for_each(|value| *value = self.rational(Scalar(*value)).0);
+        } else {
+            for value in values {
+                *value = self.decaying(self.exponent(Scalar(*value))).0;
+            }
+        }
+    }
+
+    /// `s`, from a squared distance. The cap keeps an overflowed one from making ∞ × 0.
+    #[inline(always)]
+    fn exponent<V: Lanes<T>>(self, square: V) -> V {
+        let square = square.min(square.constant(1e6));
+        if self.argument == Argument::Distance { square.sqrt() } else { square }
+    }
+
+    #[inline(always)]
+    fn decaying<V: Lanes<T>>(self, s: V) -> V {
+        let ([c0, c1, c2], decay) = (self.coefficients, exp(-s));
+        s.mul_add(s.splat(c2), s.splat(c1)).mul_add(s, s.splat(c0)) * decay
+    }
+
+    #[inline(always)]
+    fn rational<V: Lanes<T>>(self, square: V) -> V {
+        let ([_, c1, c2], one) = (self.coefficients, square.splat(T::ONE));
+        let s = one / (one + square);
+        s.mul_add(s.splat(c2), s.splat(c1)) * s
     }
 
     #[inline(always)]
@@ -160,13 +201,10 @@ impl<T: Real> Profile<'_, T> {
         vectors: usize,
         mut pairs: impl Pairs<T, V>,
     ) {
-        let ([c0, c1, c2], groups) = (self.coefficients, vectors.div_ceil(N));
         if self.argument == Argument::Reciprocal {
             for first in (0..vectors).step_by(N) {
                 let values = if self.factors.is_empty() {
-                    let one = zero.splat(T::ONE);
-                    let s = one / (one + pairs.fold(zero, first, Squares));
-                    s.mul_add(zero.splat(c2), zero.splat(c1)) * s
+                    self.rational(pairs.fold(zero, first, Squares))
                 } else {
                     pairs.fold(zero, first, self.factors)
                 };
@@ -174,131 +212,15 @@ impl<T: Real> Profile<'_, T> {
             }
             return;
         }
-        let mut next = zero;
+        let (groups, mut next) = (vectors.div_ceil(N), zero);
         for group in 0..groups + 1 {
             let s = next;
             if group < groups {
-                // The cap keeps an overflowed distance from making ∞ × 0.
-                let square = pairs.fold(zero, group * N, Squares).min(zero.constant(1e6));
-                next = if self.argument == Argument::Distance { square.sqrt() } else { square };
+                next = self.exponent(pairs.fold(zero, group * N, Squares));
             }
             if group > 0 {
-                let decay = exp(-s);
-                let factor = s.mul_add(zero.splat(c2), zero.splat(c1)).mul_add(s, zero.splat(c0));
-                pairs.store((group - 1) * N, factor * decay);
+                pairs.store((group - 1) * N, self.decaying(s));
             }
-        }
-    }
-}
-
-/// How the gaps in each feature build up a pair's total, from 0.
-trait Fold<T: Real>: Copy {
-    fn step<V: Lanes<T>>(self, feature: usize, gap: V, total: V) -> V;
-}
-
-#[derive(Clone, Copy)]
-struct Squares;
-
-impl<T: Real> Fold<T> for Squares {
-    #[inline(always)]
-    fn step<V: Lanes<T>>(self, _: usize, gap: V, total: V) -> V {
-        gap.mul_add(gap, total)
-    }
-}
-
-/// Carrying the product less its constant, and not the product, avoids cancellation.
-impl<T: Real> Fold<T> for &[Record<T>] {
-    #[inline(always)]
-    fn step<V: Lanes<T>>(self, feature: usize, gap: V, total: V) -> V {
-        let (Feature { share, rest, lead, .. }, one) =
-            (Feature::read(&self[feature]), gap.splat(T::ONE));
-        let cauchy = one / gap.mul_add(gap, one);
-        total.mul_add(gap.splat(share), gap.splat(lead)).mul_add(cauchy, total * gap.splat(rest))
-    }
-}
-
-/// Pairs of a run and a point, in numbered vectors.
-trait Pairs<T: Real, V: Lanes<T>> {
-    /// The totals in the `N` vectors from `first`.
-    fn fold<const N: usize>(
-        &self,
-        zero: Pack<V, N>,
-        first: usize,
-        rule: impl Fold<T>,
-    ) -> Pack<V, N>;
-    fn store<const N: usize>(&mut self, first: usize, values: Pack<V, N>);
-}
-
-/// A vector for each run, of the points from lane `left`.
-struct Across<'a, T> {
-    z: &'a [Eight<T>],
-    points: &'a [Row<T>],
-    left: usize,
-    rows: &'a mut [Row<T>],
-}
-
-impl<T: Real, V: Lanes<T>> Pairs<T, V> for Across<'_, T> {
-    #[inline(always)]
-    fn fold<const N: usize>(
-        &self,
-        zero: Pack<V, N>,
-        first: usize,
-        rule: impl Fold<T>,
-    ) -> Pack<V, N> {
-        let (mut sums, left) = (zero, self.left.min(TILE - V::LEN));
-        let features = self.z[first / PANEL * self.points.len()..].iter().zip(self.points);
-        for (input, (runs, point)) in features.enumerate() {
-            let point = zero.0[0].load(&point[left..]);
-            for (sum, &run) in sums.0.iter_mut().zip(&runs[first % PANEL / N * N..][..N]) {
-                let gap = point - point.splat(run);
-                *sum = rule.step(input, gap, *sum);
-            }
-        }
-        sums
-    }
-
-    #[inline(always)]
-    fn store<const N: usize>(&mut self, first: usize, values: Pack<V, N>) {
-        for (values, row) in values.0.iter().zip(&mut self.rows[first..][..N]) {
-            values.store(&mut row[self.left.min(TILE - V::LEN)..]);
-        }
-    }
-}
-
-/// Vectors of consecutive runs, with one point. Those past the end repeat the last.
-struct Along<'a, T> {
-    z: &'a [Eight<T>],
-    point: &'a [T],
-    out: &'a mut [T],
-}
-
-impl<T: Real, V: Lanes<T>> Pairs<T, V> for Along<'_, T> {
-    #[inline(always)]
-    fn fold<const N: usize>(
-        &self,
-        zero: Pack<V, N>,
-        first: usize,
-        rule: impl Fold<T>,
-    ) -> Pack<V, N> {
-        let (dim, mut places, mut sums) = (self.point.len(), [(self.z, 0); N], zero);
-        for (index, place) in places.iter_mut().enumerate() {
-            let run = ((first + index) * V::LEN).min(self.out.len() - V::LEN);
-            *place = (&self.z[run / PANEL * dim..][..dim], run % PANEL / V::LEN * V::LEN);
-        }
-        for (input, &coordinate) in self.point.iter().enumerate() {
-            for (sum, (runs, offset)) in sums.0.iter_mut().zip(places) {
-                let gap = sum.load(&runs[input][offset..]) - sum.splat(coordinate);
-                *sum = rule.step(input, gap, *sum);
-            }
-        }
-        sums
-    }
-
-    #[inline(always)]
-    fn store<const N: usize>(&mut self, first: usize, values: Pack<V, N>) {
-        let last = self.out.len() - V::LEN;
-        for (index, values) in values.0.iter().enumerate() {
-            values.store(&mut self.out[((first + index) * V::LEN).min(last)..]);
         }
     }
 }
@@ -326,7 +248,7 @@ pub(super) fn place_run<T>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rng::Stream;
+    use crate::{linalg::TILE, rng::Stream, simd::LevelName};
 
     const DIM: usize = 3;
     const RUNS: usize = 7 * PANEL;
@@ -340,7 +262,13 @@ mod tests {
         Correlation::new(kernel, &[]).value().tile(level, &z, &points, 0..TILE, &mut rows);
         for lane in 0..TILE {
             let (point, column) = (points.map(|row| row[lane]), &mut column[..1 + lane % 7]);
-            Correlation::new(kernel, &[]).value().column(level, &z, &point, column);
+            let profile = Correlation::new(kernel, &[]).value();
+            profile.column(level, &z, &point, column);
+            if level.name() == LevelName::Scalar {
+                let other = &mut [[T::NAN; PANEL]; 7][..column.len()];
+                profile.column_in_two_passes(&z, &point, other);
+                assert!(other == column);
+            }
             for (run, alone) in column.as_flattened().iter().enumerate() {
                 let gap = |j: usize| point[j].wide() - z[run / PANEL * DIM + j][run % PANEL].wide();
                 let s = libm::sqrt((0..DIM).map(|j| gap(j) * gap(j)).sum());

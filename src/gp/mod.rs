@@ -20,6 +20,7 @@ mod kernel;
 mod likelihood;
 mod options;
 mod output;
+mod pairs;
 mod pivot;
 mod predict;
 mod quantile;
@@ -120,6 +121,7 @@ impl<'m, T: Real> Gp<'m, T> {
     /// The training inputs and outputs, in the order given.
     pub fn training(&self) -> Result<(&'m [T], &'m [T])> {
         self.require_factor()?;
+        ensure!(T::DOUBLE, State, "an f32 export does not keep its training data");
         Ok((&self.parts.x[..self.runs * self.shape.dim], &self.parts.y[..self.runs]))
     }
 

@@ -42,10 +42,14 @@ pub(super) struct Output<T> {
     pub chose_kernel: T,
 }
 
+/// All ten nodes, with their weights.
 #[inline(always)]
-fn node<T: Real>(index: usize) -> (T, T) {
-    let (x, weight) = RULE.map(|(x, weight)| (T::of(x), T::of(weight)))[index / 2];
-    (if index.is_multiple_of(2) { x } else { -x }, weight)
+fn nodes<T: Real>() -> impl Iterator<Item = (T, T)> {
+    let rule = RULE.map(|(x, weight)| (T::of(x), T::of(weight)));
+    (0..2 * RULE.len()).map(move |index| {
+        let (x, weight) = rule[index / 2];
+        (if index.is_multiple_of(2) { x } else { -x }, weight)
+    })
 }
 
 #[inline(always)]
@@ -144,7 +148,7 @@ impl<T: Real> Output<T> {
         let ((middle, slope), mut shift, mut square) = (self.growth(log), zero, zero);
         let [near, far] = [zero.splat(self.knees[0]), zero.splat(self.knees[1])];
         let within = log.max(near).min(far);
-        for (x, weight) in (0..=ORDERS).map(node::<T>) {
+        for (x, weight) in nodes::<T>() {
             // The change in `growth`, without subtracting two values that are nearly equal.
             let reach = sd.mul_add(zero.splat(x), log - within);
             let curved = reach.max(near - within).min(far - within);
@@ -191,7 +195,7 @@ impl<T: Real> Output<T> {
             (growth.0 / rate, slope.0 / (rate * gain))
         };
         let (middle, mut sums) = (at(T::ZERO), [[T::ZERO; 2]; 2]);
-        for (x, weight) in (0..=ORDERS).map(node::<T>) {
+        for (x, weight) in nodes::<T>() {
             let (value, slope) = at(sd * x);
             let gap = factor * (value - middle.0) - (expected.0 - median.0);
             let by = [middle.1 + factor * (slope - middle.1), slope * x * per_variance];
@@ -217,7 +221,7 @@ impl Output<f64> {
     /// outputs whose scores have correlation ρ have covariance `Σ aₖbₖρᵏ`.
     pub fn expansion(&self, mean: f64, variance: f64) -> [f64; ORDERS] {
         let (median, sd, mut sums) = (self.restore(mean), libm::sqrt(variance), [0.0; ORDERS]);
-        for (x, weight) in (0..=ORDERS).map(node::<f64>) {
+        for (x, weight) in nodes::<f64>() {
             let amount = weight * (self.outcome(mean, sd * x) - median);
             let (mut before, mut last) = (0.0, 1.0);
             for (order, sum) in (0..).map(f64::from).zip(&mut sums) {

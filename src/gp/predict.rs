@@ -6,7 +6,7 @@ use crate::error::check_length;
 use crate::linalg::vector::dot;
 use crate::linalg::{Eight, PANEL, Row, TILE, column, padded, panels, tile};
 use crate::memory::layout;
-use crate::{Level, Real, Result, Workspace, ensure};
+use crate::{Level, MICROCONTROLLER, Real, Result, Workspace, ensure};
 
 layout! {
     /// Scratch for 24 points at a time.
@@ -37,6 +37,11 @@ impl Shape {
     /// Scratch for the mean and variance at one point a call: about a twentieth as much.
     pub const fn point_words<T: Real>(self) -> usize {
         Workspace::padded(Column::<T>::words(self))
+    }
+
+    /// What a prediction at many points takes from scratch.
+    pub(crate) const fn batch_words<T: Real>(self) -> usize {
+        if MICROCONTROLLER { Column::<T>::words(self) } else { Tile::<T>::words(self) }
     }
 }
 
@@ -117,7 +122,7 @@ impl<T: Real> Gp<'_, T> {
         }
         check_length(result.0, count, self.check_points(x)?)?;
         self.check_reach(x)?;
-        if count == 1 {
+        if MICROCONTROLLER || count == 1 {
             let mut column = Column::carve(work.take(Column::<T>::words(shape))?, shape);
             for index in 0..count {
                 let mean =

@@ -6,7 +6,7 @@ use crate::gp::{Contents, Gp, Tile, Trend};
 use crate::linalg::{PANEL, Row, TILE};
 use crate::real::check_option;
 use crate::simd::dispatch;
-use crate::{Level, Real, Result, Workspace, ensure};
+use crate::{Level, MICROCONTROLLER, Real, Result, Workspace, ensure};
 
 /// An emulator of one output, with the observation of that output.
 #[derive(Clone, Copy)]
@@ -70,6 +70,7 @@ impl<T: Real> Default for Rule<T> {
 }
 
 /// Checks everything that could refuse a call midway, and returns the number of points.
+#[inline(never)]
 fn check<'m, T: Real>(
     work: &mut Workspace<'_>,
     targets: impl ExactSizeIterator<Item = Target<'m, T>>,
@@ -77,17 +78,20 @@ fn check<'m, T: Real>(
 ) -> Result<usize> {
     check_count("outputs", targets.len() as u64, 1, MAX_OUTPUTS)?;
     let (mut dim, mut points) = (0, 0);
-    for (index, Target { emulator, observation }) in targets.enumerate() {
+    let mut index = 0;
+    #[allow(clippy::explicit_counter_loop, reason = "`enumerate` copies each target on the stack")]
+    for target in targets {
+        let Target { emulator, observation } = &target;
         let shape = emulator.shape();
         if index == 0 {
             (dim, points) = (shape.dim, emulator.check_points(x)?);
         }
-        let index = Fact::Index(index);
+        let position = Fact::Index(index);
         ensure!(
             shape.dim == dim,
             Shape,
             "emulator {} has {} inputs, but the first has {}",
-            index,
+            position,
             shape.dim,
             dim
         );
@@ -95,13 +99,14 @@ fn check<'m, T: Real>(
             shape.contents == Contents::Full,
             State,
             "emulator {} was exported for its mean only",
-            index
+            position
         );
         if shape.trend == Trend::Linear {
             emulator.check_reach(x)?;
         }
         observation.check()?;
-        work.take(Tile::<T>::words(shape))?;
+        work.take(shape.batch_words::<T>())?;
+        index += 1;
     }
     Ok(points)
 }
@@ -118,8 +123,10 @@ pub fn scores<'m, T: Real>(
     check_length("scores", scores.len(), check(work, targets.clone(), x)?.saturating_mul(outputs))?;
     for (output, target) in targets.enumerate() {
         let (gp, shape) = (&target.emulator, target.emulator.shape());
-        if scores.len() == outputs {
-            scores[output] = score_alone(work, &target, x)?;
+        if MICROCONTROLLER || scores.len() == outputs {
+            for point in 0..x.len() / shape.dim {
+                scores[point * outputs + output] = score_alone(work, &target, x, point)?;
+            }
             continue;
         }
         let mut tile = Tile::carve(work.take(Tile::<T>::words(shape))?, shape);
@@ -135,15 +142,15 @@ pub fn scores<'m, T: Real>(
     Ok(())
 }
 
-fn score_alone<T: Real>(work: &mut Workspace<'_>, target: &Target<'_, T>, x: &[T]) -> Result<T> {
-    let (mut mean, mut variance) = ([T::ZERO], [T::ZERO]);
-    target.emulator.moments(
-        work,
-        target.emulator.unexplained(),
-        x,
-        &mut mean,
-        Some(&mut variance),
-    )?;
+fn score_alone<T: Real>(
+    work: &mut Workspace<'_>,
+    target: &Target<'_, T>,
+    x: &[T],
+    point: usize,
+) -> Result<T> {
+    let (gp, mut mean, mut variance) = (&target.emulator, [T::ZERO], [T::ZERO]);
+    let x = &x[point * gp.shape().dim..][..gp.shape().dim];
+    gp.moments(work, gp.unexplained(), x, &mut mean, Some(&mut variance))?;
     Ok(target.observation.implausibility(mean[0], variance[0]))
 }
 
@@ -163,12 +170,26 @@ pub fn screen<'m, T: Real>(
     check_length("keep", keep.len(), check(work, targets.clone(), x)?)?;
     check_count("nth", rule.nth as u64, 1, targets.len())?;
     check_option("cutoff", rule.cutoff, rule.cutoff >= T::ZERO, "at least 0")?;
+    screen_checked(work, targets, rule, x, keep)
+}
+
+/// Kept apart so that its copies of a target do not share the stack with `check`'s.
+#[inline(never)]
+fn screen_checked<'m, T: Real>(
+    work: &mut Workspace<'_>,
+    targets: impl Iterator<Item = Target<'m, T>>,
+    rule: Rule<T>,
+    x: &[T],
+    keep: &mut [i32],
+) -> Result<usize> {
     // Until the end, `keep` counts the failures that each point can still afford, plus one.
     keep.fill(rule.nth as i32);
     for target in targets {
         let (level, shape) = (work.level, target.emulator.shape());
-        if let [lives] = keep {
-            *lives -= i32::from(*lives > 0 && score_alone(work, &target, x)? > rule.cutoff);
+        if MICROCONTROLLER || keep.len() == 1 {
+            for (point, lives) in keep.iter_mut().enumerate().filter(|(_, lives)| **lives > 0) {
+                *lives -= i32::from(score_alone(work, &target, x, point)? > rule.cutoff);
+            }
             continue;
         }
         let tile = Tile::carve(work.take(Tile::<T>::words(shape))?, shape);

@@ -57,13 +57,31 @@ impl<V: Copy> Sums<V> {
     where
         V: Lanes<T>,
     {
+        // Written out, because a build for size leaves a loop this long rolled up.
+        self.add_column::<T, NEGATE>(square, weights, 0);
+        self.add_column::<T, NEGATE>(square, weights, 1);
+        self.add_column::<T, NEGATE>(square, weights, 2);
+        self.add_column::<T, NEGATE>(square, weights, 3);
+        self.add_column::<T, NEGATE>(square, weights, 4);
+        self.add_column::<T, NEGATE>(square, weights, 5);
+        self.add_column::<T, NEGATE>(square, weights, 6);
+        self.add_column::<T, NEGATE>(square, weights, 7);
+    }
+
+    #[inline(always)]
+    fn add_column<T: Real, const NEGATE: bool>(
+        &mut self,
+        square: &Square<T>,
+        weights: &Eight<T>,
+        k: usize,
+    ) where
+        V: Lanes<T>,
+    {
         let (vectors, chains) = (PANEL / V::LEN, V::LEN.min(4));
-        for k in 0..PANEL {
-            for part in 0..vectors {
-                let sum = &mut self.0[k % chains * vectors + part];
-                let entries = sum.load(&square[k][part * V::LEN..]);
-                *sum = if NEGATE { -entries } else { entries }.mul_add(sum.splat(weights[k]), *sum);
-            }
+        for part in 0..vectors {
+            let sum = &mut self.0[k % chains * vectors + part];
+            let entries = sum.load(&square[k][part * V::LEN..]);
+            *sum = if NEGATE { -entries } else { entries }.mul_add(sum.splat(weights[k]), *sum);
         }
     }
 

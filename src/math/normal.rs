@@ -1,5 +1,7 @@
 //! The standard normal distribution.
 
+use super::{expm1, log1p};
+use crate::MICROCONTROLLER;
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 /// ln √(2π).
@@ -12,19 +14,33 @@ pub fn log_density(z: f64) -> f64 {
 
 /// The distribution function.
 pub fn cdf(z: f64) -> f64 {
-    0.5 * libm::erfc(-z * FRAC_1_SQRT_2)
+    if MICROCONTROLLER { compact_cdf(z) } else { 0.5 * libm::erfc(-z * FRAC_1_SQRT_2) }
+}
+
+/// Good to 13 digits, in a sixth of `erfc`'s flash.
+fn compact_cdf(z: f64) -> f64 {
+    let density = libm::exp(log_density(z));
+    if z.abs() < 2.5 {
+        let series = (1..30).rev().fold(z, |sum, k| z + sum * z * z / f64::from(2 * k + 1));
+        return 0.5 + density * series;
+    }
+    let tail = density / hazard(z.abs(), 60);
+    if z < 0.0 { tail } else { 1.0 - tail }
+}
+
+/// Laplace's continued fraction for the ratio of density to tail.
+fn hazard(z: f64, terms: i32) -> f64 {
+    (1..terms + 1).rev().fold(z, |tail, k| z + f64::from(k) / tail)
 }
 
 /// The logarithm of the distribution function, which stays finite where that underflows.
 pub fn log_cdf(z: f64) -> f64 {
     if z > 0.0 {
-        libm::log1p(-cdf(-z))
+        log1p(-cdf(-z))
     } else if z > -30.0 {
         libm::log(cdf(z))
     } else {
-        // Laplace's continued fraction for the ratio of density to tail.
-        let hazard = (1..=10).rev().fold(-z, |tail, k| -z + f64::from(k) / tail);
-        log_density(z) - libm::log(hazard)
+        log_density(z) - libm::log(hazard(-z, 10))
     }
 }
 
@@ -41,7 +57,7 @@ pub fn quantile(p: f64) -> f64 {
 /// The quantile at probability `e^log_p`.
 pub fn quantile_from_log(log_p: f64) -> f64 {
     if log_p > -LN_2 {
-        -quantile(-libm::expm1(log_p))
+        -quantile(-expm1(log_p))
     } else if log_p > -700.0 || log_p.is_infinite() {
         quantile(libm::exp(log_p))
     } else {
@@ -96,3 +112,19 @@ const TAIL: [(f64, f64); 8] = [
     (5.463784911164114, 0.599832206555888),
     (6.657904643501103, 1.0),
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::{cdf, compact_cdf};
+
+    #[test]
+    fn the_compact_distribution_function_agrees_with_erfc() {
+        for z in (-3700..900).map(|step| f64::from(step) / 100.0) {
+            // Far out, rounding the argument costs both of them z² units in the last place.
+            let tolerance = 1e-13 + 2.0 * z * z * f64::EPSILON;
+            assert!((compact_cdf(z) / cdf(z) - 1.0).abs() <= tolerance, "{z}");
+        }
+        assert_eq!([f64::NEG_INFINITY, f64::INFINITY].map(compact_cdf), [0.0, 1.0]);
+        assert!(compact_cdf(f64::NAN).is_nan());
+    }
+}

@@ -75,7 +75,11 @@ fn write(block: &[u64], sections: &[Section], file: &mut [u8]) {
     let (mut cursor, mut at) = (Cursor(block), PREAMBLE);
     for &section in sections {
         file[at..][..LABEL].copy_from_slice(&section.label());
-        copy_ordered(&mut file[at + LABEL..][..section.bytes], cursor.take(section), section.width);
+        copy_ordered(
+            &mut file[at + LABEL..][..section.bytes],
+            cursor.take(section.bytes),
+            section.width,
+        );
         at += section.file_bytes();
     }
     let (body, checksum) = file.split_at_mut(at);
@@ -155,7 +159,7 @@ impl<'f> Archive<'f> {
         block[..words].fill(0);
         let mut cursor = Cursor(block);
         for (&section, (_, data)) in O::sections(shape).as_ref().iter().zip(self.entries()) {
-            copy_ordered(cursor.take(section), data, section.width);
+            copy_ordered(cursor.take(section.bytes), data, section.width);
         }
         Ok(())
     }

@@ -47,47 +47,66 @@ impl Section {
     pub const fn of<C: Cell, const N: usize>(name: &'static str, extents: [usize; N]) -> Self {
         let (mut bytes, mut axis) = (size_of::<C>(), 0);
         while axis < N {
-            bytes = bytes.saturating_mul(extents[axis]);
+            bytes = product(bytes, extents[axis]);
             axis += 1;
         }
         Self { name, width: C::WIDTH, bytes }
     }
 
+    /// Its length, without padding.
     #[inline(always)]
-    pub(super) const fn words(&self) -> usize {
-        self.bytes.div_ceil(8 * LINE_WORDS) * LINE_WORDS
+    pub(crate) const fn bytes(self) -> usize {
+        self.bytes
     }
+}
+
+#[cfg_attr(not(target_os = "none"), inline(always))]
+const fn product(a: usize, b: usize) -> usize {
+    a.saturating_mul(b)
+}
+
+#[inline(always)]
+const fn words_for(bytes: usize) -> usize {
+    bytes.div_ceil(8 * LINE_WORDS) * LINE_WORDS
 }
 
 /// The words that hold these sections.
 #[inline(always)]
-pub(crate) const fn total_words(sections: &[Section]) -> usize {
-    let (mut words, mut index) = (0_usize, 0);
-    while index < sections.len() {
-        words = words.saturating_add(sections[index].words());
+pub(crate) fn total_words(sections: &[Section]) -> usize {
+    sections.iter().fold(0, |words, section| words.saturating_add(words_for(section.bytes)))
+}
+
+/// The words that hold sections of these lengths.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) const fn words_holding(lengths: &[usize]) -> usize {
+    // No layout has the 64 sections that it would take to overflow this sum.
+    let (mut lines, mut index) = (0_usize, 0);
+    while index < lengths.len() {
+        lines += lengths[index].div_ceil(8 * LINE_WORDS);
         index += 1;
     }
-    words
+    lines.saturating_mul(LINE_WORDS)
 }
 
 /// Deals out sections from the front of some memory whose length has been checked.
 pub(crate) struct Cursor<M>(pub M);
 
 impl<'m> Cursor<&'m [u64]> {
-    #[inline(always)]
-    pub fn take<C: Pod>(&mut self, section: Section) -> &'m [C] {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn take<C: Pod>(&mut self, bytes: usize) -> &'m [C] {
         let words;
-        (words, self.0) = self.0.split_at(section.words());
-        bytemuck::cast_slice(&bytemuck::cast_slice::<u64, u8>(words)[..section.bytes])
+        (words, self.0) = self.0.split_at(words_for(bytes));
+        bytemuck::cast_slice(&bytemuck::cast_slice::<u64, u8>(words)[..bytes])
     }
 }
 
 impl<'m> Cursor<&'m mut [u64]> {
-    #[inline(always)]
-    pub fn take<C: Pod>(&mut self, section: Section) -> &'m mut [C] {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn take<C: Pod>(&mut self, bytes: usize) -> &'m mut [C] {
         let words;
-        (words, self.0) = core::mem::take(&mut self.0).split_at_mut(section.words());
-        bytemuck::cast_slice_mut(&mut bytemuck::cast_slice_mut::<u64, u8>(words)[..section.bytes])
+        (words, self.0) = core::mem::take(&mut self.0).split_at_mut(words_for(bytes));
+        bytemuck::cast_slice_mut(&mut bytemuck::cast_slice_mut::<u64, u8>(words)[..bytes])
     }
 }
 
@@ -112,16 +131,23 @@ macro_rules! layout {
                 [$($crate::memory::Section::of::<$cell, _>(stringify!($field), $extents)),*]
             }
 
-            #[inline(always)]
+            /// All that a device needs of the table: it has no room for the names.
+            #[cfg_attr(not(target_os = "none"), inline(always))]
+            pub const fn lengths(shape: $shape_type) -> [usize; [$(stringify!($field)),*].len()] {
+                let [$($field),*] = Self::sections(shape);
+                [$($field.bytes()),*]
+            }
+
+            #[cfg_attr(not(target_os = "none"), inline(always))]
             pub const fn words(shape: $shape_type) -> usize {
-                $crate::memory::total_words(&Self::sections(shape))
+                $crate::memory::words_holding(&Self::lengths(shape))
             }
 
             /// `memory` holds at least `words(shape)`.
             #[inline(always)]
             pub fn carve(memory: &'m mut [u64], shape: $shape_type) -> Self {
                 let mut cursor = $crate::memory::Cursor(memory);
-                let [$($field),*] = Self::sections(shape);
+                let [$($field),*] = Self::lengths(shape);
                 Self { $($field: cursor.take($field)),* }
             }
         }
@@ -147,7 +173,7 @@ macro_rules! layout {
             #[inline(always)]
             pub fn carve(memory: &'m [u64], shape: $shape_type) -> Self {
                 let mut cursor = $crate::memory::Cursor(memory);
-                let [$($field),*] = $name::<$real>::sections(shape);
+                let [$($field),*] = $name::<$real>::lengths(shape);
                 Self { $($field: cursor.take($field)),* }
             }
         }

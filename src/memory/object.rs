@@ -20,16 +20,36 @@ impl Tag {
         Self(block.first().copied().unwrap_or_default())
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn check(self, wanted: Self, name: &'static str, holder: &'static str) -> Result<()> {
+        let template = "this call needs {}, but the {} holds {}";
+        ensure!(self == wanted, State, template, name, holder, self.describe(wanted));
+        Ok(())
+    }
+
     fn describe(self, wanted: Self) -> &'static str {
-        let (found, wanted) = (self.0.to_le_bytes(), wanted.0.to_le_bytes());
-        if found[..7] == wanted[..7] {
+        let same_bytes = (self.0 ^ wanted.0).trailing_zeros() / 8;
+        if same_bytes >= 7 {
             "one of the other precision"
-        } else if found[..4] == wanted[..4] {
+        } else if same_bytes >= 4 {
             "another kind of object"
         } else {
             "no emuq object; initialise or load one first"
         }
     }
+}
+
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn check_fits(block: &[u64], name: &'static str, words: usize) -> Result<()> {
+    ensure!(
+        block.len() >= words,
+        Memory,
+        "the block holds {} bytes, but {} of this size needs {}",
+        size_of_val(block),
+        name,
+        (words as u64).saturating_mul(8)
+    );
+    Ok(())
 }
 
 plain_record! {
@@ -60,26 +80,24 @@ pub trait Object {
     /// Refuses a file whose sections have the right sizes but hold nonsense.
     fn check(file: &Archive<'_>, shape: Self::Shape) -> Result<()>;
 
+    /// The length of the block. An object for small devices has a way that links no names.
+    #[inline(always)]
+    fn words(shape: Self::Shape) -> usize {
+        total_words(Self::sections(shape).as_ref())
+    }
+
     /// The shape that a header gives, if it is this kind of object's.
     #[inline(always)]
     fn shape_in(holder: &'static str, header: &Header) -> Result<Self::Shape> {
-        let found = Tag(header.tag);
-        ensure!(
-            found == Self::TAG,
-            State,
-            "this call needs {}, but the {} holds {}",
-            Self::NAME,
-            holder,
-            found.describe(Self::TAG)
-        );
+        Tag(header.tag).check(Self::TAG, Self::NAME, holder)?;
         Self::read_shape(&header.extents)
     }
 
     /// The shape of the object in `block`, which is checked to hold all of it.
     #[inline(always)]
     fn open(block: &[u64]) -> Result<Self::Shape> {
-        let header = block.first_chunk::<8>().map_or_else(Header::default, |&w| bytemuck::cast(w));
-        let shape = Self::shape_in("block", &header)?;
+        let header = bytemuck::cast_ref(block.first_chunk().unwrap_or(&[0; 8]));
+        let shape = Self::shape_in("block", header)?;
         Self::fit_in(block, shape)?;
         Ok(shape)
     }
@@ -87,16 +105,8 @@ pub trait Object {
     /// The words that an object of this shape takes, if `block` has that many.
     #[inline(always)]
     fn fit_in(block: &[u64], shape: Self::Shape) -> Result<usize> {
-        let words = total_words(Self::sections(shape).as_ref());
-        ensure!(
-            block.len() >= words,
-            Memory,
-            "the block holds {} bytes, but {} of this size needs {}",
-            size_of_val(block),
-            Self::NAME,
-            (words as u64).saturating_mul(8)
-        );
-        Ok(words)
+        let words = Self::words(shape);
+        check_fits(block, Self::NAME, words).map(|()| words)
     }
 
     /// Zeroes room for an object and writes its header.

@@ -6,7 +6,7 @@
 use super::philox::{encrypt, words};
 use super::stream::{Address, POSITION};
 use crate::simd::{HasWords, Lanes, Pack, Words, circle, dispatch, ln, quick_ln};
-use crate::{Level, Real};
+use crate::{Level, MICROCONTROLLER, Real};
 use core::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +20,7 @@ pub(super) enum Law {
 const TAIL: f64 = 1.0 / 4096.0;
 
 /// Writes the draws from `at.position` on.
+#[inline(never)]
 pub(super) fn fill<T: Real>(level: Level, at: Address, law: Law, out: &mut [T]) {
     match law {
         Law::Normal => dispatch!(level, T, |zero| fill_lanes::<T, _, 4>(zero, at, law, out)),
@@ -73,7 +74,7 @@ impl<T: Real, const EACH: usize> Job<'_, T, EACH> {
             let before_carry = (u64::from(!counter[0]) + 1) * EACH as u64;
             let room = before_carry.min(self.out.len() as u64) as usize;
             let skip = (self.at.position % EACH as u64) as usize;
-            let direct = skip == 0 && room >= EACH * BLOCKS;
+            let direct = !MICROCONTROLLER && skip == 0 && room >= EACH * BLOCKS;
             let mut count = room - room % (EACH * BLOCKS);
             let target = if direct { &mut self.out[..count] } else { spare.as_flattened_mut() };
             for out in target.chunks_exact_mut(EACH * BLOCKS) {
@@ -174,7 +175,7 @@ fn store_zipped<T: Real, V: Lanes<T>>(even: V, odd: V, out: &mut [T]) {
     second.store(&mut out[V::LEN..]);
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn box_muller<T: Real, V: Lanes<T>>(log_u: V, v: V) -> (V, V) {
     let (radius, (cosine, sine)) = ((-log_u - log_u).sqrt(), circle(v));
     (radius * cosine, radius * sine)

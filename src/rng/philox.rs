@@ -1,11 +1,14 @@
 //! Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011).
 
-use crate::simd::Words;
+use crate::{MICROCONTROLLER, simd::Words};
 
 /// Encrypts `N` vectors of counters side by side. Each part sits in the low half of a lane, the
 /// form that compiles to one widening multiply; the high halves are ignored, and left as junk.
 #[inline(always)]
 pub(super) fn encrypt<W: Words, const N: usize>(blocks: &mut [[W; 4]; N], mut key: [u32; 2]) {
+    if MICROCONTROLLER {
+        return (0..10).for_each(|_| round(blocks, &mut key));
+    }
     // Written out, the first rounds fold away whatever the lanes have in common.
     round(blocks, &mut key);
     round(blocks, &mut key);

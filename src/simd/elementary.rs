@@ -3,7 +3,7 @@
 //! The polynomials are Chebyshev fits on the reduced ranges, highest power first.
 
 use super::Lanes;
-use crate::Real;
+use crate::{MICROCONTROLLER, Real};
 use core::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, SQRT_2};
 
 /// Evaluates the polynomial for the precision of `T`.
@@ -29,9 +29,18 @@ fn biased_carrier<T: Real>() -> f64 {
     (1_u64 << T::MANTISSA) as f64 + if T::DOUBLE { 1023.0 } else { 127.0 }
 }
 
-/// `e^x` for `x` from −∞ to the edge of overflow. A result that would be subnormal is 0.
+/// A microcontroller that uses doubles has `libm`'s functions anyway, and no room for two of each.
+#[inline(always)]
+fn borrows_from_libm<T: Real, V: Lanes<T>>() -> bool {
+    MICROCONTROLLER && T::DOUBLE && V::LEN == 1
+}
+
+/// `e^x` for `x` from −∞ to the edge of overflow. A result that would be subnormal may be 0.
 #[inline(always)]
 pub(crate) fn exp<T: Real, V: Lanes<T>>(x: V) -> V {
+    if borrows_from_libm::<T, V>() {
+        return x.splat(T::of(libm::exp(x.sum().wide())));
+    }
     // The leading part has trailing zeros, so its product with the exponent is exact.
     const LN_2_LEADING: f64 = 0.693_359_375;
     const LN_2_REST: f64 = -2.121_944_400_546_905_8e-4;
@@ -71,11 +80,14 @@ pub(crate) fn ln<T: Real, V: Lanes<T>>(x: V) -> V {
 /// [`ln`] to a relative 1e-11, which is ample for an argument of 32 bits.
 #[inline(always)]
 pub(crate) fn quick_ln<T: Real, V: Lanes<T>>(x: V) -> V {
-    logarithm::<T, V, true>(x)
+    if MICROCONTROLLER { ln(x) } else { logarithm::<T, V, true>(x) }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn logarithm<T: Real, V: Lanes<T>, const QUICK: bool>(x: V) -> V {
+    if borrows_from_libm::<T, V>() {
+        return x.splat(x.sum().log());
+    }
     let (carrier, one) = (x.constant(biased_carrier::<T>()), x.constant(1.0));
     // The exponent of √2 x leaves a mantissa between √½ and √2.
     let unbiased = x.constant((1_u64 << T::MANTISSA) as f64);
@@ -114,7 +126,7 @@ fn logarithm<T: Real, V: Lanes<T>, const QUICK: bool>(x: V) -> V {
 
 /// The cosine and sine of `2π (u − ½)`, for `u` in [0, 1]. In `f64` the error is below
 /// 5e-10, a third of the step between the 2³² angles that normals are made from.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn circle<T: Real, V: Lanes<T>>(u: V) -> (V, V) {
     let t = u - u.constant(0.5);
     let square = t * t;

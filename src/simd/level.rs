@@ -109,3 +109,15 @@ macro_rules! dispatch {
     };
 }
 pub(crate) use dispatch;
+
+#[cfg(all(test, target_arch = "aarch64"))]
+mod tests {
+    use super::{Level, LevelName};
+    use crate::simd::Lanes;
+
+    #[test]
+    fn neon_is_the_level_in_use() {
+        assert_eq!(Level::best().name(), LevelName::Neon);
+        assert_eq!(dispatch!(Level::best(), f32, |zero| zero.len()), 4);
+    }
+}

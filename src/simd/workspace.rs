@@ -30,7 +30,7 @@ impl<'s> Workspace<'s> {
     }
 
     /// `words` of scratch that start on a cache line. Success does not depend on the address.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn take(&mut self, words: usize) -> Result<&mut [u64]> {
         ensure!(
             self.scratch.len() >= Self::padded(words),

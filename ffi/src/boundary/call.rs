@@ -41,7 +41,7 @@ pub struct Call {
 }
 
 impl Call {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) unsafe fn new(handle: *mut emuq_handle) -> Result<Self> {
         let origin = (*handle).origin;
         let valid = origin == 0 || origin == 1;
@@ -66,6 +66,7 @@ impl Call {
             let apart = end <= other.start || other.end <= start || !(written || other.written);
             ensure!(apart, Pointer, "{} overlaps {}", name, other.name);
         }
+        let name = if cfg!(feature = "messages") { name } else { "" };
         Ok(Region { name, start, end, written })
     }
 

@@ -62,8 +62,33 @@ mod implementation {
     }
 }
 
-/// Cortex-M and RISC-V have no floating-point traps.
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(all(target_arch = "arm", target_abi = "eabihf"))]
+mod implementation {
+    use core::arch::asm;
+
+    /// The rounding mode, flushing to zero, default NaNs, and the traps that some cores have.
+    const MODES: u32 = 0x03C0_9F00;
+
+    #[inline(always)]
+    pub unsafe fn enter() -> u32 {
+        let host: u32;
+        asm!("vmrs {}, fpscr", out(reg) host, options(nostack));
+        leave(host & !MODES);
+        host
+    }
+
+    #[inline(always)]
+    pub unsafe fn leave(host: u32) {
+        asm!("vmsr fpscr, {}", in(reg) host, options(nostack));
+    }
+}
+
+/// RISC-V has no traps, and software floating point has no state.
+#[cfg(not(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    all(target_arch = "arm", target_abi = "eabihf")
+)))]
 mod implementation {
     pub struct Unchanged;
 

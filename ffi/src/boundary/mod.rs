@@ -16,7 +16,7 @@ pub use freestanding::{recall_driver, remember_driver};
 use hosted::{contain, record, settle};
 
 use crate::handle::{EMUQ_ERROR_POINTER, EMUQ_OK, emuq_handle, status_of};
-use core::ffi::c_char;
+use core::{ffi::c_char, mem::ManuallyDrop};
 use emuq::{Error, Result};
 
 /// Fails the build unless the header's constants are the codes of the core's variants.
@@ -37,6 +37,18 @@ fn is_usable<T>(pointer: *mut T) -> bool {
 /// Runs the body of a call, and turns its result into a status and a message.
 #[inline(always)]
 pub unsafe fn guard(h: *mut emuq_handle, body: impl FnOnce(&mut Call) -> Result<()>) -> i32 {
+    if cfg!(feature = "std") {
+        return enclose(h, body);
+    }
+    // On a device every call shares one copy of `enclose`, which calls its body at most once.
+    let body = ManuallyDrop::new(body);
+    let shared: &dyn Fn(&mut Call) -> Result<()> = &move |call| (&raw const *body).read()(call);
+    enclose(h, shared)
+}
+
+#[cfg_attr(feature = "std", inline(always))]
+#[cfg_attr(not(feature = "std"), inline(never))]
+unsafe fn enclose(h: *mut emuq_handle, body: impl FnOnce(&mut Call) -> Result<()>) -> i32 {
     if !is_usable(h) {
         return EMUQ_ERROR_POINTER;
     }

@@ -1,6 +1,6 @@
 //! An emulator's posterior at new points.
 
-use super::emulator;
+use super::{check_dim, emulator};
 use crate::boundary::{Call, bytes, count, extent, guard};
 use crate::handle::emuq_handle;
 use crate::rng::emuq_rng;
@@ -17,6 +17,21 @@ unsafe fn at_points<'a, T: Real>(
     Ok((emulator(call, dim)?, call.input("x", x, extent(dim, n)?)?))
 }
 
+/// As [`at_points`], for the calls that devices make. They would spend time and stack on moving
+/// the view, so it stays where it was built.
+#[inline(always)]
+unsafe fn with_points<T: Real>(
+    call: &mut Call,
+    (dim, n, x): (i64, i64, *const T),
+    body: impl FnOnce(&mut Call, &Gp<'_, T>, &[T]) -> Result<()>,
+) -> Result<()> {
+    let view = Gp::view(call.block()?);
+    let gp = view.as_ref().map_err(|error| *error)?;
+    check_dim(gp, dim)?;
+    let x = call.input("x", x, extent(dim, n)?)?;
+    body(call, gp, x)
+}
+
 unsafe fn mean_at<T: Real>(
     h: *mut emuq_handle,
     dim: i64,
@@ -25,8 +40,9 @@ unsafe fn mean_at<T: Real>(
     mean: *mut T,
 ) -> i32 {
     guard(h, |call| {
-        let (gp, x) = at_points(call, dim, n, x)?;
-        gp.mean(&mut call.work()?, x, call.output("mean", mean, count("n", n)?)?)
+        with_points(call, (dim, n, x), |call, gp, x| {
+            gp.mean(&mut call.work()?, x, call.output("mean", mean, count("n", n)?)?)
+        })
     })
 }
 
@@ -39,10 +55,12 @@ unsafe fn predict<T: Real>(
     variance: *mut T,
 ) -> i32 {
     guard(h, |call| {
-        let ((gp, x), n) = (at_points(call, dim, n, x)?, count("n", n)?);
-        let (mean, variance) =
-            (call.output("mean", mean, n)?, call.output("variance", variance, n)?);
-        gp.predict(&mut call.work()?, x, mean, variance)
+        with_points(call, (dim, n, x), |call, gp, x| {
+            let n = count("n", n)?;
+            let (mean, variance) =
+                (call.output("mean", mean, n)?, call.output("variance", variance, n)?);
+            gp.predict(&mut call.work()?, x, mean, variance)
+        })
     })
 }
 
@@ -54,12 +72,13 @@ unsafe fn flag_outside<T: Real>(
     outside: *mut i32,
 ) -> i32 {
     guard(h, |call| {
-        let (gp, x) = at_points(call, dim, n, x)?;
-        let outside = call.output("outside", outside, count("n", n)?)?;
-        for (flag, point) in outside.iter_mut().zip(x.chunks_exact(gp.shape().dim)) {
-            *flag = gp.is_outside(point).into();
-        }
-        Ok(())
+        with_points(call, (dim, n, x), |call, gp, x| {
+            let outside = call.output("outside", outside, count("n", n)?)?;
+            for (flag, point) in outside.iter_mut().zip(x.chunks_exact(gp.shape().dim)) {
+                *flag = gp.is_outside(point).into();
+            }
+            Ok(())
+        })
     })
 }
 

@@ -3,7 +3,7 @@
 use crate::boundary::{Call, count, defaults, extent, guard};
 use crate::gp::check_dim;
 use crate::handle::emuq_handle;
-use core::ffi::c_void;
+use core::{ffi::c_void, slice};
 use emuq::history::{self, Observation, Rule, Target};
 use emuq::{Real, Result, gp::Gp};
 
@@ -50,6 +50,11 @@ pub struct emuq_screen_options {
     pub nth: i64,
 }
 
+#[inline(never)]
+fn check_emulator<T: Real>(block: &[u64], dim: i64) -> Result<()> {
+    check_dim(&Gp::<T>::view(block)?, dim)
+}
+
 /// Checks each target, after every array that the call writes.
 unsafe fn checked<'a, T: Real>(
     call: &'a mut Call,
@@ -58,18 +63,18 @@ unsafe fn checked<'a, T: Real>(
     dim: i64,
 ) -> Result<impl ExactSizeIterator<Item = Target<'a, T>> + Clone> {
     let (targets, call) = (call.input("targets", targets, count("outputs", outputs)?)?, &*call);
-    let open = move |target: &AnyTarget<T>| {
+    for target in targets {
+        check_emulator::<T>(
+            call.other_block("a target's block", target.block, target.block_size)?,
+            dim,
+        )?;
+    }
+    Ok(targets.iter().map(|target| {
         let [value, variance, discrepancy] = target.values;
-        let emulator =
-            Gp::view(call.other_block("a target's block", target.block, target.block_size)?)?;
-        check_dim(&emulator, dim)?;
-        Ok::<_, emuq::Error>(Target {
-            emulator,
-            observation: Observation { value, variance, discrepancy },
-        })
-    };
-    targets.iter().try_for_each(|target| open(target).map(drop))?;
-    Ok(targets.iter().map(move |target| open(target).unwrap_or_else(|_| unreachable!())))
+        let block = slice::from_raw_parts(target.block, target.block_size as usize / 8);
+        let Ok(emulator) = Gp::view(block) else { unreachable!() };
+        Target { emulator, observation: Observation { value, variance, discrepancy } }
+    }))
 }
 
 unsafe fn score<T: Real>(

@@ -1,5 +1,8 @@
-//! Errors that carry their facts and become text only on request, so firmware that never asks
-//! for a message links no formatting code.
+//! Errors that carry their facts and become text only on request. Without the `messages` feature
+//! they carry only their kind.
+
+#[cfg(feature = "messages")]
+mod text;
 
 use core::fmt;
 
@@ -8,6 +11,7 @@ pub type Result<T> = core::result::Result<T, Error>;
 
 /// What sort of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum ErrorKind {
     /// A pointer is null or misaligned, or two arrays overlap.
     Pointer,
@@ -53,6 +57,7 @@ macro_rules! facts {
 }
 
 facts! {
+    () => |()| Fact::Index(0),
     &'static str => Fact::Text,
     f64 => Fact::Double,
     f32 => Fact::Single,
@@ -66,16 +71,31 @@ facts! {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Error {
     kind: ErrorKind,
+    #[cfg(feature = "messages")]
     template: &'static str,
+    #[cfg(feature = "messages")]
     facts: [Fact; 3],
 }
 
 impl Error {
     /// An error whose message is `template` with each `{}` replaced by the next fact.
-    pub fn new<const N: usize>(kind: ErrorKind, template: &'static str, given: [Fact; N]) -> Self {
-        let mut facts = [Fact::Index(0); 3];
-        facts[..N].copy_from_slice(&given);
-        Self { kind, template, facts }
+    /// `()` stands for no fact. Converting them here keeps each place that can fail small.
+    #[cfg_attr(feature = "messages", cold, inline(never))]
+    #[cfg_attr(not(feature = "messages"), inline(always), allow(unused_variables))]
+    pub fn new(
+        kind: ErrorKind,
+        template: &'static str,
+        first: impl Into<Fact>,
+        second: impl Into<Fact>,
+        third: impl Into<Fact>,
+    ) -> Self {
+        Self {
+            kind,
+            #[cfg(feature = "messages")]
+            template,
+            #[cfg(feature = "messages")]
+            facts: [first.into(), second.into(), third.into()],
+        }
     }
 
     /// The sort of error.
@@ -91,20 +111,10 @@ impl Error {
         text
     }
 
-    fn write(&self, out: &mut impl fmt::Write, origin: usize) -> fmt::Result {
-        let mut pieces = self.template.split("{}");
-        out.write_str(pieces.next().unwrap_or_default())?;
-        for (fact, piece) in self.facts.iter().zip(pieces) {
-            match *fact {
-                Fact::Text(text) => out.write_str(text),
-                Fact::Integer(value) => write!(out, "{value}"),
-                Fact::Index(index) => write!(out, "{}", index + origin),
-                Fact::Double(value) => write!(out, "{value:?}"),
-                Fact::Single(value) => write!(out, "{value:?}"),
-            }?;
-            out.write_str(piece)?;
-        }
-        Ok(())
+    /// Writes all that is known without the `messages` feature.
+    #[cfg(not(feature = "messages"))]
+    pub fn write(&self, out: &mut impl fmt::Write, _origin: usize) -> fmt::Result {
+        write!(out, "{:?} error; emuq's `messages` feature gives the cause", self.kind)
     }
 }
 
@@ -126,12 +136,17 @@ impl core::error::Error for Error {}
 #[macro_export]
 #[doc(hidden)]
 macro_rules! error {
-    ($kind:ident, $template:expr $(, $fact:expr)* $(,)?) => {
-        $crate::Error::new(
-            $crate::ErrorKind::$kind,
-            $template,
-            [$($crate::error::Fact::from($fact)),*],
-        )
+    ($kind:ident, $template:expr, $first:expr, $second:expr, $third:expr $(,)?) => {
+        $crate::Error::new($crate::ErrorKind::$kind, $template, $first, $second, $third)
+    };
+    ($kind:ident, $template:expr, $first:expr, $second:expr $(,)?) => {
+        $crate::error!($kind, $template, $first, $second, ())
+    };
+    ($kind:ident, $template:expr, $first:expr $(,)?) => {
+        $crate::error!($kind, $template, $first, (), ())
+    };
+    ($kind:ident, $template:expr $(,)?) => {
+        $crate::error!($kind, $template, (), (), ())
     };
 }
 
@@ -180,6 +195,8 @@ macro_rules! coded {
     } $(or $(#[$other_doc:meta])* $other:ident = $other_code:literal)?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        // A byte would split an error that shares a `Result` with it into awkward pieces.
+        #[repr(u32)]
         pub enum $name {
             $($(#[$variant_doc])* $variant = $code,)*
             $($(#[$other_doc])* $other = $other_code)?
