@@ -18,7 +18,7 @@ SUITES :=
 INSTALLS :=
 DISTS :=
 
-include ffi/rules.mk tests/rules.mk examples/rules.mk benches/rules.mk
+include ffi/rules.mk cli/rules.mk tests/rules.mk examples/rules.mk benches/rules.mk
 include $(sort $(wildcard ffi/*/rules.mk tests/*/rules.mk))
 
 missing = $(strip $(foreach program,$(needs.$1),$(if $(shell command -v $(program)),,$(program))))

@@ -1,0 +1,17 @@
+//! One module for each subcommand.
+
+pub mod design;
+pub mod export;
+pub mod fit;
+pub mod predict;
+pub mod sensitivity;
+pub mod validate;
+
+use anyhow::{Result, ensure};
+
+/// Reads a probability that is neither 0 nor 1.
+fn probability(text: &str) -> Result<f64> {
+    let value: f64 = text.trim().parse()?;
+    ensure!(value > 0.0 && value < 1.0, "it must be between 0 and 1, such as 0.95");
+    Ok(value)
+}

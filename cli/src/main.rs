@@ -1,0 +1,89 @@
+//! The `emuq` command: files, messages and plots around the core, which has all the mathematics.
+
+mod commands;
+mod console;
+mod files;
+mod model;
+mod names;
+mod plot;
+mod priors;
+mod table;
+mod work;
+
+use anyhow::Result;
+use clap::Parser;
+use commands::{design, export, fit, predict, sensitivity, validate};
+use std::io;
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  emuq design -n 40 -p rain=0:2 -p depth=5:30 -o runs.csv
+  emuq fit runs.csv --outputs flow,head -o model.emuq
+  emuq validate model.emuq --plot checks.svg
+  emuq predict model.emuq points.csv
+
+Results go to standard output and messages to standard error. A file called - is the standard stream.
+Exit codes: 0 success, 1 error, 2 wrong usage, 3 `validate --check` found a fault.";
+
+/// Emulate a slow simulator from a table of its runs
+#[derive(Parser)]
+#[command(name = "emuq", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to use; results do not depend on it [default: all cores]
+    #[arg(short, long, global = true, value_name = "N", help_heading = "General")]
+    jobs: Option<NonZeroUsize>,
+    /// Show only warnings and errors
+    #[arg(short, long, global = true, help_heading = "General")]
+    quiet: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Choose the inputs at which to run the simulator
+    Design(design::Arguments),
+    /// Fit an emulator to a table of runs
+    Fit(fit::Arguments),
+    /// Check that an emulator's errors are the size that it says
+    Validate(validate::Arguments),
+    /// Predict the outputs at a table of points
+    Predict(predict::Arguments),
+    /// Find which inputs matter, and how uncertain the outputs are
+    Sensitivity(sensitivity::Arguments),
+    /// Write an emulator as C or Rust source, for firmware
+    Export(export::Arguments),
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode> {
+    console::set_quiet(arguments.quiet);
+    let threads = arguments.jobs.map_or(0, NonZeroUsize::get);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
+    match arguments.command {
+        Command::Design(arguments) => design::run(&arguments)?,
+        Command::Fit(arguments) => fit::run(&arguments)?,
+        Command::Validate(arguments) => return validate::run(&arguments),
+        Command::Predict(arguments) => predict::run(&arguments)?,
+        Command::Sensitivity(arguments) => sensitivity::run(&arguments)?,
+        Command::Export(arguments) => export::run(&arguments)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).unwrap_or_else(|error| {
+        let cause = error.root_cause().downcast_ref::<io::Error>();
+        if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        // The core counts positions from 0, and people from 1.
+        let causes = error.chain().map(|cause| match cause.downcast_ref::<emuq::Error>() {
+            Some(error) => error.message(1).to_string(),
+            None => cause.to_string(),
+        });
+        console::say(format_args!("error: {}", causes.collect::<Vec<_>>().join(": ")));
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,121 @@
+//! Which columns are inputs, and which rows are runs.
+
+use super::{Column, Table};
+use crate::console::{list, note, warning};
+use crate::names;
+use anyhow::Result;
+
+/// Columns that describe a run, and the names that pandas and readr give to row numbers.
+const BOOKKEEPING: [&str; 5] = ["run", "wave", "status", "unnamed: 0", "...1"];
+/// Names that are bookkeeping if the column counts the rows.
+const COUNTERS: [&str; 9] = ["id", "index", "row", "no", "case", "sample", "run_id", "runid", "#"];
+/// How a `status` starts if the run's outputs cannot be trusted.
+const FAILURES: [&str; 7] = ["fail", "error", "crash", "timeout", "timed", "abort", "kill"];
+
+/// The runs that have at least one output.
+pub struct Runs {
+    /// The inputs of each run in turn.
+    pub x: Vec<f64>,
+    /// The outputs of each run in turn, with NaN for any that it lacks.
+    pub y: Vec<f64>,
+    pub dim: usize,
+    pub outputs: usize,
+    /// The row that each came from.
+    pub rows: Vec<usize>,
+}
+
+impl Column {
+    /// Why it is not an input unless it is named as one.
+    pub fn objection(&self) -> Option<&'static str> {
+        let name = names::folded(&self.name);
+        // R calls its row names X when it reads them back.
+        let counter = COUNTERS.contains(&name.as_str()) || self.name == "X";
+        if self.is_empty() {
+            Some("empty")
+        } else if name.is_empty() {
+            Some("no name")
+        } else if BOOKKEEPING.contains(&name.as_str()) || (counter && self.counts_rows()) {
+            Some("bookkeeping")
+        } else {
+            (!self.is_numeric()).then_some("text")
+        }
+    }
+}
+
+impl Table {
+    /// The columns that could be inputs, other than those `taken`.
+    pub fn possible_inputs(&self, taken: &[usize]) -> Vec<usize> {
+        let mut free: Vec<_> = self.columns.iter().map(|it| it.objection().is_none()).collect();
+        taken.iter().for_each(|&column| free[column] = false);
+        (0..free.len()).filter(|&column| free[column]).collect()
+    }
+
+    /// Takes the runs, and reports those that an output has to do without.
+    pub fn runs(&self, inputs: &[usize], outputs: &[usize]) -> Result<Runs> {
+        let results = outputs.iter().map(|&column| self.results(column));
+        let (results, failed) = (results.collect::<Result<Vec<_>>>()?, self.failed_rows());
+        let is_run = |&row: &usize| !failed[row] && results.iter().any(|y| !y[row].is_nan());
+        let rows: Vec<_> = (0..self.rows()).filter(is_run).collect();
+        let x = self.points(inputs, rows.iter().copied())?;
+        let y = rows.iter().flat_map(|&row| results.iter().map(move |y| y[row])).collect();
+
+        // Outputs that lack the same runs share a message.
+        let mut gaps = Vec::<(Vec<usize>, Vec<&str>)>::new();
+        for (&column, y) in outputs.iter().zip(results) {
+            let lacking = (0..self.rows()).filter(|&row| failed[row] || y[row].is_nan()).collect();
+            match gaps.iter_mut().find(|gap| gap.0 == lacking) {
+                Some(gap) => gap.1.push(&self.columns[column].name),
+                None => gaps.push((lacking, vec![&self.columns[column].name])),
+            }
+        }
+        for (lacking, names) in gaps.iter().filter(|gap| !gap.0.is_empty()) {
+            warning!(
+                "{}: left out {} of {} runs, which failed or have a missing value (line {})",
+                list(names.iter()),
+                lacking.len(),
+                self.rows(),
+                list(lacking.iter().map(|&row| self.line(row)))
+            );
+        }
+        Ok(Runs { x, y, dim: inputs.len(), outputs: outputs.len(), rows })
+    }
+
+    /// Says which columns have no part to play, and why.
+    pub fn report_unused(&self, used: impl Iterator<Item = usize>) {
+        let mut unused = vec![true; self.columns.len()];
+        used.for_each(|column| unused[column] = false);
+        let columns = self.columns.iter().enumerate().filter(|&(at, _)| unused[at]);
+        let described = columns.filter_map(|(at, column)| match column.objection() {
+            Some("empty") if column.name.is_empty() => None,
+            Some("no name") => Some(format!("column {} (no name)", at + 1)),
+            Some("bookkeeping") | None => Some(column.name.clone()),
+            Some(reason) => Some(format!("{} ({reason})", column.name)),
+        });
+        let described: Vec<_> = described.collect();
+        if !described.is_empty() {
+            note!("not used: {}", list(described.iter()));
+        }
+    }
+
+    fn failed_rows(&self) -> Vec<bool> {
+        let mut failed = vec![false; self.rows()];
+        let is_status = |column: &Column| names::folded(&column.name) == "status";
+        if let Some(status) = self.columns.iter().position(is_status) {
+            self.reread(0, |index, row| {
+                let status = row.cell(status).to_ascii_lowercase();
+                failed[index] = FAILURES.iter().any(|word| status.starts_with(word));
+                true
+            });
+        }
+        failed
+    }
+}
+
+impl Runs {
+    /// The inputs and results of the runs that have this output.
+    pub fn of_output(&self, output: usize) -> (Vec<f64>, Vec<f64>) {
+        let runs = self.x.chunks_exact(self.dim).zip(self.y[output..].iter().step_by(self.outputs));
+        let runs = runs.filter(|(_, y)| !y.is_nan());
+        (runs.clone().flat_map(|(x, _)| x).copied().collect(), runs.map(|(_, &y)| y).collect())
+    }
+}

@@ -1,0 +1,9 @@
+//! The command, run as a user runs it.
+
+mod analysis;
+mod design;
+mod files;
+mod fit;
+mod predict;
+mod support;
+mod tables;
