@@ -435,6 +435,21 @@
 #define EMUQ_CORRELATION_EXPONENTIAL 6
 
 /**
+ * Exact for up to 2,500 runs, and sparse above that.
+ */
+#define EMUQ_METHOD_AUTOMATIC 1
+
+/**
+ * What `emuq_gp_fit` gives, in O(n^3) time and O(n^2) memory. Only this takes `emuq_gp_` calls.
+ */
+#define EMUQ_METHOD_EXACT 2
+
+/**
+ * Inducing runs and nearest neighbours, in time and memory that are linear in the runs.
+ */
+#define EMUQ_METHOD_SPARSE 3
+
+/**
  * The function's distribution, or that of a stochastic simulator's mean.
  */
 #define EMUQ_OF_FUNCTION 1
@@ -2185,6 +2200,36 @@ int32_t emuq_expansion_coefficients(struct emuq_handle *h,
                                     int64_t n,
                                     const double *fields,
                                     double *coefficients);
+
+/**
+ * The block and scratch that `emuq_emulator_fit` needs for `n` runs in `dim` inputs. That scratch
+ * also serves every later call that has no size query of its own. After a sparse fit,
+ * `emuq_describe` gives smaller sizes for both.
+ */
+int32_t emuq_emulator_size(struct emuq_handle *h,
+                           const struct emuq_gp_options *options,
+                           int32_t method,
+                           int64_t inducing,
+                           int64_t dim,
+                           int64_t n,
+                           int64_t *block_size,
+                           int64_t *scratch_size);
+
+/**
+ * As `emuq_gp_fit`, but for any number of runs. `method` is an `EMUQ_METHOD_` code. `inducing` is
+ * the most inducing runs that a sparse fit may have, or 0 for the usual 2,000.
+ *
+ * Arrays: x[dim * n], y[n], lengthscale[dim] or null.
+ */
+int32_t emuq_emulator_fit(struct emuq_handle *h,
+                          const struct emuq_gp_options *options,
+                          int32_t method,
+                          int64_t inducing,
+                          int64_t dim,
+                          int64_t n,
+                          const double *x,
+                          const double *y,
+                          const double *lengthscale);
 
 /**
  * Describes the emulator.

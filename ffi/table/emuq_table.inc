@@ -618,6 +618,20 @@ static int32_t call_emuq_emulator_draw(emuq_handle *h, const table_value *a) {
     return emuq_emulator_draw(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].int64, a[6].pointer);
 }
 
+static const table_parameter parameters_emuq_emulator_fit[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gp_options, 0, 0, {0, 0, 0}},
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"inducing", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {3, 4, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {4, 0, 0}},
+    {"lengthscale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+};
+static int32_t call_emuq_emulator_fit(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_fit(h, a[0].pointer, a[1].int32, a[2].int64, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer, a[7].pointer);
+}
+
 static const table_parameter parameters_emuq_emulator_input_names[] = {
     {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
@@ -719,6 +733,19 @@ static const table_parameter parameters_emuq_emulator_range[] = {
 };
 static int32_t call_emuq_emulator_range(emuq_handle *h, const table_value *a) {
     return emuq_emulator_range(h, a[0].int64, a[1].pointer, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gp_options, 0, 0, {0, 0, 0}},
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"inducing", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_emulator_size(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_size(h, a[0].pointer, a[1].int32, a[2].int64, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer);
 }
 
 static const table_parameter parameters_emuq_emulator_summary[] = {
@@ -2120,6 +2147,7 @@ static const table_function table_functions[] = {
     {"emulator_covariance", 5, parameters_emuq_emulator_covariance, call_emuq_emulator_covariance},
     {"emulator_describe", 1, parameters_emuq_emulator_describe, call_emuq_emulator_describe},
     {"emulator_draw", 7, parameters_emuq_emulator_draw, call_emuq_emulator_draw},
+    {"emulator_fit", 8, parameters_emuq_emulator_fit, call_emuq_emulator_fit},
     {"emulator_input_names", 2, parameters_emuq_emulator_input_names, call_emuq_emulator_input_names},
     {"emulator_joint_size", 2, parameters_emuq_emulator_joint_size, call_emuq_emulator_joint_size},
     {"emulator_leave_one_out", 6, parameters_emuq_emulator_leave_one_out, call_emuq_emulator_leave_one_out},
@@ -2130,6 +2158,7 @@ static const table_function table_functions[] = {
     {"emulator_predict", 7, parameters_emuq_emulator_predict, call_emuq_emulator_predict},
     {"emulator_quantile", 7, parameters_emuq_emulator_quantile, call_emuq_emulator_quantile},
     {"emulator_range", 3, parameters_emuq_emulator_range, call_emuq_emulator_range},
+    {"emulator_size", 7, parameters_emuq_emulator_size, call_emuq_emulator_size},
     {"emulator_summary", 2, parameters_emuq_emulator_summary, call_emuq_emulator_summary},
     {"expansion_coefficients", 5, parameters_emuq_expansion_coefficients, call_emuq_expansion_coefficients},
     {"expansion_defaults", 1, parameters_emuq_expansion_defaults, call_emuq_expansion_defaults},
@@ -2343,6 +2372,9 @@ static const table_constant table_constants[] = {
     {"CORRELATION_MATERN52", 3},
     {"CORRELATION_CAUCHY", 4},
     {"CORRELATION_EXPONENTIAL", 6},
+    {"METHOD_AUTOMATIC", 1},
+    {"METHOD_EXACT", 2},
+    {"METHOD_SPARSE", 3},
     {"OF_FUNCTION", 1},
     {"OF_RUN", 2},
     {"VERDICT_VALID", 1},

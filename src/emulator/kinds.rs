@@ -3,6 +3,7 @@
 use super::tree::{self, Outline, Parts};
 use super::{Components, Independent, Names, Shared, Surrogate};
 use crate::gp::Gp;
+use crate::gp::sparse::Sparse;
 use crate::memory::archive::{self, Archive};
 use crate::memory::{Object, Tag};
 use crate::{Result, ensure, error};
@@ -85,6 +86,8 @@ macro_rules! kinds {
 kinds! {
     /// An exact Gaussian process.
     Gp,
+    /// A sparse Gaussian process, for a large ensemble.
+    Sparse,
     /// Outputs that each have an emulator of their own.
     Independent,
     /// Outputs that share one factor.

@@ -25,6 +25,7 @@ mod pivot;
 mod predict;
 mod quantile;
 mod search;
+pub mod sparse;
 mod surface;
 mod sweep;
 mod update;

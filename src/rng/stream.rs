@@ -23,6 +23,7 @@ pub(crate) enum Purpose {
     Sobol = 8,
     LegacySeed = 9,
     Restart = 10,
+    Inducing = 17,
     Extension = 20,
     Candidates = 21,
     Sensitivity = 22,

@@ -1,5 +1,7 @@
 //! Calls that work on every kind of emulator in double precision.
 
+mod fit;
+
 mod inspect;
 
 mod predict;

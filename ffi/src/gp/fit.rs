@@ -93,13 +93,16 @@ impl emuq_gp_options {
     }
 
     pub(crate) fn shape(&self, dim: i64, n: i64) -> Result<Shape> {
+        self.unchecked_shape(dim, n)?.check()
+    }
+
+    pub(crate) fn unchecked_shape(&self, dim: i64, n: i64) -> Result<Shape> {
         let (n, capacity) = (count("n", n)?, count("capacity", self.capacity)?);
         ensure!(capacity == 0 || capacity >= n, Shape, "capacity is {}, but n is {}", capacity, n);
         let shape =
             Shape::new(count("dim", dim)?, capacity.max(n), Trend::from_code(self.trend.into())?);
-        Shape { transforms: Transforms::from_code(self.transforms.into())?, ..shape }
-            .trimmed(&self.model()?)
-            .check()
+        let transforms = Transforms::from_code(self.transforms.into())?;
+        Ok(Shape { transforms, ..shape }.trimmed(&self.model()?))
     }
 }
 

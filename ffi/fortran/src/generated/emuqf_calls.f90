@@ -1401,6 +1401,86 @@ contains
   end subroutine with_targets
 end subroutine emuqf_expansion_coefficients
 
+subroutine emuqf_emulator_size(kernel, trend, variance, nugget, restarts, capacity, transforms, &
+    method, inducing, dim, n, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: variance
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: restarts
+  integer, intent(in) :: capacity
+  integer, intent(in) :: transforms
+  integer, intent(in) :: method
+  integer, intent(in) :: inducing
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_gp_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%kernel = int(kernel, c_int32_t)
+  options_%trend = int(trend, c_int32_t)
+  options_%variance = variance
+  options_%nugget = nugget
+  options_%restarts = int(restarts, c_int64_t)
+  options_%capacity = int(capacity, c_int64_t)
+  options_%transforms = int(transforms, c_int32_t)
+  if (c%ok()) c%status = emuq_c_emulator_size(c%h, options_, int(method, c_int32_t), int(inducing, &
+      c_int64_t), int(dim, c_int64_t), int(n, c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_emulator_size", ierr)
+end subroutine emuqf_emulator_size
+
+subroutine emuqf_emulator_fit(block, lblock, kernel, trend, variance, nugget, restarts, capacity, &
+    transforms, method, inducing, dim, n, x, y, has_lengthscale, lengthscale, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: variance
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: restarts
+  integer, intent(in) :: capacity
+  integer, intent(in) :: transforms
+  integer, intent(in) :: method
+  integer, intent(in) :: inducing
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: y(*)
+  logical, intent(in) :: has_lengthscale
+  real(c_double), intent(in) :: lengthscale(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, lengthscale)
+contains
+  subroutine with_targets(block, lengthscale)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: lengthscale(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_gp_options) :: options_
+    call attach(c, block, lblock)
+    options_%kernel = int(kernel, c_int32_t)
+    options_%trend = int(trend, c_int32_t)
+    options_%variance = variance
+    options_%nugget = nugget
+    options_%restarts = int(restarts, c_int64_t)
+    options_%capacity = int(capacity, c_int64_t)
+    options_%transforms = int(transforms, c_int32_t)
+    if (c%ok()) c%status = emuq_c_emulator_fit(c%h, options_, int(method, c_int32_t), &
+        int(inducing, c_int64_t), int(dim, c_int64_t), int(n, c_int64_t), x, y, &
+        merge(c_loc(lengthscale), c_null_ptr, has_lengthscale))
+    call conclude(c, "emuqf_emulator_fit", ierr)
+  end subroutine with_targets
+end subroutine emuqf_emulator_fit
+
 subroutine emuqf_emulator_describe(block, lblock, dim, outputs, runs, parts, summary_size, &
     input_names_size, output_names_size, ierr)
   use emuqf_support

@@ -70,6 +70,9 @@
   integer, parameter, public :: EMUQ_CORRELATION_MATERN52 = 3
   integer, parameter, public :: EMUQ_CORRELATION_CAUCHY = 4
   integer, parameter, public :: EMUQ_CORRELATION_EXPONENTIAL = 6
+  integer, parameter, public :: EMUQ_METHOD_AUTOMATIC = 1
+  integer, parameter, public :: EMUQ_METHOD_EXACT = 2
+  integer, parameter, public :: EMUQ_METHOD_SPARSE = 3
   integer, parameter, public :: EMUQ_OF_FUNCTION = 1
   integer, parameter, public :: EMUQ_OF_RUN = 2
   integer, parameter, public :: EMUQ_VERDICT_VALID = 1
@@ -509,37 +512,37 @@
       emuq_c_gp_export_size, emuq_c_gp_export, emuq_c_expansion_defaults, emuq_c_expansion_size, &
       emuq_c_expansion_of_matrix, emuq_c_expansion_of_kernel, emuq_c_expansion_samples_size, &
       emuq_c_expansion_of_samples, emuq_c_expansion_describe, emuq_c_expansion_read, &
-      emuq_c_expansion_fields, emuq_c_expansion_coefficients, emuq_c_emulator_describe, &
-      emuq_c_emulator_summary, emuq_c_emulator_range, emuq_c_emulator_part, emuq_c_emulator_mean, &
-      emuq_c_emulator_predict, emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, &
-      emuq_c_emulator_joint_size, emuq_c_emulator_covariance, emuq_c_emulator_draw, &
-      emuq_c_emulator_leave_one_out, emuq_c_independent_size, emuq_c_independent_fit, &
-      emuq_c_independent_join_size, emuq_c_independent_join, emuq_c_emulator_input_names, &
-      emuq_c_emulator_output_names, emuq_c_shared_defaults, emuq_c_shared_size, emuq_c_shared_fit, &
-      emuq_c_shared_variances, emuq_c_components_size, emuq_c_components_fit, &
-      emuq_c_components_join_size, emuq_c_components_join, emuq_c_validation_defaults, &
-      emuq_c_validation_hold_out_size, emuq_c_validation_hold_out, &
-      emuq_c_validation_leave_one_out, emuq_c_validation_sentence, emuq_c_uncertainty_defaults, &
-      emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, emuq_c_uncertainty_thresholds, &
-      emuq_c_uncertainty, emuq_c_sensitivity_defaults, emuq_c_sensitivity_size, &
-      emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, emuq_c_sensitivity_emulate, &
-      emuq_c_sensitivity_describe, emuq_c_sensitivity_results, emuq_c_sensitivity_summary, &
-      emuq_c_sensitivity_grid, emuq_c_design_map, emuq_c_design_extend_size, emuq_c_design_extend, &
-      emuq_c_design_next_defaults, emuq_c_design_next_size, emuq_c_design_next, &
-      emuq_c_implausibility, emuq_c_implausibility_f32, emuq_c_nth_largest, &
-      emuq_c_nth_largest_f32, emuq_c_multivariate_size, emuq_c_multivariate_implausibility, &
-      emuq_c_match_scores, emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, &
-      emuq_c_screen_f32, emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, &
-      emuq_c_filter_init, emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, &
-      emuq_c_filter_skip, emuq_c_filter_skip_f32, emuq_c_filter_resample, &
-      emuq_c_filter_resample_f32, emuq_c_filter_plan, emuq_c_filter_plan_f32, &
-      emuq_c_filter_describe, emuq_c_filter_describe_f32, emuq_c_filter_moments, &
-      emuq_c_filter_moments_f32, emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, &
-      emuq_c_filter_weights, emuq_c_filter_weights_f32, emuq_c_filter_particles, &
-      emuq_c_filter_particles_f32, emuq_c_rejection_defaults, emuq_c_rejection_size, &
-      emuq_c_rejection_size_f32, emuq_c_rejection_init, emuq_c_rejection_init_f32, &
-      emuq_c_rejection_describe, emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, &
-      emuq_c_rejection_outputs_f32
+      emuq_c_expansion_fields, emuq_c_expansion_coefficients, emuq_c_emulator_size, &
+      emuq_c_emulator_fit, emuq_c_emulator_describe, emuq_c_emulator_summary, &
+      emuq_c_emulator_range, emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
+      emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, emuq_c_emulator_joint_size, &
+      emuq_c_emulator_covariance, emuq_c_emulator_draw, emuq_c_emulator_leave_one_out, &
+      emuq_c_independent_size, emuq_c_independent_fit, emuq_c_independent_join_size, &
+      emuq_c_independent_join, emuq_c_emulator_input_names, emuq_c_emulator_output_names, &
+      emuq_c_shared_defaults, emuq_c_shared_size, emuq_c_shared_fit, emuq_c_shared_variances, &
+      emuq_c_components_size, emuq_c_components_fit, emuq_c_components_join_size, &
+      emuq_c_components_join, emuq_c_validation_defaults, emuq_c_validation_hold_out_size, &
+      emuq_c_validation_hold_out, emuq_c_validation_leave_one_out, emuq_c_validation_sentence, &
+      emuq_c_uncertainty_defaults, emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, &
+      emuq_c_uncertainty_thresholds, emuq_c_uncertainty, emuq_c_sensitivity_defaults, &
+      emuq_c_sensitivity_size, emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, &
+      emuq_c_sensitivity_emulate, emuq_c_sensitivity_describe, emuq_c_sensitivity_results, &
+      emuq_c_sensitivity_summary, emuq_c_sensitivity_grid, emuq_c_design_map, &
+      emuq_c_design_extend_size, emuq_c_design_extend, emuq_c_design_next_defaults, &
+      emuq_c_design_next_size, emuq_c_design_next, emuq_c_implausibility, &
+      emuq_c_implausibility_f32, emuq_c_nth_largest, emuq_c_nth_largest_f32, &
+      emuq_c_multivariate_size, emuq_c_multivariate_implausibility, emuq_c_match_scores, &
+      emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, emuq_c_screen_f32, &
+      emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, &
+      emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, &
+      emuq_c_filter_skip_f32, emuq_c_filter_resample, emuq_c_filter_resample_f32, &
+      emuq_c_filter_plan, emuq_c_filter_plan_f32, emuq_c_filter_describe, &
+      emuq_c_filter_describe_f32, emuq_c_filter_moments, emuq_c_filter_moments_f32, &
+      emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, emuq_c_filter_weights, &
+      emuq_c_filter_weights_f32, emuq_c_filter_particles, emuq_c_filter_particles_f32, &
+      emuq_c_rejection_defaults, emuq_c_rejection_size, emuq_c_rejection_size_f32, &
+      emuq_c_rejection_init, emuq_c_rejection_init_f32, emuq_c_rejection_describe, &
+      emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_message(h) &
@@ -1507,6 +1510,37 @@
       real(c_double), intent(inout) :: coefficients(*)
       integer(c_int32_t) :: emuq_c_expansion_coefficients
     end function emuq_c_expansion_coefficients
+
+    function emuq_c_emulator_size(h, options, method, inducing, dim, n, block_size, scratch_size) &
+        bind(c, name="emuq_emulator_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gp_options), intent(in) :: options
+      integer(c_int32_t), value :: method
+      integer(c_int64_t), value :: inducing
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_emulator_size
+    end function emuq_c_emulator_size
+
+    function emuq_c_emulator_fit(h, options, method, inducing, dim, n, x, y, lengthscale) &
+        bind(c, name="emuq_emulator_fit")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gp_options), intent(in) :: options
+      integer(c_int32_t), value :: method
+      integer(c_int64_t), value :: inducing
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: y(*)
+      type(c_ptr), value :: lengthscale
+      integer(c_int32_t) :: emuq_c_emulator_fit
+    end function emuq_c_emulator_fit
 
     function emuq_c_emulator_describe(h, info) &
         bind(c, name="emuq_emulator_describe")
