@@ -2,7 +2,7 @@
 
 PEERS_PYTHON ?= build/peers/bin/python
 
-.PHONY: compare bench overhead overhead-c
+.PHONY: compare bench bench-large overhead overhead-c
 
 build/peers/bin/python: benches/peers/requirements.txt
 	python3.11 -m venv build/peers
@@ -16,9 +16,13 @@ compare:
 	@$(PEERS_PYTHON) benches/peers/run.py $(JOBS)
 
 bench:
-	$(CARGO) bench --locked --package emuq
+	$(CARGO) bench --locked --package emuq --bench sampling --bench emulation
 
 overhead: overhead-c overhead-fortran overhead-r overhead-matlab
 
 overhead-c: build/benches/overhead/overhead
 	@$<
+
+# CASES keeps the cases whose names hold any of its words, and may give a number of runs.
+bench-large:
+	@$(CARGO) bench --quiet --locked --package emuq --bench large -- $(CASES)
