@@ -6,15 +6,26 @@ use crate::sequential::choose;
 use crate::study::{Kept, assert_finds, rows};
 use crate::uncertainty::{QUICK, propagate};
 use crate::validation::{STATED, hold_out, share};
-use emuq::emulator::{Emulator, Independent, Names, Of};
+use emuq::emulator::{Components, Emulator, Independent, Names, Of, Shared};
 use emuq::gp::{self, Trend};
 use emuq::rng::Stream;
 use emuq::sensitivity::{Method, Shape};
 use emuq::validation::Verdict;
+use emuq::{Result, Workspace, field};
 
 /// Skewed enough for the default fit to transform it, and ruled by its second input.
 fn simulator(x: &[f64]) -> f64 {
     (0.4 * (9.0 * x[0]).sin() + 1.5 * (8.0 * x[1]).sin()).exp()
+}
+
+fn fitted(
+    words: Result<(usize, usize)>,
+    fit: impl FnOnce(&mut [u64], &mut Workspace<'_>) -> Result<()>,
+) -> Vec<u64> {
+    let (block, scratch) = words.unwrap();
+    let mut block = vec![0; block];
+    with_scratch(scratch, |work| fit(&mut block, work)).unwrap();
+    block
 }
 
 /// The name and block of each kind of emulator. The last output of each is the simulator's.
@@ -28,7 +39,18 @@ fn blocks() -> Vec<(&'static str, Vec<u64>)> {
     let names = Names { inputs: "", outputs: "" };
     let mut joined = vec![0; Independent::join_words(parts.clone(), names).unwrap()];
     Independent::join(&mut joined, parts, names).unwrap();
-    vec![("default", skewed), ("independent", joined)]
+
+    // More outputs than the next runs are conditioned on exactly.
+    let profile = |(x, y): (&[f64], &f64)| (0..10).map(|k| y + x[0] * f64::from(9 - k)).collect();
+    let profiles = x.chunks(2).zip(&y).map(profile).collect::<Vec<Vec<_>>>().concat();
+    let (shape, basis) = (gp::Shape::new(2, y.len(), Trend::Constant), field::Options::default());
+    let shared = fitted(Shared::fit_words(shape, 10), |block, work| {
+        Shared::fit(block, work, shape, &Default::default(), &x, &profiles).map(drop)
+    });
+    let components = fitted(Components::fit_words(shape, 10, basis.keep), |block, work| {
+        Components::fit(block, work, shape, (&Default::default(), &basis), &x, &profiles).map(drop)
+    });
+    vec![("default", skewed), ("independent", joined), ("shared", shared), ("field", components)]
 }
 
 #[test]
