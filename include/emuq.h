@@ -1007,6 +1007,36 @@ typedef struct emuq_shared_options {
 } emuq_shared_options;
 
 /**
+ * How to fit a classifier. Start from `emuq_classifier_defaults`.
+ */
+typedef struct emuq_classifier_options {
+    /**
+     * The latent process's prior variance, which sharpens the boundary; `EMUQ_ESTIMATE` by default.
+     */
+    double variance;
+} emuq_classifier_options;
+
+/**
+ * How to fit regimes. Start from `emuq_regimes_defaults`.
+ */
+typedef struct emuq_regimes_options {
+    /**
+     * The most regimes to find when there are no labels; 6 by default, and at most 32.
+     */
+    int64_t most;
+} emuq_regimes_options;
+
+/**
+ * How to fit a stochastic simulator. Start from `emuq_stochastic_defaults`.
+ */
+typedef struct emuq_stochastic_options {
+    /**
+     * The `EMUQ_KERNEL_` code of the simulator's mean; automatic by default.
+     */
+    int32_t kernel;
+} emuq_stochastic_options;
+
+/**
  * How to judge an emulator. Start from `emuq_validation_defaults`.
  */
 typedef struct emuq_validation_options {
@@ -2519,6 +2549,159 @@ int32_t emuq_components_join(struct emuq_handle *h,
                              const void *expansion,
                              int64_t size,
                              const void *parts);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_classifier_defaults(struct emuq_classifier_options *options);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_regimes_defaults(struct emuq_regimes_options *options);
+
+/**
+ * The block and scratch that `emuq_classifier_fit` needs. `emuq_describe` then says how much of
+ * the block was used.
+ *
+ * Arrays: labels[n].
+ */
+int32_t emuq_classifier_size(struct emuq_handle *h,
+                             int64_t dim,
+                             int64_t n,
+                             const int32_t *labels,
+                             int64_t *block_size,
+                             int64_t *scratch_size);
+
+/**
+ * Fits a Gaussian-process classifier to `labels`, which may be any 2 to 32 different integers.
+ * Each length scale is a value or `EMUQ_ESTIMATE`, and null estimates them all. The result takes
+ * the `emuq_regimes_` calls, and is also an emulator whose one output is the label.
+ *
+ * Arrays: x[dim * n], labels[n], lengthscale[dim] or null.
+ */
+int32_t emuq_classifier_fit(struct emuq_handle *h,
+                            const struct emuq_classifier_options *options,
+                            int64_t dim,
+                            int64_t n,
+                            const double *x,
+                            const int32_t *labels,
+                            const double *lengthscale);
+
+/**
+ * The most block and scratch that `emuq_regimes_fit` needs. `emuq_describe` then says how much of
+ * the block was used.
+ *
+ * Arrays: labels[n] or null.
+ */
+int32_t emuq_regimes_size(struct emuq_handle *h,
+                          const struct emuq_regimes_options *options,
+                          const struct emuq_gp_options *part,
+                          int64_t dim,
+                          int64_t n,
+                          const int32_t *labels,
+                          int64_t *block_size,
+                          int64_t *scratch_size);
+
+/**
+ * Fits a classifier to the regimes, and an emulator with the options `part` to each that is not
+ * constant. With null `labels`, regimes are found from atoms, gaps and jumps in `y`, and labelled
+ * from 1; `emuq_emulator_summary` says what was found. The result takes the `emuq_emulator_` calls.
+ *
+ * Arrays: x[dim * n], y[n], labels[n] or null.
+ */
+int32_t emuq_regimes_fit(struct emuq_handle *h,
+                         const struct emuq_regimes_options *options,
+                         const struct emuq_gp_options *part,
+                         int64_t dim,
+                         int64_t n,
+                         const double *x,
+                         const double *y,
+                         const int32_t *labels);
+
+/**
+ * The number of regimes, or of a classifier's classes.
+ */
+int32_t emuq_regimes_count(struct emuq_handle *h, int64_t *regimes);
+
+/**
+ * Each regime's label, in increasing order; its number of training runs; and its value if it is
+ * constant, or else NaN.
+ *
+ * Arrays: labels[regimes], runs[regimes], constant[regimes].
+ */
+int32_t emuq_regimes_describe(struct emuq_handle *h,
+                              int64_t regimes,
+                              int32_t *labels,
+                              int32_t *runs,
+                              double *constant);
+
+/**
+ * The label of each training run, whether it was given or found.
+ *
+ * Arrays: labels[n].
+ */
+int32_t emuq_regimes_labels(struct emuq_handle *h, int64_t n, int32_t *labels);
+
+/**
+ * The probability of each regime or class at each point, in order of label.
+ *
+ * Arrays: x[dim * n], probabilities[regimes * n].
+ */
+int32_t emuq_regimes_probabilities(struct emuq_handle *h,
+                                   int64_t dim,
+                                   int64_t regimes,
+                                   int64_t n,
+                                   const double *x,
+                                   double *probabilities);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_stochastic_defaults(struct emuq_stochastic_options *options);
+
+/**
+ * The block and scratch that `emuq_stochastic_fit` needs. They grow as the square of the number of
+ * distinct points in `x`.
+ *
+ * Arrays: x[dim * n].
+ */
+int32_t emuq_stochastic_size(struct emuq_handle *h,
+                             int64_t dim,
+                             int64_t n,
+                             const double *x,
+                             int64_t *block_size,
+                             int64_t *scratch_size);
+
+/**
+ * Fits a simulator whose noise variance changes with the inputs. Runs at equal points, in any
+ * order, are replicates; none are needed. The result takes the `emuq_emulator_` calls, in which
+ * `EMUQ_OF_FUNCTION` is the simulator's mean and `EMUQ_OF_RUN` a new run.
+ *
+ * Arrays: x[dim * n], y[n].
+ */
+int32_t emuq_stochastic_fit(struct emuq_handle *h,
+                            const struct emuq_stochastic_options *options,
+                            int64_t dim,
+                            int64_t n,
+                            const double *x,
+                            const double *y);
+
+/**
+ * The number of distinct points among the training runs.
+ */
+int32_t emuq_stochastic_distinct(struct emuq_handle *h, int64_t *distinct);
+
+/**
+ * The variance of a run about the simulator's mean, at each point.
+ *
+ * Arrays: x[dim * n], variance[n].
+ */
+int32_t emuq_stochastic_noise(struct emuq_handle *h,
+                              int64_t dim,
+                              int64_t n,
+                              const double *x,
+                              double *variance);
 
 /**
  * Fills in the default options.

@@ -93,6 +93,8 @@ mod manual {
     mod files {}
     #[doc = include_str!("../docs/filter.md")]
     mod filter {}
+    #[doc = include_str!("../docs/hard-behaviour.md")]
+    mod hard_behaviour {}
     #[doc = include_str!("../docs/history-matching.md")]
     mod history_matching {}
     #[doc = include_str!("../docs/priors.md")]

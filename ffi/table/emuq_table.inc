@@ -169,6 +169,24 @@ static const table_field fields_emuq_shared_options[] = {
 static const table_struct struct_emuq_shared_options = {
     "emuq_shared_options", sizeof(emuq_shared_options), 3, fields_emuq_shared_options};
 
+static const table_field fields_emuq_classifier_options[] = {
+    {"variance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_classifier_options, variance), 1},
+};
+static const table_struct struct_emuq_classifier_options = {
+    "emuq_classifier_options", sizeof(emuq_classifier_options), 1, fields_emuq_classifier_options};
+
+static const table_field fields_emuq_regimes_options[] = {
+    {"most", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_regimes_options, most), 1},
+};
+static const table_struct struct_emuq_regimes_options = {
+    "emuq_regimes_options", sizeof(emuq_regimes_options), 1, fields_emuq_regimes_options};
+
+static const table_field fields_emuq_stochastic_options[] = {
+    {"kernel", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_stochastic_options, kernel), 1},
+};
+static const table_struct struct_emuq_stochastic_options = {
+    "emuq_stochastic_options", sizeof(emuq_stochastic_options), 1, fields_emuq_stochastic_options};
+
 static const table_field fields_emuq_validation_options[] = {
     {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_options, level), 1},
     {"significance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_options, significance), 1},
@@ -357,6 +375,37 @@ static const table_parameter parameters_emuq_ask_f32[] = {
 };
 static int32_t call_emuq_ask_f32(emuq_handle *h, const table_value *a) {
     return emuq_ask_f32(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_classifier_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_classifier_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_classifier_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_classifier_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_classifier_fit[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_classifier_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 2, 0}},
+    {"labels", TABLE_INT32, TABLE_READ, NULL, 0, 1, {2, 0, 0}},
+    {"lengthscale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_classifier_fit(emuq_handle *h, const table_value *a) {
+    return emuq_classifier_fit(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_classifier_size[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"labels", TABLE_INT32, TABLE_READ, NULL, 0, 1, {1, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_classifier_size(emuq_handle *h, const table_value *a) {
+    return emuq_classifier_size(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
 }
 
 static const table_parameter parameters_emuq_components_fit[] = {
@@ -1549,6 +1598,76 @@ static int32_t call_emuq_nth_largest_f32(emuq_handle *h, const table_value *a) {
     return emuq_nth_largest_f32(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
 }
 
+static const table_parameter parameters_emuq_regimes_count[] = {
+    {"regimes", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_regimes_count(emuq_handle *h, const table_value *a) {
+    return emuq_regimes_count(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_regimes_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_regimes_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_regimes_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_regimes_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_regimes_describe[] = {
+    {"regimes", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"labels", TABLE_INT32, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"runs", TABLE_INT32, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"constant", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_regimes_describe(emuq_handle *h, const table_value *a) {
+    return emuq_regimes_describe(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_regimes_fit[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_regimes_options, 0, 0, {0, 0, 0}},
+    {"part", TABLE_STRUCT, TABLE_READ, &struct_emuq_gp_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {2, 3, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {3, 0, 0}},
+    {"labels", TABLE_INT32, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+};
+static int32_t call_emuq_regimes_fit(emuq_handle *h, const table_value *a) {
+    return emuq_regimes_fit(h, a[0].pointer, a[1].pointer, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_regimes_labels[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"labels", TABLE_INT32, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_regimes_labels(emuq_handle *h, const table_value *a) {
+    return emuq_regimes_labels(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_regimes_probabilities[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"regimes", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"probabilities", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+};
+static int32_t call_emuq_regimes_probabilities(emuq_handle *h, const table_value *a) {
+    return emuq_regimes_probabilities(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_regimes_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_regimes_options, 0, 0, {0, 0, 0}},
+    {"part", TABLE_STRUCT, TABLE_READ, &struct_emuq_gp_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"labels", TABLE_INT32, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_regimes_size(emuq_handle *h, const table_value *a) {
+    return emuq_regimes_size(h, a[0].pointer, a[1].pointer, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer, a[6].pointer);
+}
+
 static const table_parameter parameters_emuq_rejection_defaults[] = {
     {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_rejection_options, 0, 0, {0, 0, 0}},
 };
@@ -1983,6 +2102,53 @@ static int32_t call_emuq_sobol_points(emuq_handle *h, const table_value *a) {
     return emuq_sobol_points(h, a[0].int64, a[1].int64, a[2].int64, a[3].int64, a[4].pointer);
 }
 
+static const table_parameter parameters_emuq_stochastic_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_stochastic_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_stochastic_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_stochastic_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_stochastic_distinct[] = {
+    {"distinct", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_stochastic_distinct(emuq_handle *h, const table_value *a) {
+    return emuq_stochastic_distinct(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_stochastic_fit[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_stochastic_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 2, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {2, 0, 0}},
+};
+static int32_t call_emuq_stochastic_fit(emuq_handle *h, const table_value *a) {
+    return emuq_stochastic_fit(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_stochastic_noise[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 1, 0}},
+    {"variance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_stochastic_noise(emuq_handle *h, const table_value *a) {
+    return emuq_stochastic_noise(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_stochastic_size[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 1, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_stochastic_size(emuq_handle *h, const table_value *a) {
+    return emuq_stochastic_size(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
+}
+
 static const table_parameter parameters_emuq_tell[] = {
     {"ticket", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"first", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -2122,6 +2288,9 @@ static const table_function table_functions[] = {
     {"answer", 3, parameters_emuq_answer, call_emuq_answer},
     {"ask", 1, parameters_emuq_ask, call_emuq_ask},
     {"ask_f32", 1, parameters_emuq_ask_f32, call_emuq_ask_f32},
+    {"classifier_defaults", 1, parameters_emuq_classifier_defaults, call_emuq_classifier_defaults},
+    {"classifier_fit", 6, parameters_emuq_classifier_fit, call_emuq_classifier_fit},
+    {"classifier_size", 5, parameters_emuq_classifier_size, call_emuq_classifier_size},
     {"components_fit", 9, parameters_emuq_components_fit, call_emuq_components_fit},
     {"components_join", 4, parameters_emuq_components_join, call_emuq_components_join},
     {"components_join_size", 5, parameters_emuq_components_join_size, call_emuq_components_join_size},
@@ -2242,6 +2411,13 @@ static const table_function table_functions[] = {
     {"next", 1, parameters_emuq_next, call_emuq_next},
     {"nth_largest", 5, parameters_emuq_nth_largest, call_emuq_nth_largest},
     {"nth_largest_f32", 5, parameters_emuq_nth_largest_f32, call_emuq_nth_largest_f32},
+    {"regimes_count", 1, parameters_emuq_regimes_count, call_emuq_regimes_count},
+    {"regimes_defaults", 1, parameters_emuq_regimes_defaults, call_emuq_regimes_defaults},
+    {"regimes_describe", 4, parameters_emuq_regimes_describe, call_emuq_regimes_describe},
+    {"regimes_fit", 7, parameters_emuq_regimes_fit, call_emuq_regimes_fit},
+    {"regimes_labels", 2, parameters_emuq_regimes_labels, call_emuq_regimes_labels},
+    {"regimes_probabilities", 5, parameters_emuq_regimes_probabilities, call_emuq_regimes_probabilities},
+    {"regimes_size", 7, parameters_emuq_regimes_size, call_emuq_regimes_size},
     {"rejection_defaults", 1, parameters_emuq_rejection_defaults, call_emuq_rejection_defaults},
     {"rejection_describe", 1, parameters_emuq_rejection_describe, call_emuq_rejection_describe},
     {"rejection_describe_f32", 1, parameters_emuq_rejection_describe_f32, call_emuq_rejection_describe_f32},
@@ -2287,6 +2463,11 @@ static const table_function table_functions[] = {
     {"shared_variances", 2, parameters_emuq_shared_variances, call_emuq_shared_variances},
     {"simd", 1, parameters_emuq_simd, call_emuq_simd},
     {"sobol_points", 5, parameters_emuq_sobol_points, call_emuq_sobol_points},
+    {"stochastic_defaults", 1, parameters_emuq_stochastic_defaults, call_emuq_stochastic_defaults},
+    {"stochastic_distinct", 1, parameters_emuq_stochastic_distinct, call_emuq_stochastic_distinct},
+    {"stochastic_fit", 5, parameters_emuq_stochastic_fit, call_emuq_stochastic_fit},
+    {"stochastic_noise", 4, parameters_emuq_stochastic_noise, call_emuq_stochastic_noise},
+    {"stochastic_size", 5, parameters_emuq_stochastic_size, call_emuq_stochastic_size},
     {"tell", 4, parameters_emuq_tell, call_emuq_tell},
     {"tell_f32", 4, parameters_emuq_tell_f32, call_emuq_tell_f32},
     {"uncertainty", 12, parameters_emuq_uncertainty, call_emuq_uncertainty},

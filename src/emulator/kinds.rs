@@ -1,7 +1,7 @@
 //! The list of emulators, and the view that takes any of them.
 
 use super::tree::{self, Outline, Parts};
-use super::{Components, Independent, Names, Shared, Surrogate};
+use super::{Components, Independent, Names, Regimes, Shared, Stochastic, Surrogate};
 use crate::gp::Gp;
 use crate::gp::sparse::Sparse;
 use crate::memory::archive::{self, Archive};
@@ -94,6 +94,10 @@ kinds! {
     Shared,
     /// A field as its principal components.
     Components,
+    /// Switches and steps, or a classifier.
+    Regimes,
+    /// A stochastic simulator.
+    Stochastic,
 }
 
 fn no_emulator() -> crate::Error {

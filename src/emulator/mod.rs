@@ -6,13 +6,18 @@
 mod exact;
 mod fit;
 mod kinds;
+mod latent;
 mod outputs;
+mod regimes;
 mod sparse;
+mod stochastic;
 mod surrogate;
 mod tree;
 
 pub use fit::{MOST_EXACT_RUNS, Method, Plan, USUAL_INDUCING};
 pub use kinds::{Emulator, Variant};
 pub use outputs::{Components, Independent, MAX_OUTPUTS, Names, Shared, SharedOptions};
+pub use regimes::{ClassifierOptions, MAX_REGIMES, Regime, RegimeOptions, Regimes};
+pub use stochastic::{Replicates, Stochastic};
 pub use surrogate::{LeftOut, Of, Surrogate};
 pub use tree::{Parts, Saved};

@@ -123,7 +123,7 @@ impl Shape {
 }
 
 plain_record! {
-    pub(super) struct Summary {
+    pub(crate) struct Summary {
         pub runs: u64,
         pub kernel: u64,
         pub evaluations: u64,
@@ -138,7 +138,7 @@ plain_record! {
 
 /// The `variances` section, which is in the block's own precision.
 #[derive(Clone, Copy)]
-pub(super) struct Variances<T> {
+pub(crate) struct Variances<T> {
     pub process: T,
     pub nugget: T,
     pub jitter: T,
@@ -158,7 +158,7 @@ impl<T: Copy> Variances<T> {
 
 layout! {
     read as Reading;
-    pub(super) struct Parts<T>(shape: Shape) {
+    pub(crate) struct Parts<T>(shape: Shape) {
         #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
         header: Header = [1],
         summary: Summary = [1],

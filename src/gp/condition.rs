@@ -15,7 +15,7 @@ pub(super) fn least_nugget(n: usize) -> f64 {
 }
 
 /// The smallest and largest of some values.
-pub(super) fn extremes<'a>(values: impl IntoIterator<Item = &'a f64>) -> (f64, f64) {
+pub(crate) fn extremes<'a>(values: impl IntoIterator<Item = &'a f64>) -> (f64, f64) {
     let widen = |(low, high): (f64, f64), &value: &f64| (low.min(value), high.max(value));
     values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), widen)
 }

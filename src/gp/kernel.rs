@@ -35,7 +35,7 @@ enum Argument {
 
 /// `(c₀ + c₁ s + c₂ s²) e⁻ˢ`, where `s` comes from the distance in `z`; or the product kernel.
 #[derive(Clone, Copy)]
-pub(super) struct Profile<'a, T> {
+pub(crate) struct Profile<'a, T> {
     argument: Argument,
     coefficients: [T; 3],
     /// Empty for a radial kernel.
@@ -56,7 +56,7 @@ impl Kernel {
 /// A radial kernel, or the product of Cauchy factors `Π (restⱼ + shareⱼ / (1 + Δzⱼ²))`, less its
 /// constant and scaled to 1. Small shares make that additive, and large ones fully interacting.
 #[derive(Clone, Copy)]
-pub(super) struct Correlation<'a, T> {
+pub(crate) struct Correlation<'a, T> {
     kernel: Kernel,
     factors: &'a [Record<T>],
 }
@@ -226,7 +226,7 @@ impl<T: Real> Profile<'_, T> {
 }
 
 /// Copies runs `first..first + 24` of `z` into lanes, as if they were points to predict at.
-pub(super) fn runs_to_lanes<T: Real>(z: &[Eight<T>], first: usize, points: &mut [Row<T>]) {
+pub(crate) fn runs_to_lanes<T: Real>(z: &[Eight<T>], first: usize, points: &mut [Row<T>]) {
     let dim = points.len();
     for (input, row) in points.iter_mut().enumerate() {
         for (panel, lanes) in row.as_chunks_mut().0.iter_mut().enumerate() {

@@ -6,9 +6,9 @@
 //!
 //! Internally everything is on the correlation scale, so `variance` is only a final factor.
 
-mod block;
+pub(crate) mod block;
 mod choice;
-mod condition;
+pub(crate) mod condition;
 mod describe;
 mod export;
 mod features;
@@ -16,7 +16,7 @@ mod fit;
 mod gradient;
 mod information;
 mod joint;
-mod kernel;
+pub(crate) mod kernel;
 mod likelihood;
 mod options;
 mod output;

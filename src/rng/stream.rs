@@ -30,6 +30,7 @@ pub(crate) enum Purpose {
     Bootstrap = 23,
     Realisation = 24,
     Validation = 25,
+    Atom = 36,
 }
 
 /// Normals come from a twin of their stream, so that they share no bits with its uniforms.

@@ -12,6 +12,10 @@ mod shared;
 
 mod components;
 
+mod regimes;
+
+mod stochastic;
+
 use crate::boundary::{Call, count, extent};
 use crate::gp::fit::emuq_gp_options;
 use core::ffi::c_void;

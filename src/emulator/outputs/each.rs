@@ -11,13 +11,13 @@ use bytemuck::cast_slice_mut;
 const CHUNK: usize = 16 * TILE;
 
 /// The draws that a part makes at a time: enough to outweigh factorising its covariance again.
-pub(super) fn draw_batch(points: usize) -> usize {
+pub(in crate::emulator) fn draw_batch(points: usize) -> usize {
     (points / 8).max(256)
 }
 
 impl Parts<'_> {
     /// The most that `words` gives for any part.
-    pub(super) fn most(self, words: impl Fn(Emulator<'_>) -> usize) -> usize {
+    pub(in crate::emulator) fn most(self, words: impl Fn(Emulator<'_>) -> usize) -> usize {
         self.flatten().map(words).max().unwrap_or_default()
     }
 

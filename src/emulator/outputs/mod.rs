@@ -1,7 +1,7 @@
 //! Emulators of many outputs, which `docs/many-outputs.md` compares.
 
 mod components;
-mod each;
+pub(super) mod each;
 mod independent;
 mod joined;
 mod names;
@@ -38,7 +38,7 @@ fn check_runs(shape: gp::Shape, x: &[f64], y: &[f64]) -> Result<(usize, usize)> 
 }
 
 /// The number of points in `x`, once each named result is known to have a column for each.
-fn check_results(
+pub(super) fn check_results(
     emulator: &dyn Surrogate,
     x: &[f64],
     results: &[(&'static str, usize)],
@@ -70,7 +70,7 @@ fn check_joint(
 }
 
 /// The number of points in each of some draws.
-fn check_draws(
+pub(super) fn check_draws(
     emulator: &dyn Surrogate,
     work: &mut Workspace<'_>,
     x: &[f64],

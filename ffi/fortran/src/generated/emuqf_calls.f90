@@ -2169,6 +2169,380 @@ contains
   end subroutine with_targets
 end subroutine emuqf_components_join
 
+subroutine emuqf_classifier_defaults(variance, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: variance
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_classifier_options) :: options_
+  if (c%ok()) c%status = emuq_c_classifier_defaults(options_)
+  if (c%ok()) then
+    variance = options_%variance
+  end if
+  call conclude(c, "emuqf_classifier_defaults", ierr)
+end subroutine emuqf_classifier_defaults
+
+subroutine emuqf_regimes_defaults(most, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: most
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_regimes_options) :: options_
+  if (c%ok()) c%status = emuq_c_regimes_defaults(options_)
+  if (c%ok()) then
+    most = narrowed(options_%most)
+  end if
+  call conclude(c, "emuqf_regimes_defaults", ierr)
+end subroutine emuqf_regimes_defaults
+
+subroutine emuqf_classifier_size(dim, n, labels, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  integer, intent(in) :: labels(*)
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  integer(c_int32_t), allocatable, target :: labels_(:)
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  allocate(labels_(n))
+  labels_ = labels(:n)
+  if (c%ok()) c%status = emuq_c_classifier_size(c%h, int(dim, c_int64_t), int(n, c_int64_t), &
+      labels_, block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_classifier_size", ierr)
+end subroutine emuqf_classifier_size
+
+subroutine emuqf_classifier_fit(block, lblock, variance, dim, n, x, labels, has_lengthscale, &
+    lengthscale, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(in) :: variance
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  integer, intent(in) :: labels(*)
+  logical, intent(in) :: has_lengthscale
+  real(c_double), intent(in) :: lengthscale(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, lengthscale)
+contains
+  subroutine with_targets(block, lengthscale)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: lengthscale(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_classifier_options) :: options_
+    integer(c_int32_t), allocatable, target :: labels_(:)
+    call attach(c, block, lblock)
+    options_%variance = variance
+    allocate(labels_(n))
+    labels_ = labels(:n)
+    if (c%ok()) c%status = emuq_c_classifier_fit(c%h, options_, int(dim, c_int64_t), int(n, &
+        c_int64_t), x, labels_, merge(c_loc(lengthscale), c_null_ptr, has_lengthscale))
+    call conclude(c, "emuqf_classifier_fit", ierr)
+  end subroutine with_targets
+end subroutine emuqf_classifier_fit
+
+subroutine emuqf_regimes_size(most, kernel, trend, variance, nugget, restarts, capacity, &
+    transforms, dim, n, has_labels, labels, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: most
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: variance
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: restarts
+  integer, intent(in) :: capacity
+  integer, intent(in) :: transforms
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  logical, intent(in) :: has_labels
+  integer, intent(in) :: labels(*)
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_regimes_options) :: options_
+  type(emuq_c_gp_options) :: part_
+  integer(c_int32_t), allocatable, target :: labels_(:)
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%most = int(most, c_int64_t)
+  part_%kernel = int(kernel, c_int32_t)
+  part_%trend = int(trend, c_int32_t)
+  part_%variance = variance
+  part_%nugget = nugget
+  part_%restarts = int(restarts, c_int64_t)
+  part_%capacity = int(capacity, c_int64_t)
+  part_%transforms = int(transforms, c_int32_t)
+  allocate(labels_(n))
+  labels_ = labels(:n)
+  if (c%ok()) c%status = emuq_c_regimes_size(c%h, options_, part_, int(dim, c_int64_t), int(n, &
+      c_int64_t), labels_, block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_regimes_size", ierr)
+end subroutine emuqf_regimes_size
+
+subroutine emuqf_regimes_fit(block, lblock, most, kernel, trend, variance, nugget, restarts, &
+    capacity, transforms, dim, n, x, y, has_labels, labels, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: most
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: variance
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: restarts
+  integer, intent(in) :: capacity
+  integer, intent(in) :: transforms
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: y(*)
+  logical, intent(in) :: has_labels
+  integer, intent(in) :: labels(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_regimes_options) :: options_
+    type(emuq_c_gp_options) :: part_
+    integer(c_int32_t), allocatable, target :: labels_(:)
+    call attach(c, block, lblock)
+    options_%most = int(most, c_int64_t)
+    part_%kernel = int(kernel, c_int32_t)
+    part_%trend = int(trend, c_int32_t)
+    part_%variance = variance
+    part_%nugget = nugget
+    part_%restarts = int(restarts, c_int64_t)
+    part_%capacity = int(capacity, c_int64_t)
+    part_%transforms = int(transforms, c_int32_t)
+    allocate(labels_(n))
+    labels_ = labels(:n)
+    if (c%ok()) c%status = emuq_c_regimes_fit(c%h, options_, part_, int(dim, c_int64_t), int(n, &
+        c_int64_t), x, y, labels_)
+    call conclude(c, "emuqf_regimes_fit", ierr)
+  end subroutine with_targets
+end subroutine emuqf_regimes_fit
+
+subroutine emuqf_regimes_count(block, lblock, regimes, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: regimes
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int64_t) :: regimes_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_regimes_count(c%h, regimes_)
+    if (c%ok()) then
+      regimes = narrowed(regimes_)
+    end if
+    call conclude(c, "emuqf_regimes_count", ierr)
+  end subroutine with_targets
+end subroutine emuqf_regimes_count
+
+subroutine emuqf_regimes_describe(block, lblock, regimes, labels, runs, constant, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: regimes
+  integer, intent(inout) :: labels(*)
+  integer, intent(inout) :: runs(*)
+  real(c_double), intent(inout) :: constant(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: labels_(:)
+    integer(c_int32_t), allocatable, target :: runs_(:)
+    call attach(c, block, lblock)
+    allocate(labels_(regimes))
+    labels_ = 0
+    allocate(runs_(regimes))
+    runs_ = 0
+    if (c%ok()) c%status = emuq_c_regimes_describe(c%h, int(regimes, c_int64_t), labels_, runs_, &
+        constant)
+    if (c%ok()) then
+      labels(:regimes) = int(labels_)
+      runs(:regimes) = int(runs_)
+    end if
+    call conclude(c, "emuqf_regimes_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_regimes_describe
+
+subroutine emuqf_regimes_labels(block, lblock, n, labels, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: n
+  integer, intent(inout) :: labels(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: labels_(:)
+    call attach(c, block, lblock)
+    allocate(labels_(n))
+    labels_ = 0
+    if (c%ok()) c%status = emuq_c_regimes_labels(c%h, int(n, c_int64_t), labels_)
+    if (c%ok()) then
+      labels(:n) = int(labels_)
+    end if
+    call conclude(c, "emuqf_regimes_labels", ierr)
+  end subroutine with_targets
+end subroutine emuqf_regimes_labels
+
+subroutine emuqf_regimes_probabilities(block, lblock, dim, regimes, n, x, probabilities, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: regimes
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(inout) :: probabilities(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_regimes_probabilities(c%h, int(dim, c_int64_t), int(regimes, &
+        c_int64_t), int(n, c_int64_t), x, probabilities)
+    call conclude(c, "emuqf_regimes_probabilities", ierr)
+  end subroutine with_targets
+end subroutine emuqf_regimes_probabilities
+
+subroutine emuqf_stochastic_defaults(kernel, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: kernel
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_stochastic_options) :: options_
+  if (c%ok()) c%status = emuq_c_stochastic_defaults(options_)
+  if (c%ok()) then
+    kernel = options_%kernel
+  end if
+  call conclude(c, "emuqf_stochastic_defaults", ierr)
+end subroutine emuqf_stochastic_defaults
+
+subroutine emuqf_stochastic_size(dim, n, x, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  if (c%ok()) c%status = emuq_c_stochastic_size(c%h, int(dim, c_int64_t), int(n, c_int64_t), x, &
+      block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_stochastic_size", ierr)
+end subroutine emuqf_stochastic_size
+
+subroutine emuqf_stochastic_fit(block, lblock, kernel, dim, n, x, y, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: kernel
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: y(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_stochastic_options) :: options_
+    call attach(c, block, lblock)
+    options_%kernel = int(kernel, c_int32_t)
+    if (c%ok()) c%status = emuq_c_stochastic_fit(c%h, options_, int(dim, c_int64_t), int(n, &
+        c_int64_t), x, y)
+    call conclude(c, "emuqf_stochastic_fit", ierr)
+  end subroutine with_targets
+end subroutine emuqf_stochastic_fit
+
+subroutine emuqf_stochastic_distinct(block, lblock, distinct, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: distinct
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int64_t) :: distinct_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_stochastic_distinct(c%h, distinct_)
+    if (c%ok()) then
+      distinct = narrowed(distinct_)
+    end if
+    call conclude(c, "emuqf_stochastic_distinct", ierr)
+  end subroutine with_targets
+end subroutine emuqf_stochastic_distinct
+
+subroutine emuqf_stochastic_noise(block, lblock, dim, n, x, variance, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(inout) :: variance(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_stochastic_noise(c%h, int(dim, c_int64_t), int(n, c_int64_t), x, &
+        variance)
+    call conclude(c, "emuqf_stochastic_noise", ierr)
+  end subroutine with_targets
+end subroutine emuqf_stochastic_noise
+
 subroutine emuqf_validation_defaults(level, significance, estimated, ierr)
   use emuqf_support
   implicit none

@@ -260,6 +260,18 @@
     real(c_double) :: nugget = 0
   end type emuq_c_shared_options
 
+  type, bind(c), public :: emuq_c_classifier_options
+    real(c_double) :: variance = 0
+  end type emuq_c_classifier_options
+
+  type, bind(c), public :: emuq_c_regimes_options
+    integer(c_int64_t) :: most = 0
+  end type emuq_c_regimes_options
+
+  type, bind(c), public :: emuq_c_stochastic_options
+    integer(c_int32_t) :: kernel = 0
+  end type emuq_c_stochastic_options
+
   type, bind(c), public :: emuq_c_validation_options
     real(c_double) :: level = 0
     real(c_double) :: significance = 0
@@ -521,28 +533,33 @@
       emuq_c_independent_join, emuq_c_emulator_input_names, emuq_c_emulator_output_names, &
       emuq_c_shared_defaults, emuq_c_shared_size, emuq_c_shared_fit, emuq_c_shared_variances, &
       emuq_c_components_size, emuq_c_components_fit, emuq_c_components_join_size, &
-      emuq_c_components_join, emuq_c_validation_defaults, emuq_c_validation_hold_out_size, &
-      emuq_c_validation_hold_out, emuq_c_validation_leave_one_out, emuq_c_validation_sentence, &
-      emuq_c_uncertainty_defaults, emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, &
-      emuq_c_uncertainty_thresholds, emuq_c_uncertainty, emuq_c_sensitivity_defaults, &
-      emuq_c_sensitivity_size, emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, &
-      emuq_c_sensitivity_emulate, emuq_c_sensitivity_describe, emuq_c_sensitivity_results, &
-      emuq_c_sensitivity_summary, emuq_c_sensitivity_grid, emuq_c_design_map, &
-      emuq_c_design_extend_size, emuq_c_design_extend, emuq_c_design_next_defaults, &
-      emuq_c_design_next_size, emuq_c_design_next, emuq_c_implausibility, &
-      emuq_c_implausibility_f32, emuq_c_nth_largest, emuq_c_nth_largest_f32, &
-      emuq_c_multivariate_size, emuq_c_multivariate_implausibility, emuq_c_match_scores, &
-      emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, emuq_c_screen_f32, &
-      emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, &
-      emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, &
-      emuq_c_filter_skip_f32, emuq_c_filter_resample, emuq_c_filter_resample_f32, &
-      emuq_c_filter_plan, emuq_c_filter_plan_f32, emuq_c_filter_describe, &
-      emuq_c_filter_describe_f32, emuq_c_filter_moments, emuq_c_filter_moments_f32, &
-      emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, emuq_c_filter_weights, &
-      emuq_c_filter_weights_f32, emuq_c_filter_particles, emuq_c_filter_particles_f32, &
-      emuq_c_rejection_defaults, emuq_c_rejection_size, emuq_c_rejection_size_f32, &
-      emuq_c_rejection_init, emuq_c_rejection_init_f32, emuq_c_rejection_describe, &
-      emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
+      emuq_c_components_join, emuq_c_classifier_defaults, emuq_c_regimes_defaults, &
+      emuq_c_classifier_size, emuq_c_classifier_fit, emuq_c_regimes_size, emuq_c_regimes_fit, &
+      emuq_c_regimes_count, emuq_c_regimes_describe, emuq_c_regimes_labels, &
+      emuq_c_regimes_probabilities, emuq_c_stochastic_defaults, emuq_c_stochastic_size, &
+      emuq_c_stochastic_fit, emuq_c_stochastic_distinct, emuq_c_stochastic_noise, &
+      emuq_c_validation_defaults, emuq_c_validation_hold_out_size, emuq_c_validation_hold_out, &
+      emuq_c_validation_leave_one_out, emuq_c_validation_sentence, emuq_c_uncertainty_defaults, &
+      emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, emuq_c_uncertainty_thresholds, &
+      emuq_c_uncertainty, emuq_c_sensitivity_defaults, emuq_c_sensitivity_size, &
+      emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, emuq_c_sensitivity_emulate, &
+      emuq_c_sensitivity_describe, emuq_c_sensitivity_results, emuq_c_sensitivity_summary, &
+      emuq_c_sensitivity_grid, emuq_c_design_map, emuq_c_design_extend_size, emuq_c_design_extend, &
+      emuq_c_design_next_defaults, emuq_c_design_next_size, emuq_c_design_next, &
+      emuq_c_implausibility, emuq_c_implausibility_f32, emuq_c_nth_largest, &
+      emuq_c_nth_largest_f32, emuq_c_multivariate_size, emuq_c_multivariate_implausibility, &
+      emuq_c_match_scores, emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, &
+      emuq_c_screen_f32, emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, &
+      emuq_c_filter_init, emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, &
+      emuq_c_filter_skip, emuq_c_filter_skip_f32, emuq_c_filter_resample, &
+      emuq_c_filter_resample_f32, emuq_c_filter_plan, emuq_c_filter_plan_f32, &
+      emuq_c_filter_describe, emuq_c_filter_describe_f32, emuq_c_filter_moments, &
+      emuq_c_filter_moments_f32, emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, &
+      emuq_c_filter_weights, emuq_c_filter_weights_f32, emuq_c_filter_particles, &
+      emuq_c_filter_particles_f32, emuq_c_rejection_defaults, emuq_c_rejection_size, &
+      emuq_c_rejection_size_f32, emuq_c_rejection_init, emuq_c_rejection_init_f32, &
+      emuq_c_rejection_describe, emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, &
+      emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_message(h) &
@@ -1877,6 +1894,178 @@
       type(c_ptr), value :: parts
       integer(c_int32_t) :: emuq_c_components_join
     end function emuq_c_components_join
+
+    function emuq_c_classifier_defaults(options) &
+        bind(c, name="emuq_classifier_defaults")
+      import
+      implicit none
+      type(emuq_c_classifier_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_classifier_defaults
+    end function emuq_c_classifier_defaults
+
+    function emuq_c_regimes_defaults(options) &
+        bind(c, name="emuq_regimes_defaults")
+      import
+      implicit none
+      type(emuq_c_regimes_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_regimes_defaults
+    end function emuq_c_regimes_defaults
+
+    function emuq_c_classifier_size(h, dim, n, labels, block_size, scratch_size) &
+        bind(c, name="emuq_classifier_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int32_t), intent(in) :: labels(*)
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_classifier_size
+    end function emuq_c_classifier_size
+
+    function emuq_c_classifier_fit(h, options, dim, n, x, labels, lengthscale) &
+        bind(c, name="emuq_classifier_fit")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_classifier_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      integer(c_int32_t), intent(in) :: labels(*)
+      type(c_ptr), value :: lengthscale
+      integer(c_int32_t) :: emuq_c_classifier_fit
+    end function emuq_c_classifier_fit
+
+    function emuq_c_regimes_size(h, options, part, dim, n, labels, block_size, scratch_size) &
+        bind(c, name="emuq_regimes_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_regimes_options), intent(in) :: options
+      type(emuq_c_gp_options), intent(in) :: part
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: labels
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_regimes_size
+    end function emuq_c_regimes_size
+
+    function emuq_c_regimes_fit(h, options, part, dim, n, x, y, labels) &
+        bind(c, name="emuq_regimes_fit")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_regimes_options), intent(in) :: options
+      type(emuq_c_gp_options), intent(in) :: part
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: y(*)
+      type(c_ptr), value :: labels
+      integer(c_int32_t) :: emuq_c_regimes_fit
+    end function emuq_c_regimes_fit
+
+    function emuq_c_regimes_count(h, regimes) &
+        bind(c, name="emuq_regimes_count")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), intent(inout) :: regimes
+      integer(c_int32_t) :: emuq_c_regimes_count
+    end function emuq_c_regimes_count
+
+    function emuq_c_regimes_describe(h, regimes, labels, runs, constant) &
+        bind(c, name="emuq_regimes_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: regimes
+      integer(c_int32_t), intent(inout) :: labels(*)
+      integer(c_int32_t), intent(inout) :: runs(*)
+      real(c_double), intent(inout) :: constant(*)
+      integer(c_int32_t) :: emuq_c_regimes_describe
+    end function emuq_c_regimes_describe
+
+    function emuq_c_regimes_labels(h, n, labels) &
+        bind(c, name="emuq_regimes_labels")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      integer(c_int32_t), intent(inout) :: labels(*)
+      integer(c_int32_t) :: emuq_c_regimes_labels
+    end function emuq_c_regimes_labels
+
+    function emuq_c_regimes_probabilities(h, dim, regimes, n, x, probabilities) &
+        bind(c, name="emuq_regimes_probabilities")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: regimes
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: probabilities(*)
+      integer(c_int32_t) :: emuq_c_regimes_probabilities
+    end function emuq_c_regimes_probabilities
+
+    function emuq_c_stochastic_defaults(options) &
+        bind(c, name="emuq_stochastic_defaults")
+      import
+      implicit none
+      type(emuq_c_stochastic_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_stochastic_defaults
+    end function emuq_c_stochastic_defaults
+
+    function emuq_c_stochastic_size(h, dim, n, x, block_size, scratch_size) &
+        bind(c, name="emuq_stochastic_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_stochastic_size
+    end function emuq_c_stochastic_size
+
+    function emuq_c_stochastic_fit(h, options, dim, n, x, y) &
+        bind(c, name="emuq_stochastic_fit")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_stochastic_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: y(*)
+      integer(c_int32_t) :: emuq_c_stochastic_fit
+    end function emuq_c_stochastic_fit
+
+    function emuq_c_stochastic_distinct(h, distinct) &
+        bind(c, name="emuq_stochastic_distinct")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), intent(inout) :: distinct
+      integer(c_int32_t) :: emuq_c_stochastic_distinct
+    end function emuq_c_stochastic_distinct
+
+    function emuq_c_stochastic_noise(h, dim, n, x, variance) &
+        bind(c, name="emuq_stochastic_noise")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: variance(*)
+      integer(c_int32_t) :: emuq_c_stochastic_noise
+    end function emuq_c_stochastic_noise
 
     function emuq_c_validation_defaults(options) &
         bind(c, name="emuq_validation_defaults")
