@@ -460,6 +460,16 @@
 #define EMUQ_OF_RUN 2
 
 /**
+ * The `order` that integrates over an input.
+ */
+#define EMUQ_INTEGRAL -1
+
+/**
+ * A limit of this size or more, of either sign, is no limit.
+ */
+#define EMUQ_UNBOUNDED 1e300
+
+/**
  * The errors are as the emulator expects.
  */
 #define EMUQ_VERDICT_VALID 1
@@ -1025,6 +1035,90 @@ typedef struct emuq_regimes_options {
      */
     int64_t most;
 } emuq_regimes_options;
+
+/**
+ * How to fit an emulator with physical knowledge. Start from `emuq_informed_defaults`.
+ */
+typedef struct emuq_informed_options {
+    /**
+     * An `EMUQ_KERNEL_` code; by default it is chosen from those that are smooth enough.
+     */
+    int32_t kernel;
+    /**
+     * The zero, constant or linear `EMUQ_TREND_` code; constant by default. The user's basis adds to it.
+     */
+    int32_t trend;
+    /**
+     * The prior variance of the function; `EMUQ_ESTIMATE` by default.
+     */
+    double variance;
+    /**
+     * The variance of the noise that the runs share; `EMUQ_ESTIMATE` by default.
+     */
+    double nugget;
+    /**
+     * Searches from random starting points, on top of the usual ones; 0 by default.
+     */
+    int64_t restarts;
+} emuq_informed_options;
+
+/**
+ * What an emulator with physical knowledge holds, and what its fit found.
+ */
+typedef struct emuq_informed_info {
+    /**
+     * An `EMUQ_KERNEL_` code.
+     */
+    int32_t kernel;
+    /**
+     * An `EMUQ_TREND_` code.
+     */
+    int32_t trend;
+    /**
+     * 1 if it was fitted with a mean function, which predictions then need too.
+     */
+    int32_t has_mean;
+    /**
+     * 1 if the search for the hyperparameters converged.
+     */
+    int32_t converged;
+    /**
+     * Inputs.
+     */
+    int64_t dim;
+    /**
+     * Everything that it was told, runs included.
+     */
+    int64_t rows;
+    /**
+     * The leading rows that are runs.
+     */
+    int64_t runs;
+    /**
+     * The user's basis functions.
+     */
+    int64_t functions;
+    /**
+     * The trend's functions and the user's.
+     */
+    int64_t coefficients;
+    /**
+     * The prior variance of the function.
+     */
+    double variance;
+    /**
+     * The variance of the noise that the runs share.
+     */
+    double nugget;
+    /**
+     * The share of each row's prior variance that was added to its noise, against rounding.
+     */
+    double jitter;
+    /**
+     * The log density of the equalities, plus the log probability of the inequalities given them.
+     */
+    double log_marginal;
+} emuq_informed_info;
 
 /**
  * How to fit a stochastic simulator. Start from `emuq_stochastic_defaults`.
@@ -2654,6 +2748,150 @@ int32_t emuq_regimes_probabilities(struct emuq_handle *h,
                                    int64_t n,
                                    const double *x,
                                    double *probabilities);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_informed_defaults(struct emuq_informed_options *options);
+
+/**
+ * The block and scratch that `emuq_informed_fit` needs, given the same counts. That scratch also
+ * serves every later call that has no size query of its own.
+ */
+int32_t emuq_informed_size(struct emuq_handle *h,
+                           const struct emuq_informed_options *options,
+                           int64_t dim,
+                           int64_t n,
+                           int64_t terms,
+                           int64_t functions,
+                           int64_t runs,
+                           int64_t bounds,
+                           int64_t *block_size,
+                           int64_t *scratch_size);
+
+/**
+ * Fits an emulator to `n` rows of knowledge. The `emuq_emulator_` calls work on it, except that
+ * those which take points refuse one that has the user's own mean function or basis.
+ *
+ * Each row is a sum of `counts` consecutive terms (null: one), and each term has a `weight` (null: 1).
+ * For each input, a term's `order` (null: 0) is 0 to hold it at `x`, k to differentiate k times
+ * there, or `EMUQ_INTEGRAL` to integrate from `x` to `x_upper`. `offset` is each row applied to the
+ * user's mean function (null: none), and `basis` each row applied to the user's `functions` basis
+ * functions, whose coefficients are integrated out.
+ *
+ * A row lies between `y` and `y_upper` (null: `y`). If those are equal it is an equality, with
+ * `noise` as its variance (null: 0); at most `bounds` rows are not. The first `runs` rows are
+ * equalities that also share the nugget. Each length scale is a value or `EMUQ_ESTIMATE` (null: all).
+ *
+ * Arrays: counts[n] or null, weight[terms] or null, order[dim * terms] or null, x[dim * terms],
+ * x_upper[dim * terms] or null, offset[n] or null, basis[functions * n], y[n], y_upper[n] or null,
+ * noise[n] or null, lengthscale[dim] or null.
+ */
+int32_t emuq_informed_fit(struct emuq_handle *h,
+                          const struct emuq_informed_options *options,
+                          int64_t dim,
+                          int64_t n,
+                          int64_t terms,
+                          int64_t functions,
+                          const int32_t *counts,
+                          const double *weight,
+                          const int32_t *order,
+                          const double *x,
+                          const double *x_upper,
+                          const double *offset,
+                          const double *basis,
+                          int64_t runs,
+                          int64_t bounds,
+                          const double *y,
+                          const double *y_upper,
+                          const double *noise,
+                          const double *lengthscale);
+
+/**
+ * The mean, and the variance without noise, of `n` rows that are given as to `emuq_informed_fit`.
+ * A row with no terms and one basis value of 1 is that function's coefficient.
+ *
+ * Arrays: counts[n] or null, weight[terms] or null, order[dim * terms] or null, x[dim * terms],
+ * x_upper[dim * terms] or null, offset[n] or null, basis[functions * n], mean[n],
+ * variance[n] or null.
+ */
+int32_t emuq_informed_predict(struct emuq_handle *h,
+                              int64_t dim,
+                              int64_t n,
+                              int64_t terms,
+                              int64_t functions,
+                              const int32_t *counts,
+                              const double *weight,
+                              const int32_t *order,
+                              const double *x,
+                              const double *x_upper,
+                              const double *offset,
+                              const double *basis,
+                              double *mean,
+                              double *variance);
+
+/**
+ * The mean and joint covariance of `n` rows. `emuq_emulator_joint_size` gives the scratch.
+ *
+ * Arrays: counts[n] or null, weight[terms] or null, order[dim * terms] or null, x[dim * terms],
+ * x_upper[dim * terms] or null, offset[n] or null, basis[functions * n], mean[n],
+ * covariance[n * n].
+ */
+int32_t emuq_informed_covariance(struct emuq_handle *h,
+                                 int64_t dim,
+                                 int64_t n,
+                                 int64_t terms,
+                                 int64_t functions,
+                                 const int32_t *counts,
+                                 const double *weight,
+                                 const int32_t *order,
+                                 const double *x,
+                                 const double *x_upper,
+                                 const double *offset,
+                                 const double *basis,
+                                 double *mean,
+                                 double *covariance);
+
+/**
+ * Joint draws of `n` rows, which obey every inequality. `emuq_emulator_joint_size` gives the scratch.
+ *
+ * Arrays: counts[n] or null, weight[terms] or null, order[dim * terms] or null, x[dim * terms],
+ * x_upper[dim * terms] or null, offset[n] or null, basis[functions * n], values[n * draws].
+ */
+int32_t emuq_informed_draw(struct emuq_handle *h,
+                           struct emuq_rng *rng,
+                           int64_t dim,
+                           int64_t n,
+                           int64_t terms,
+                           int64_t functions,
+                           const int32_t *counts,
+                           const double *weight,
+                           const int32_t *order,
+                           const double *x,
+                           const double *x_upper,
+                           const double *offset,
+                           const double *basis,
+                           int64_t draws,
+                           double *values);
+
+/**
+ * Says what the emulator holds.
+ */
+int32_t emuq_informed_describe(struct emuq_handle *h, struct emuq_informed_info *info);
+
+/**
+ * The length scales; the coefficients, of the trend's (1, x...) and then of the user's basis; and
+ * for each row 1 if it was set aside because others say as much.
+ *
+ * Arrays: lengthscale[dim], beta[coefficients], redundant[n].
+ */
+int32_t emuq_informed_estimates(struct emuq_handle *h,
+                                int64_t dim,
+                                int64_t coefficients,
+                                int64_t n,
+                                double *lengthscale,
+                                double *beta,
+                                int32_t *redundant);
 
 /**
  * Fills in the default options.

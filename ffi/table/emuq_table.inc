@@ -181,6 +181,34 @@ static const table_field fields_emuq_regimes_options[] = {
 static const table_struct struct_emuq_regimes_options = {
     "emuq_regimes_options", sizeof(emuq_regimes_options), 1, fields_emuq_regimes_options};
 
+static const table_field fields_emuq_informed_options[] = {
+    {"kernel", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_informed_options, kernel), 1},
+    {"trend", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_informed_options, trend), 1},
+    {"variance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_informed_options, variance), 1},
+    {"nugget", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_informed_options, nugget), 1},
+    {"restarts", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_informed_options, restarts), 1},
+};
+static const table_struct struct_emuq_informed_options = {
+    "emuq_informed_options", sizeof(emuq_informed_options), 5, fields_emuq_informed_options};
+
+static const table_field fields_emuq_informed_info[] = {
+    {"kernel", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_informed_info, kernel), 1},
+    {"trend", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_informed_info, trend), 1},
+    {"has_mean", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_informed_info, has_mean), 1},
+    {"converged", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_informed_info, converged), 1},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_informed_info, dim), 1},
+    {"rows", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_informed_info, rows), 1},
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_informed_info, runs), 1},
+    {"functions", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_informed_info, functions), 1},
+    {"coefficients", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_informed_info, coefficients), 1},
+    {"variance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_informed_info, variance), 1},
+    {"nugget", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_informed_info, nugget), 1},
+    {"jitter", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_informed_info, jitter), 1},
+    {"log_marginal", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_informed_info, log_marginal), 1},
+};
+static const table_struct struct_emuq_informed_info = {
+    "emuq_informed_info", sizeof(emuq_informed_info), 13, fields_emuq_informed_info};
+
 static const table_field fields_emuq_stochastic_options[] = {
     {"kernel", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_stochastic_options, kernel), 1},
 };
@@ -1461,6 +1489,130 @@ static int32_t call_emuq_independent_size(emuq_handle *h, const table_value *a) 
     return emuq_independent_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer, a[6].pointer, a[7].pointer);
 }
 
+static const table_parameter parameters_emuq_informed_covariance[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"terms", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"functions", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"counts", TABLE_INT32, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+    {"weight", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"order", TABLE_INT32, TABLE_READ, NULL, 1, 2, {0, 2, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"x_upper", TABLE_DOUBLE, TABLE_READ, NULL, 1, 2, {0, 2, 0}},
+    {"offset", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+    {"basis", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {3, 1, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"covariance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 1, 0}},
+};
+static int32_t call_emuq_informed_covariance(emuq_handle *h, const table_value *a) {
+    return emuq_informed_covariance(h, a[0].int64, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer, a[6].pointer, a[7].pointer, a[8].pointer, a[9].pointer, a[10].pointer, a[11].pointer, a[12].pointer);
+}
+
+static const table_parameter parameters_emuq_informed_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_informed_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_informed_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_informed_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_informed_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_informed_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_informed_describe(emuq_handle *h, const table_value *a) {
+    return emuq_informed_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_informed_draw[] = {
+    {"rng", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_rng, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"terms", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"functions", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"counts", TABLE_INT32, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"weight", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+    {"order", TABLE_INT32, TABLE_READ, NULL, 1, 2, {1, 3, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"x_upper", TABLE_DOUBLE, TABLE_READ, NULL, 1, 2, {1, 3, 0}},
+    {"offset", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"basis", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {4, 2, 0}},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"values", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {2, 12, 0}},
+};
+static int32_t call_emuq_informed_draw(emuq_handle *h, const table_value *a) {
+    return emuq_informed_draw(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer, a[7].pointer, a[8].pointer, a[9].pointer, a[10].pointer, a[11].pointer, a[12].int64, a[13].pointer);
+}
+
+static const table_parameter parameters_emuq_informed_estimates[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"coefficients", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"lengthscale", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"beta", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"redundant", TABLE_INT32, TABLE_WRITTEN, NULL, 0, 1, {2, 0, 0}},
+};
+static int32_t call_emuq_informed_estimates(emuq_handle *h, const table_value *a) {
+    return emuq_informed_estimates(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_informed_fit[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_informed_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"terms", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"functions", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"counts", TABLE_INT32, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"weight", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+    {"order", TABLE_INT32, TABLE_READ, NULL, 1, 2, {1, 3, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"x_upper", TABLE_DOUBLE, TABLE_READ, NULL, 1, 2, {1, 3, 0}},
+    {"offset", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"basis", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {4, 2, 0}},
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"bounds", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {2, 0, 0}},
+    {"y_upper", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"noise", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"lengthscale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_informed_fit(emuq_handle *h, const table_value *a) {
+    return emuq_informed_fit(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer, a[7].pointer, a[8].pointer, a[9].pointer, a[10].pointer, a[11].pointer, a[12].int64, a[13].int64, a[14].pointer, a[15].pointer, a[16].pointer, a[17].pointer);
+}
+
+static const table_parameter parameters_emuq_informed_predict[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"terms", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"functions", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"counts", TABLE_INT32, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+    {"weight", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"order", TABLE_INT32, TABLE_READ, NULL, 1, 2, {0, 2, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"x_upper", TABLE_DOUBLE, TABLE_READ, NULL, 1, 2, {0, 2, 0}},
+    {"offset", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+    {"basis", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {3, 1, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"variance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_informed_predict(emuq_handle *h, const table_value *a) {
+    return emuq_informed_predict(h, a[0].int64, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer, a[6].pointer, a[7].pointer, a[8].pointer, a[9].pointer, a[10].pointer, a[11].pointer, a[12].pointer);
+}
+
+static const table_parameter parameters_emuq_informed_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_informed_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"terms", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"functions", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"bounds", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_informed_size(emuq_handle *h, const table_value *a) {
+    return emuq_informed_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].int64, a[5].int64, a[6].int64, a[7].pointer, a[8].pointer);
+}
+
 static const table_parameter parameters_emuq_inputs[] = {
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -2397,6 +2549,14 @@ static const table_function table_functions[] = {
     {"independent_join", 4, parameters_emuq_independent_join, call_emuq_independent_join},
     {"independent_join_size", 5, parameters_emuq_independent_join_size, call_emuq_independent_join_size},
     {"independent_size", 8, parameters_emuq_independent_size, call_emuq_independent_size},
+    {"informed_covariance", 13, parameters_emuq_informed_covariance, call_emuq_informed_covariance},
+    {"informed_defaults", 1, parameters_emuq_informed_defaults, call_emuq_informed_defaults},
+    {"informed_describe", 1, parameters_emuq_informed_describe, call_emuq_informed_describe},
+    {"informed_draw", 14, parameters_emuq_informed_draw, call_emuq_informed_draw},
+    {"informed_estimates", 6, parameters_emuq_informed_estimates, call_emuq_informed_estimates},
+    {"informed_fit", 18, parameters_emuq_informed_fit, call_emuq_informed_fit},
+    {"informed_predict", 13, parameters_emuq_informed_predict, call_emuq_informed_predict},
+    {"informed_size", 9, parameters_emuq_informed_size, call_emuq_informed_size},
     {"inputs", 3, parameters_emuq_inputs, call_emuq_inputs},
     {"latin_hypercube", 4, parameters_emuq_latin_hypercube, call_emuq_latin_hypercube},
     {"latin_hypercube_size", 3, parameters_emuq_latin_hypercube_size, call_emuq_latin_hypercube_size},
@@ -2558,6 +2718,8 @@ static const table_constant table_constants[] = {
     {"METHOD_SPARSE", 3},
     {"OF_FUNCTION", 1},
     {"OF_RUN", 2},
+    {"INTEGRAL", -1},
+    {"UNBOUNDED", 1e300},
     {"VERDICT_VALID", 1},
     {"VERDICT_OVERCONFIDENT", 2},
     {"VERDICT_UNDERCONFIDENT", 3},

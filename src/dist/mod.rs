@@ -4,7 +4,7 @@ mod density;
 mod gamma;
 mod quantile;
 mod sample;
-mod truncated;
+pub(crate) mod truncated;
 mod unbounded;
 
 use crate::Result;

@@ -6,14 +6,14 @@ use crate::math::{expm1, log_add, normal};
 use core::f64::consts::FRAC_1_SQRT_2;
 use libm::{erf, exp, log};
 
-pub(super) struct Truncated {
-    lower: f64,
-    upper: f64,
+pub(crate) struct Truncated {
+    pub lower: f64,
+    pub upper: f64,
     pub log_mass: f64,
 }
 
 /// The log probability that a standard normal lies in `[lower, upper]`.
-fn log_mass(lower: f64, upper: f64) -> f64 {
+pub(crate) fn log_mass(lower: f64, upper: f64) -> f64 {
     // Mirrored to the left, where the distribution function is small and so has all its digits.
     let (lower, upper) = if lower > -upper { (-upper, -lower) } else { (lower, upper) };
     let (width, middle) = (upper - lower, 0.5 * (lower + upper));

@@ -1,5 +1,6 @@
 //! The list of emulators, and the view that takes any of them.
 
+use super::informed::Informed;
 use super::tree::{self, Outline, Parts};
 use super::{Components, Independent, Names, Regimes, Shared, Stochastic, Surrogate};
 use crate::gp::Gp;
@@ -98,6 +99,8 @@ kinds! {
     Regimes,
     /// A stochastic simulator.
     Stochastic,
+    /// A Gaussian process with physical knowledge.
+    Informed,
 }
 
 fn no_emulator() -> crate::Error {

@@ -5,6 +5,7 @@
 
 mod exact;
 mod fit;
+pub mod informed;
 mod kinds;
 mod latent;
 mod outputs;

@@ -10,7 +10,7 @@ use crate::linalg::vector::{add_scaled, dot};
 use crate::linalg::{self, Eight, PANEL, column, panels, tile::lanes_at};
 
 /// The least relative nugget that keeps a correlation matrix of order `n` clear of rounding.
-pub(super) fn least_nugget(n: usize) -> f64 {
+pub(crate) fn least_nugget(n: usize) -> f64 {
     (2e-15 * n as f64).max(1e-12)
 }
 

@@ -44,7 +44,7 @@ pub(crate) struct Profile<'a, T> {
 
 impl Kernel {
     /// `z` is `x` times this over the length scale.
-    pub(super) fn stretch(self) -> f64 {
+    pub(crate) fn stretch(self) -> f64 {
         libm::sqrt(match self {
             Self::SquaredExponential | Self::Cauchy => 0.5,
             Self::Matern32 => 3.0,

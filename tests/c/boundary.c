@@ -15,7 +15,7 @@ static emuq_gp_options fit_default(void) {
 }
 
 TEST(every_function_refuses_null_pointers) {
-    table_value arguments[16];
+    table_value arguments[24];
     for (const table_function *f = table_functions; f < table_functions + COUNT(table_functions);
          f++) {
         for (int i = 0; i < f->count; i++)

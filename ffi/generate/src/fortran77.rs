@@ -44,6 +44,9 @@ const SCRATCH: &[(&str, &str)] = &[
     ("expansion_of_matrix", "expansion_size"),
     ("expansion_of_kernel", "expansion_size"),
     ("expansion_of_samples", "expansion_samples_size"),
+    ("informed_fit", "informed_size"),
+    ("informed_covariance", "emulator_joint_size"),
+    ("informed_draw", "emulator_joint_size"),
     ("gp_export", "gp_export_size"),
     ("latin_hypercube", "latin_hypercube_size"),
     ("resample", "resample_size"),
@@ -298,6 +301,9 @@ impl Wrapper {
                 if passing == Passing::Written {
                     self.before.push(format!("{passed} = 0"));
                     self.after.push(format!("{name}(:{length}) = int({passed})"));
+                } else if array.optional {
+                    self.before.push(format!("if (has_{name}) {passed} = {name}(:{length})"));
+                    passed = format!("merge(c_loc({passed}), c_null_ptr, has_{name})");
                 } else {
                     self.before.push(format!("{passed} = {name}(:{length})"));
                 }

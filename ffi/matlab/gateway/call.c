@@ -1,7 +1,7 @@
 /* Calls any function of the C interface, from its entry in the table. */
 #include "gateway.h"
 
-enum { MOST_PARAMETERS = 16 };
+enum { MOST_PARAMETERS = 24 };
 
 /* One call's parameters. */
 typedef struct {

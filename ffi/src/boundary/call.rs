@@ -37,7 +37,7 @@ pub struct Call {
     pub handle: *mut emuq_handle,
     /// Where positions count from.
     pub origin: usize,
-    regions: heapless::Vec<Region, 12>,
+    regions: heapless::Vec<Region, 13>,
 }
 
 impl Call {

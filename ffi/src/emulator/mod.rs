@@ -14,6 +14,7 @@ mod components;
 
 mod regimes;
 
+mod informed;
 mod stochastic;
 
 use crate::boundary::{Call, count, extent};

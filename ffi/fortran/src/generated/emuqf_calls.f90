@@ -2284,9 +2284,9 @@ subroutine emuqf_regimes_size(most, kernel, trend, variance, nugget, restarts, c
   part_%capacity = int(capacity, c_int64_t)
   part_%transforms = int(transforms, c_int32_t)
   allocate(labels_(n))
-  labels_ = labels(:n)
+  if (has_labels) labels_ = labels(:n)
   if (c%ok()) c%status = emuq_c_regimes_size(c%h, options_, part_, int(dim, c_int64_t), int(n, &
-      c_int64_t), labels_, block_size_, scratch_size_)
+      c_int64_t), merge(c_loc(labels_), c_null_ptr, has_labels), block_size_, scratch_size_)
   if (c%ok()) then
     length = narrowed(block_size_/8)
   end if
@@ -2332,9 +2332,9 @@ contains
     part_%capacity = int(capacity, c_int64_t)
     part_%transforms = int(transforms, c_int32_t)
     allocate(labels_(n))
-    labels_ = labels(:n)
+    if (has_labels) labels_ = labels(:n)
     if (c%ok()) c%status = emuq_c_regimes_fit(c%h, options_, part_, int(dim, c_int64_t), int(n, &
-        c_int64_t), x, y, labels_)
+        c_int64_t), x, y, merge(c_loc(labels_), c_null_ptr, has_labels))
     call conclude(c, "emuqf_regimes_fit", ierr)
   end subroutine with_targets
 end subroutine emuqf_regimes_fit
@@ -2440,6 +2440,387 @@ contains
     call conclude(c, "emuqf_regimes_probabilities", ierr)
   end subroutine with_targets
 end subroutine emuqf_regimes_probabilities
+
+subroutine emuqf_informed_defaults(kernel, trend, variance, nugget, restarts, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: kernel
+  integer, intent(inout) :: trend
+  real(c_double), intent(inout) :: variance
+  real(c_double), intent(inout) :: nugget
+  integer, intent(inout) :: restarts
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_informed_options) :: options_
+  if (c%ok()) c%status = emuq_c_informed_defaults(options_)
+  if (c%ok()) then
+    kernel = options_%kernel
+    trend = options_%trend
+    variance = options_%variance
+    nugget = options_%nugget
+    restarts = narrowed(options_%restarts)
+  end if
+  call conclude(c, "emuqf_informed_defaults", ierr)
+end subroutine emuqf_informed_defaults
+
+subroutine emuqf_informed_size(kernel, trend, variance, nugget, restarts, dim, n, terms, &
+    functions, runs, bounds, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: variance
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: restarts
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  integer, intent(in) :: terms
+  integer, intent(in) :: functions
+  integer, intent(in) :: runs
+  integer, intent(in) :: bounds
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_informed_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%kernel = int(kernel, c_int32_t)
+  options_%trend = int(trend, c_int32_t)
+  options_%variance = variance
+  options_%nugget = nugget
+  options_%restarts = int(restarts, c_int64_t)
+  if (c%ok()) c%status = emuq_c_informed_size(c%h, options_, int(dim, c_int64_t), int(n, &
+      c_int64_t), int(terms, c_int64_t), int(functions, c_int64_t), int(runs, c_int64_t), &
+      int(bounds, c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_informed_size", ierr)
+end subroutine emuqf_informed_size
+
+subroutine emuqf_informed_fit(block, lblock, kernel, trend, variance, nugget, restarts, dim, n, &
+    terms, functions, has_counts, counts, has_weight, weight, has_order, order, x, has_x_upper, &
+    x_upper, has_offset, offset, basis, runs, bounds, y, has_y_upper, y_upper, has_noise, noise, &
+    has_lengthscale, lengthscale, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: kernel
+  integer, intent(in) :: trend
+  real(c_double), intent(in) :: variance
+  real(c_double), intent(in) :: nugget
+  integer, intent(in) :: restarts
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  integer, intent(in) :: terms
+  integer, intent(in) :: functions
+  logical, intent(in) :: has_counts
+  integer, intent(in) :: counts(*)
+  logical, intent(in) :: has_weight
+  real(c_double), intent(in) :: weight(*)
+  logical, intent(in) :: has_order
+  integer, intent(in) :: order(*)
+  real(c_double), intent(in) :: x(*)
+  logical, intent(in) :: has_x_upper
+  real(c_double), intent(in) :: x_upper(*)
+  logical, intent(in) :: has_offset
+  real(c_double), intent(in) :: offset(*)
+  real(c_double), intent(in) :: basis(*)
+  integer, intent(in) :: runs
+  integer, intent(in) :: bounds
+  real(c_double), intent(in) :: y(*)
+  logical, intent(in) :: has_y_upper
+  real(c_double), intent(in) :: y_upper(*)
+  logical, intent(in) :: has_noise
+  real(c_double), intent(in) :: noise(*)
+  logical, intent(in) :: has_lengthscale
+  real(c_double), intent(in) :: lengthscale(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, weight, x_upper, offset, y_upper, noise, lengthscale)
+contains
+  subroutine with_targets(block, weight, x_upper, offset, y_upper, noise, lengthscale)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: weight(*)
+    real(c_double), intent(in), target :: x_upper(*)
+    real(c_double), intent(in), target :: offset(*)
+    real(c_double), intent(in), target :: y_upper(*)
+    real(c_double), intent(in), target :: noise(*)
+    real(c_double), intent(in), target :: lengthscale(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_informed_options) :: options_
+    integer(c_int32_t), allocatable, target :: counts_(:)
+    integer(c_int32_t), allocatable, target :: order_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%kernel = int(kernel, c_int32_t)
+    options_%trend = int(trend, c_int32_t)
+    options_%variance = variance
+    options_%nugget = nugget
+    options_%restarts = int(restarts, c_int64_t)
+    allocate(counts_(n))
+    if (has_counts) counts_ = counts(:n)
+    allocate(order_(dim*terms))
+    if (has_order) order_ = order(:dim*terms)
+    if (c%ok()) c%status = emuq_c_informed_size(c%h, options_, int(dim, c_int64_t), int(n, &
+        c_int64_t), int(terms, c_int64_t), int(functions, c_int64_t), int(runs, c_int64_t), &
+        int(bounds, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_informed_fit(c%h, options_, int(dim, c_int64_t), int(n, &
+        c_int64_t), int(terms, c_int64_t), int(functions, c_int64_t), merge(c_loc(counts_), &
+        c_null_ptr, has_counts), merge(c_loc(weight), c_null_ptr, has_weight), &
+        merge(c_loc(order_), c_null_ptr, has_order), x, merge(c_loc(x_upper), c_null_ptr, &
+        has_x_upper), merge(c_loc(offset), c_null_ptr, has_offset), basis, int(runs, c_int64_t), &
+        int(bounds, c_int64_t), y, merge(c_loc(y_upper), c_null_ptr, has_y_upper), &
+        merge(c_loc(noise), c_null_ptr, has_noise), merge(c_loc(lengthscale), c_null_ptr, &
+        has_lengthscale))
+    call conclude(c, "emuqf_informed_fit", ierr)
+  end subroutine with_targets
+end subroutine emuqf_informed_fit
+
+subroutine emuqf_informed_predict(block, lblock, dim, n, terms, functions, has_counts, counts, &
+    has_weight, weight, has_order, order, x, has_x_upper, x_upper, has_offset, offset, basis, &
+    mean, has_variance, variance, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  integer, intent(in) :: terms
+  integer, intent(in) :: functions
+  logical, intent(in) :: has_counts
+  integer, intent(in) :: counts(*)
+  logical, intent(in) :: has_weight
+  real(c_double), intent(in) :: weight(*)
+  logical, intent(in) :: has_order
+  integer, intent(in) :: order(*)
+  real(c_double), intent(in) :: x(*)
+  logical, intent(in) :: has_x_upper
+  real(c_double), intent(in) :: x_upper(*)
+  logical, intent(in) :: has_offset
+  real(c_double), intent(in) :: offset(*)
+  real(c_double), intent(in) :: basis(*)
+  real(c_double), intent(inout) :: mean(*)
+  logical, intent(in) :: has_variance
+  real(c_double), intent(inout) :: variance(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, weight, x_upper, offset, variance)
+contains
+  subroutine with_targets(block, weight, x_upper, offset, variance)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: weight(*)
+    real(c_double), intent(in), target :: x_upper(*)
+    real(c_double), intent(in), target :: offset(*)
+    real(c_double), intent(inout), target :: variance(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: counts_(:)
+    integer(c_int32_t), allocatable, target :: order_(:)
+    call attach(c, block, lblock)
+    allocate(counts_(n))
+    if (has_counts) counts_ = counts(:n)
+    allocate(order_(dim*terms))
+    if (has_order) order_ = order(:dim*terms)
+    if (c%ok()) c%status = emuq_c_informed_predict(c%h, int(dim, c_int64_t), int(n, c_int64_t), &
+        int(terms, c_int64_t), int(functions, c_int64_t), merge(c_loc(counts_), c_null_ptr, &
+        has_counts), merge(c_loc(weight), c_null_ptr, has_weight), merge(c_loc(order_), &
+        c_null_ptr, has_order), x, merge(c_loc(x_upper), c_null_ptr, has_x_upper), &
+        merge(c_loc(offset), c_null_ptr, has_offset), basis, mean, merge(c_loc(variance), &
+        c_null_ptr, has_variance))
+    call conclude(c, "emuqf_informed_predict", ierr)
+  end subroutine with_targets
+end subroutine emuqf_informed_predict
+
+subroutine emuqf_informed_covariance(block, lblock, dim, n, terms, functions, has_counts, counts, &
+    has_weight, weight, has_order, order, x, has_x_upper, x_upper, has_offset, offset, basis, &
+    mean, covariance, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  integer, intent(in) :: terms
+  integer, intent(in) :: functions
+  logical, intent(in) :: has_counts
+  integer, intent(in) :: counts(*)
+  logical, intent(in) :: has_weight
+  real(c_double), intent(in) :: weight(*)
+  logical, intent(in) :: has_order
+  integer, intent(in) :: order(*)
+  real(c_double), intent(in) :: x(*)
+  logical, intent(in) :: has_x_upper
+  real(c_double), intent(in) :: x_upper(*)
+  logical, intent(in) :: has_offset
+  real(c_double), intent(in) :: offset(*)
+  real(c_double), intent(in) :: basis(*)
+  real(c_double), intent(inout) :: mean(*)
+  real(c_double), intent(inout) :: covariance(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, weight, x_upper, offset)
+contains
+  subroutine with_targets(block, weight, x_upper, offset)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: weight(*)
+    real(c_double), intent(in), target :: x_upper(*)
+    real(c_double), intent(in), target :: offset(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: counts_(:)
+    integer(c_int32_t), allocatable, target :: order_(:)
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    allocate(counts_(n))
+    if (has_counts) counts_ = counts(:n)
+    allocate(order_(dim*terms))
+    if (has_order) order_ = order(:dim*terms)
+    if (c%ok()) c%status = emuq_c_emulator_joint_size(c%h, int(n, c_int64_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_informed_covariance(c%h, int(dim, c_int64_t), int(n, c_int64_t), &
+        int(terms, c_int64_t), int(functions, c_int64_t), merge(c_loc(counts_), c_null_ptr, &
+        has_counts), merge(c_loc(weight), c_null_ptr, has_weight), merge(c_loc(order_), &
+        c_null_ptr, has_order), x, merge(c_loc(x_upper), c_null_ptr, has_x_upper), &
+        merge(c_loc(offset), c_null_ptr, has_offset), basis, mean, covariance)
+    call conclude(c, "emuqf_informed_covariance", ierr)
+  end subroutine with_targets
+end subroutine emuqf_informed_covariance
+
+subroutine emuqf_informed_draw(block, lblock, rng, dim, n, terms, functions, has_counts, counts, &
+    has_weight, weight, has_order, order, x, has_x_upper, x_upper, has_offset, offset, basis, &
+    draws, values, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(inout) :: rng(3)
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  integer, intent(in) :: terms
+  integer, intent(in) :: functions
+  logical, intent(in) :: has_counts
+  integer, intent(in) :: counts(*)
+  logical, intent(in) :: has_weight
+  real(c_double), intent(in) :: weight(*)
+  logical, intent(in) :: has_order
+  integer, intent(in) :: order(*)
+  real(c_double), intent(in) :: x(*)
+  logical, intent(in) :: has_x_upper
+  real(c_double), intent(in) :: x_upper(*)
+  logical, intent(in) :: has_offset
+  real(c_double), intent(in) :: offset(*)
+  real(c_double), intent(in) :: basis(*)
+  integer, intent(in) :: draws
+  real(c_double), intent(inout) :: values(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, weight, x_upper, offset)
+contains
+  subroutine with_targets(block, weight, x_upper, offset)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: weight(*)
+    real(c_double), intent(in), target :: x_upper(*)
+    real(c_double), intent(in), target :: offset(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_rng) :: rng_
+    integer(c_int32_t), allocatable, target :: counts_(:)
+    integer(c_int32_t), allocatable, target :: order_(:)
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    rng_ = transfer(rng, rng_)
+    allocate(counts_(n))
+    if (has_counts) counts_ = counts(:n)
+    allocate(order_(dim*terms))
+    if (has_order) order_ = order(:dim*terms)
+    if (c%ok()) c%status = emuq_c_emulator_joint_size(c%h, int(n, c_int64_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_informed_draw(c%h, rng_, int(dim, c_int64_t), int(n, c_int64_t), &
+        int(terms, c_int64_t), int(functions, c_int64_t), merge(c_loc(counts_), c_null_ptr, &
+        has_counts), merge(c_loc(weight), c_null_ptr, has_weight), merge(c_loc(order_), &
+        c_null_ptr, has_order), x, merge(c_loc(x_upper), c_null_ptr, has_x_upper), &
+        merge(c_loc(offset), c_null_ptr, has_offset), basis, int(draws, c_int64_t), values)
+    if (c%ok()) then
+      rng = transfer(rng_, rng)
+    end if
+    call conclude(c, "emuqf_informed_draw", ierr)
+  end subroutine with_targets
+end subroutine emuqf_informed_draw
+
+subroutine emuqf_informed_describe(block, lblock, kernel, trend, has_mean, converged, dim, rows, &
+    runs, functions, coefficients, variance, nugget, jitter, log_marginal, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: kernel
+  integer, intent(inout) :: trend
+  integer, intent(inout) :: has_mean
+  integer, intent(inout) :: converged
+  integer, intent(inout) :: dim
+  integer, intent(inout) :: rows
+  integer, intent(inout) :: runs
+  integer, intent(inout) :: functions
+  integer, intent(inout) :: coefficients
+  real(c_double), intent(inout) :: variance
+  real(c_double), intent(inout) :: nugget
+  real(c_double), intent(inout) :: jitter
+  real(c_double), intent(inout) :: log_marginal
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_informed_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_informed_describe(c%h, info_)
+    if (c%ok()) then
+      kernel = info_%kernel
+      trend = info_%trend
+      has_mean = info_%has_mean
+      converged = info_%converged
+      dim = narrowed(info_%dim)
+      rows = narrowed(info_%rows)
+      runs = narrowed(info_%runs)
+      functions = narrowed(info_%functions)
+      coefficients = narrowed(info_%coefficients)
+      variance = info_%variance
+      nugget = info_%nugget
+      jitter = info_%jitter
+      log_marginal = info_%log_marginal
+    end if
+    call conclude(c, "emuqf_informed_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_informed_describe
+
+subroutine emuqf_informed_estimates(block, lblock, dim, coefficients, n, lengthscale, beta, &
+    redundant, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: coefficients
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: lengthscale(*)
+  real(c_double), intent(inout) :: beta(*)
+  integer, intent(inout) :: redundant(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: redundant_(:)
+    call attach(c, block, lblock)
+    allocate(redundant_(n))
+    redundant_ = 0
+    if (c%ok()) c%status = emuq_c_informed_estimates(c%h, int(dim, c_int64_t), int(coefficients, &
+        c_int64_t), int(n, c_int64_t), lengthscale, beta, redundant_)
+    if (c%ok()) then
+      redundant(:n) = int(redundant_)
+    end if
+    call conclude(c, "emuqf_informed_estimates", ierr)
+  end subroutine with_targets
+end subroutine emuqf_informed_estimates
 
 subroutine emuqf_stochastic_defaults(kernel, ierr)
   use emuqf_support

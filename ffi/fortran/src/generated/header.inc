@@ -75,6 +75,8 @@
   integer, parameter, public :: EMUQ_METHOD_SPARSE = 3
   integer, parameter, public :: EMUQ_OF_FUNCTION = 1
   integer, parameter, public :: EMUQ_OF_RUN = 2
+  integer, parameter, public :: EMUQ_INTEGRAL = -1
+  real(c_double), parameter, public :: EMUQ_UNBOUNDED = 1e300_c_double
   integer, parameter, public :: EMUQ_VERDICT_VALID = 1
   integer, parameter, public :: EMUQ_VERDICT_OVERCONFIDENT = 2
   integer, parameter, public :: EMUQ_VERDICT_UNDERCONFIDENT = 3
@@ -268,6 +270,30 @@
     integer(c_int64_t) :: most = 0
   end type emuq_c_regimes_options
 
+  type, bind(c), public :: emuq_c_informed_options
+    integer(c_int32_t) :: kernel = 0
+    integer(c_int32_t) :: trend = 0
+    real(c_double) :: variance = 0
+    real(c_double) :: nugget = 0
+    integer(c_int64_t) :: restarts = 0
+  end type emuq_c_informed_options
+
+  type, bind(c), public :: emuq_c_informed_info
+    integer(c_int32_t) :: kernel = 0
+    integer(c_int32_t) :: trend = 0
+    integer(c_int32_t) :: has_mean = 0
+    integer(c_int32_t) :: converged = 0
+    integer(c_int64_t) :: dim = 0
+    integer(c_int64_t) :: rows = 0
+    integer(c_int64_t) :: runs = 0
+    integer(c_int64_t) :: functions = 0
+    integer(c_int64_t) :: coefficients = 0
+    real(c_double) :: variance = 0
+    real(c_double) :: nugget = 0
+    real(c_double) :: jitter = 0
+    real(c_double) :: log_marginal = 0
+  end type emuq_c_informed_info
+
   type, bind(c), public :: emuq_c_stochastic_options
     integer(c_int32_t) :: kernel = 0
   end type emuq_c_stochastic_options
@@ -457,6 +483,22 @@
     integer :: output_names_size = 0
   end type emuq_emulator_info
 
+  type, public :: emuq_informed_info
+    character(len=16) :: kernel = ""
+    character(len=16) :: trend = ""
+    integer :: has_mean = 0
+    logical :: converged = .false.
+    integer :: dim = 0
+    integer :: rows = 0
+    integer :: runs = 0
+    integer :: functions = 0
+    integer :: coefficients = 0
+    real(c_double) :: variance = 0
+    real(c_double) :: nugget = 0
+    real(c_double) :: jitter = 0
+    real(c_double) :: log_marginal = 0
+  end type emuq_informed_info
+
   type, public :: emuq_sensitivity_info
     integer :: dim = 0
     integer :: outputs = 0
@@ -498,6 +540,7 @@
     module procedure plain_gp_export_info
     module procedure plain_expansion_info
     module procedure plain_emulator_info
+    module procedure plain_informed_info
     module procedure plain_sensitivity_info
     module procedure plain_filter_info
     module procedure plain_rejection_info
@@ -536,9 +579,12 @@
       emuq_c_components_join, emuq_c_classifier_defaults, emuq_c_regimes_defaults, &
       emuq_c_classifier_size, emuq_c_classifier_fit, emuq_c_regimes_size, emuq_c_regimes_fit, &
       emuq_c_regimes_count, emuq_c_regimes_describe, emuq_c_regimes_labels, &
-      emuq_c_regimes_probabilities, emuq_c_stochastic_defaults, emuq_c_stochastic_size, &
-      emuq_c_stochastic_fit, emuq_c_stochastic_distinct, emuq_c_stochastic_noise, &
-      emuq_c_validation_defaults, emuq_c_validation_hold_out_size, emuq_c_validation_hold_out, &
+      emuq_c_regimes_probabilities, emuq_c_informed_defaults, emuq_c_informed_size, &
+      emuq_c_informed_fit, emuq_c_informed_predict, emuq_c_informed_covariance, &
+      emuq_c_informed_draw, emuq_c_informed_describe, emuq_c_informed_estimates, &
+      emuq_c_stochastic_defaults, emuq_c_stochastic_size, emuq_c_stochastic_fit, &
+      emuq_c_stochastic_distinct, emuq_c_stochastic_noise, emuq_c_validation_defaults, &
+      emuq_c_validation_hold_out_size, emuq_c_validation_hold_out, &
       emuq_c_validation_leave_one_out, emuq_c_validation_sentence, emuq_c_uncertainty_defaults, &
       emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, emuq_c_uncertainty_thresholds, &
       emuq_c_uncertainty, emuq_c_sensitivity_defaults, emuq_c_sensitivity_size, &
@@ -2011,6 +2057,149 @@
       real(c_double), intent(inout) :: probabilities(*)
       integer(c_int32_t) :: emuq_c_regimes_probabilities
     end function emuq_c_regimes_probabilities
+
+    function emuq_c_informed_defaults(options) &
+        bind(c, name="emuq_informed_defaults")
+      import
+      implicit none
+      type(emuq_c_informed_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_informed_defaults
+    end function emuq_c_informed_defaults
+
+    function emuq_c_informed_size(h, options, dim, n, terms, functions, runs, bounds, block_size, &
+        scratch_size) &
+        bind(c, name="emuq_informed_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_informed_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: terms
+      integer(c_int64_t), value :: functions
+      integer(c_int64_t), value :: runs
+      integer(c_int64_t), value :: bounds
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_informed_size
+    end function emuq_c_informed_size
+
+    function emuq_c_informed_fit(h, options, dim, n, terms, functions, counts, weight, order, x, &
+        x_upper, offset, basis, runs, bounds, y, y_upper, noise, lengthscale) &
+        bind(c, name="emuq_informed_fit")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_informed_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: terms
+      integer(c_int64_t), value :: functions
+      type(c_ptr), value :: counts
+      type(c_ptr), value :: weight
+      type(c_ptr), value :: order
+      real(c_double), intent(in) :: x(*)
+      type(c_ptr), value :: x_upper
+      type(c_ptr), value :: offset
+      real(c_double), intent(in) :: basis(*)
+      integer(c_int64_t), value :: runs
+      integer(c_int64_t), value :: bounds
+      real(c_double), intent(in) :: y(*)
+      type(c_ptr), value :: y_upper
+      type(c_ptr), value :: noise
+      type(c_ptr), value :: lengthscale
+      integer(c_int32_t) :: emuq_c_informed_fit
+    end function emuq_c_informed_fit
+
+    function emuq_c_informed_predict(h, dim, n, terms, functions, counts, weight, order, x, &
+        x_upper, offset, basis, mean, variance) &
+        bind(c, name="emuq_informed_predict")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: terms
+      integer(c_int64_t), value :: functions
+      type(c_ptr), value :: counts
+      type(c_ptr), value :: weight
+      type(c_ptr), value :: order
+      real(c_double), intent(in) :: x(*)
+      type(c_ptr), value :: x_upper
+      type(c_ptr), value :: offset
+      real(c_double), intent(in) :: basis(*)
+      real(c_double), intent(inout) :: mean(*)
+      type(c_ptr), value :: variance
+      integer(c_int32_t) :: emuq_c_informed_predict
+    end function emuq_c_informed_predict
+
+    function emuq_c_informed_covariance(h, dim, n, terms, functions, counts, weight, order, x, &
+        x_upper, offset, basis, mean, covariance) &
+        bind(c, name="emuq_informed_covariance")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: terms
+      integer(c_int64_t), value :: functions
+      type(c_ptr), value :: counts
+      type(c_ptr), value :: weight
+      type(c_ptr), value :: order
+      real(c_double), intent(in) :: x(*)
+      type(c_ptr), value :: x_upper
+      type(c_ptr), value :: offset
+      real(c_double), intent(in) :: basis(*)
+      real(c_double), intent(inout) :: mean(*)
+      real(c_double), intent(inout) :: covariance(*)
+      integer(c_int32_t) :: emuq_c_informed_covariance
+    end function emuq_c_informed_covariance
+
+    function emuq_c_informed_draw(h, rng, dim, n, terms, functions, counts, weight, order, x, &
+        x_upper, offset, basis, draws, values) &
+        bind(c, name="emuq_informed_draw")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_rng), intent(inout) :: rng
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: terms
+      integer(c_int64_t), value :: functions
+      type(c_ptr), value :: counts
+      type(c_ptr), value :: weight
+      type(c_ptr), value :: order
+      real(c_double), intent(in) :: x(*)
+      type(c_ptr), value :: x_upper
+      type(c_ptr), value :: offset
+      real(c_double), intent(in) :: basis(*)
+      integer(c_int64_t), value :: draws
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: emuq_c_informed_draw
+    end function emuq_c_informed_draw
+
+    function emuq_c_informed_describe(h, info) &
+        bind(c, name="emuq_informed_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_informed_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_informed_describe
+    end function emuq_c_informed_describe
+
+    function emuq_c_informed_estimates(h, dim, coefficients, n, lengthscale, beta, redundant) &
+        bind(c, name="emuq_informed_estimates")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: coefficients
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: lengthscale(*)
+      real(c_double), intent(inout) :: beta(*)
+      integer(c_int32_t), intent(inout) :: redundant(*)
+      integer(c_int32_t) :: emuq_c_informed_estimates
+    end function emuq_c_informed_estimates
 
     function emuq_c_stochastic_defaults(options) &
         bind(c, name="emuq_stochastic_defaults")

@@ -58,6 +58,24 @@
     info%output_names_size = int(raw%output_names_size)
   end function plain_emulator_info
 
+  pure function plain_informed_info(raw) result(info)
+    type(emuq_c_informed_info), intent(in) :: raw
+    type(emuq_informed_info) :: info
+    info%kernel = name_of(raw%kernel, kernel_names)
+    info%trend = name_of(raw%trend, trend_names)
+    info%has_mean = int(raw%has_mean)
+    info%converged = raw%converged /= 0
+    info%dim = int(raw%dim)
+    info%rows = int(raw%rows)
+    info%runs = int(raw%runs)
+    info%functions = int(raw%functions)
+    info%coefficients = int(raw%coefficients)
+    info%variance = raw%variance
+    info%nugget = raw%nugget
+    info%jitter = raw%jitter
+    info%log_marginal = raw%log_marginal
+  end function plain_informed_info
+
   pure function plain_sensitivity_info(raw) result(info)
     type(emuq_c_sensitivity_info), intent(in) :: raw
     type(emuq_sensitivity_info) :: info

@@ -1,0 +1,141 @@
+//! Maximising the marginal likelihood, which can have several peaks.
+
+use super::prior::check_smoothness;
+use super::surface::Surface;
+use super::{Functionals, Shape};
+use crate::gp::{ESTIMATE, Kernel};
+use crate::memory::layout;
+use crate::optim::{Found, Search};
+use crate::rng::{Purpose, Stream};
+use libm::log;
+
+/// Starting length scales, as multiples of √dim spans, with their relative nuggets.
+const STARTS: [(f64, f64); 4] = [(0.5, 1e-6), (0.3, 0.05), (0.12, 1e-4), (0.04, 1e-3)];
+/// Searches that end this close in log likelihood have found the same peak.
+const SAME_PEAK: f64 = 0.5;
+/// The log likelihood by which another kernel must beat the one in hand.
+const KERNEL_MARGIN: f64 = 2.0;
+
+layout! {
+    pub(super) struct Scratch(shape: Shape) {
+        search: u64 = [Search::words(shape.dim.saturating_add(2))],
+        best: f64 = [shape.dim.saturating_add(2)],
+    }
+}
+
+/// Searches from several starts.
+struct Contest<'a, 's> {
+    surface: &'a mut Surface<'s>,
+    search: Search<'a>,
+    best: &'a mut [f64],
+    leader: Option<Found>,
+}
+
+/// Leaves the estimates in `scratch.best` and the kernel in `surface`. Returns whether it converged.
+pub(super) fn run(
+    surface: &mut Surface<'_>,
+    scratch: &mut Scratch<'_>,
+    rows: &Functionals<'_>,
+) -> bool {
+    let (options, dim) = (surface.options, surface.shape.dim);
+    let search = Search::carve(scratch.search, dim + 2);
+    let mut contest = Contest { surface, search, best: scratch.best, leader: None };
+    contest.set_limits();
+    contest.place(STARTS[0]);
+    contest.best.copy_from_slice(contest.search.x);
+
+    let mut agreed = 0;
+    for start in STARTS {
+        let before = contest.leader.map_or(f64::INFINITY, |leader| leader.value);
+        contest.place(start);
+        contest.guess_variance();
+        agreed += usize::from((contest.descend(0.0).0 - before).abs() < SAME_PEAK);
+        // A small problem is cheap, and the likeliest to have many peaks.
+        if agreed > 0 && contest.surface.shape.rows > 50 {
+            break;
+        }
+    }
+    let mut stream = Stream::keyed(0, Purpose::Restart, 2);
+    for restart in 0..options.restarts as usize {
+        contest.place(STARTS[restart % STARTS.len()]);
+        contest.search.x.iter_mut().for_each(|x| *x += 8.0 * stream.uniform::<f64>() - 4.0);
+        contest.guess_variance();
+        contest.descend(0.0);
+    }
+    if options.kernel == Kernel::Automatic && contest.surface.kernel == Kernel::Matern52 {
+        contest.try_kernels(rows);
+    }
+    contest.leader.is_some_and(|leader| leader.converged)
+}
+
+impl Contest<'_, '_> {
+    /// Pins each variable that is stated, or has a closed form.
+    fn set_limits(&mut self) {
+        let (dim, options) = (self.surface.shape.dim, self.surface.options);
+        for index in 0..dim + 2 {
+            let (free, low, high) = match index.checked_sub(dim) {
+                None => (self.surface.stated_length(index) == ESTIMATE, 1e-6, 1e6),
+                Some(0) => {
+                    (options.variance == ESTIMATE && !self.surface.profiles_variance(), 1e-12, 1e14)
+                }
+                Some(_) => (options.nugget == ESTIMATE, 1e-13, 1e4),
+            };
+            (self.search.lower[index], self.search.upper[index]) =
+                if free { (log(low), log(high)) } else { (0.0, 0.0) };
+        }
+    }
+
+    fn place(&mut self, (length, nugget): (f64, f64)) {
+        let dim = self.surface.shape.dim;
+        self.search.x.fill(-log(length * length * dim as f64));
+        (self.search.x[dim], self.search.x[dim + 1]) = (0.0, log(nugget));
+    }
+
+    /// Moves a free variance to where the equalities would have it, were all noise relative.
+    fn guess_variance(&mut self) {
+        let dim = self.surface.shape.dim;
+        self.search.confine();
+        if self.search.lower[dim] < self.search.upper[dim] {
+            let bounds = core::mem::take(&mut self.surface.bounds);
+            if self.surface.build(self.search.x).is_ok() {
+                let (misfit, spread) = (self.surface.misfit, self.surface.spread);
+                self.search.x[dim] =
+                    log((misfit.quadratic / misfit.freedom / spread / spread).max(1e-4));
+            }
+            self.surface.bounds = bounds;
+        }
+    }
+
+    /// Searches from `search.x`. Returns the value found, and whether it leads by over `margin`.
+    fn descend(&mut self, margin: f64) -> (f64, bool) {
+        let tolerance = 1e-4 * self.surface.shape.rows as f64;
+        let found = self.search.minimise(self.surface, tolerance).0;
+        let leads = found.value + margin < self.leader.map_or(f64::INFINITY, |leader| leader.value);
+        if leads {
+            self.best.copy_from_slice(self.search.x);
+            self.leader = Some(found);
+        }
+        (found.value, leads)
+    }
+
+    /// Tries a smoother kernel from the leader, and a rougher one if that is no better.
+    fn try_kernels(&mut self, rows: &Functionals<'_>) {
+        for kernel in [Kernel::SquaredExponential, Kernel::Matern32] {
+            if check_smoothness(kernel, rows).is_err() {
+                continue;
+            }
+            self.surface.kernel = kernel;
+            self.search.x.copy_from_slice(self.best);
+            if kernel == Kernel::SquaredExponential {
+                // It needs shorter length scales to follow the same function.
+                let dim = self.surface.shape.dim;
+                self.search.x[..dim].iter_mut().for_each(|roughness| *roughness += 2.0);
+            }
+            self.guess_variance();
+            if self.descend(KERNEL_MARGIN).1 {
+                return;
+            }
+        }
+        self.surface.kernel = Kernel::Matern52;
+    }
+}

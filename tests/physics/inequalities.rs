@@ -1,0 +1,127 @@
+//! Bounds and monotonicity, against rejection sampling.
+
+use crate::fixture::{Known, Row, area, grid, slope, stated, value};
+use crate::support::{Moments, assert_close};
+use emuq::Level;
+use emuq::gp::{Kernel, Options, Trend};
+use emuq::math::normal;
+
+#[test]
+fn one_bound_gives_the_moments_and_mass_of_a_truncated_normal() {
+    let (runs, options) = (Known::grid(3, f64::sin), stated(Kernel::Matern52, &[0.5], 1.0, 0.0));
+    let free = runs.fit(Trend::Constant, &options).unwrap();
+    let (mean, variance) = free.predict(slope(1.3));
+    for z in [-20.0, -1.0, 0.5, 4.0, 25.0] {
+        let bounded = runs.clone().at_least(slope(1.3), mean + z * variance.sqrt());
+        let fitted = bounded.fit(Trend::Constant, &options).unwrap();
+        let (found, hazard) =
+            (fitted.predict(slope(1.3)), normal::log_density(z).exp() / normal::cdf(-z));
+        assert_close((found.0 - mean) / variance.sqrt(), hazard, 1e-8);
+        assert_close(found.1 / variance, 1.0 - hazard * (hazard - z), 1e-8);
+        assert_close(
+            fitted.view().log_marginal() - free.view().log_marginal(),
+            normal::cdf(-z).ln(),
+            1e-8,
+        );
+    }
+}
+
+#[test]
+fn draws_and_moments_match_rejection_sampling() {
+    const TRIALS: usize = 400_000;
+    let (runs, options) = (Known::grid(3, |x| x * x), stated(Kernel::Matern52, &[0.6], 0.5, 1e-3));
+    let mut limits: Vec<_> = grid(7).map(|x| (slope(x), 0.0, f64::INFINITY)).collect();
+    limits.extend([(value(&[1.3]), f64::NEG_INFINITY, 1.4), (area(-0.5, 0.0), -0.2, 0.05)]);
+    let mut rows: Vec<Row> = limits.iter().map(|limit| limit.0.clone()).collect();
+    rows.extend([value(&[0.25]), value(&[0.8]), value(&[1.5]), slope(0.1)]);
+    let obeys = |draw: &Vec<f64>| {
+        draw.iter().zip(&limits).all(|(&g, (_, low, high))| *low <= g && g <= *high)
+    };
+
+    let free = runs.fit(Trend::Constant, &options).unwrap();
+    let kept: Vec<_> = free.draws(&rows, TRIALS).into_iter().filter(obeys).collect();
+    let known =
+        limits.iter().fold(runs, |known, (row, low, high)| known.between(row.clone(), *low, *high));
+    let fitted = known.fit(Trend::Constant, &options).unwrap();
+    let log_mass = fitted.view().log_marginal() - free.view().log_marginal();
+    // Expectation propagation is an approximation, so its tolerances are not only of sampling.
+    assert!((log_mass - (kept.len() as f64 / TRIALS as f64).ln()).abs() < 0.1);
+
+    let (draws, moments) = (fitted.draws(&rows, 8000), fitted.try_predict(&rows).unwrap());
+    assert!(kept.len() > 4000 && draws.iter().all(obeys));
+    for (index, (mean, variance)) in moments.into_iter().enumerate() {
+        for power in [1, 2, 3] {
+            let [exact, chain] = [&kept, &draws]
+                .map(|all| Moments::of(all.iter().map(|draw| (draw[index] - mean).powi(power))));
+            let error =
+                (exact.variance / exact.count as f64 + chain.variance / chain.count as f64).sqrt();
+            assert!((exact.mean - chain.mean).abs() < 4.5 * error, "row {index}, power {power}");
+        }
+        let exact = Moments::of(kept.iter().map(|draw| draw[index]));
+        assert!((mean - exact.mean).abs() < 0.05 * exact.variance.sqrt(), "row {index}");
+        assert!((variance / exact.variance - 1.0).abs() < 0.1, "row {index}");
+    }
+}
+
+#[test]
+fn draws_obey_many_active_limits_and_are_nearly_independent() {
+    // The runs fall in the middle, so free draws are all but never monotone.
+    let runs = Known::grid(12, |x| x + 0.3 * (9.0 * x).sin());
+    let slopes: Vec<_> = grid(40).map(slope).collect();
+    let known = slopes.iter().fold(runs, |known, row| known.at_least(row.clone(), 0.0));
+    for (level, kernel) in
+        Level::available().zip([Kernel::SquaredExponential, Kernel::Matern52, Kernel::Matern32])
+    {
+        let fitted =
+            known.fit_at(level, Trend::Constant, &stated(kernel, &[0.25], 1.0, 1e-3)).unwrap();
+        // Differences are not among the limited rows, so nothing but the sampler keeps them in line.
+        let rise = |x: f64| value(&[x + 1e-3]).plus(-1.0, value(&[x - 1e-3]));
+        let rows: Vec<_> = slopes.iter().cloned().chain(grid(40).map(rise)).collect();
+        let draws = fitted.draws(&rows, 1000);
+        let slack = if kernel == Kernel::Matern32 { 1.5e-2 } else { 2e-4 };
+        assert!(draws.iter().all(|draw| draw[..40].iter().all(|&slope| slope > 0.0)));
+        assert!(draws.iter().all(|draw| draw[40..].iter().all(|&rise| rise > -slack)));
+        for index in [0, 13, 16, 30] {
+            let own = Moments::of(draws.iter().map(|draw| draw[index]));
+            let lagged = draws
+                .windows(2)
+                .map(|pair| (pair[0][index] - own.mean) * (pair[1][index] - own.mean));
+            let correlation = Moments::of(lagged).mean / own.variance;
+            assert!(correlation < 0.2, "{kernel:?}, row {index}: {correlation}");
+        }
+    }
+}
+
+#[test]
+fn monotonicity_takes_the_ringing_out_of_a_steep_step() {
+    let step = |x: f64| (25.0 * (x - 0.45)).tanh();
+    let runs = Known::grid(9, step);
+    let known = grid(25).fold(runs.clone(), |known, x| known.at_least(slope(x), 0.0));
+    let [free, monotone] = [runs, known].map(|known| {
+        let fitted = known.fit(Trend::Constant, &Options::default()).unwrap();
+        let means: Vec<_> = grid(200).map(|x| fitted.predict(value(&[x])).0).collect();
+        means.windows(2).map(|pair| (pair[0] - pair[1]).max(0.0)).sum::<f64>()
+    });
+    assert!(free > 0.05 && monotone < 0.1 * free, "{free} {monotone}");
+}
+
+#[test]
+fn limits_that_meet_are_an_equality() {
+    let known = Known::grid(4, f64::cos).at_least(slope(0.5), 0.25).between(slope(0.5), -1.0, 0.25);
+    let fitted = known.fit(Trend::Constant, &stated(Kernel::Matern52, &[0.5], 1.0, 0.0)).unwrap();
+    let (mean, variance) = fitted.predict(slope(0.5));
+    assert!((mean - 0.25).abs() < 1e-12 && variance < 1e-12);
+}
+
+#[test]
+fn a_coefficient_can_be_bounded() {
+    let theta = Row::default().with_basis(&[1.0]);
+    let runs = Known::runs(grid(6).map(|x| (value(&[x]).with_basis(&[x]), -0.2 * x)));
+    let options = stated(Kernel::Matern52, &[0.5], 1.0, 0.01);
+    let fitted = runs.at_least(theta.clone(), 0.0).fit(Trend::Zero, &options).unwrap();
+    let rows = [theta];
+    let draws = Moments::of(
+        fitted.draws(&rows, 2000).iter().map(|draw| draw[0]).inspect(|&b| assert!(b > 0.0)),
+    );
+    assert!(draws.z_score(fitted.try_predict(&rows).unwrap()[0].0).abs() < 4.5);
+}
