@@ -139,6 +139,20 @@ pub enum Destination {
 impl Destination {
     /// A file changes only once all of it has been written.
     pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        self.fill(write).map_err(|error| match self {
+            _ if !error.is::<io::Error>() => error,
+            Self::Standard => error.context("cannot write to standard output"),
+            Self::Device(path) | Self::File(path) => {
+                error.context(format!("cannot write {}", path.display()))
+            }
+        })
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.stream(|out| Ok(out.write_all(bytes)?))
+    }
+
+    fn fill(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         match self {
             Self::Standard => {
                 let mut out = io::stdout().lock();
@@ -150,15 +164,8 @@ impl Destination {
                 let mut draft = draft(path)?;
                 write(draft.as_file_mut())?;
                 draft.as_file().sync_all()?;
-                Ok(draft.persist(path).map(drop)?)
+                Ok(draft.persist(path).map(drop).map_err(io::Error::from)?)
             }
         }
-    }
-
-    pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.stream(|out| Ok(out.write_all(bytes)?)).with_context(|| match self {
-            Self::Standard => "cannot write to standard output".into(),
-            Self::Device(path) | Self::File(path) => format!("cannot write {}", path.display()),
-        })
     }
 }

@@ -102,7 +102,7 @@ fn read_runs(path: &Path, arguments: &Arguments, model: &Model) -> Result<Runs> 
     let outputs = table.find(&model.outputs).inspect_err(|_| {
         note!("--outputs chooses the model's outputs, or names them if it has no names");
     })?;
-    table.runs(&model.input_columns(&table, &outputs)?, &outputs)
+    table.runs(&model.input_columns(&table, &outputs)?, &outputs, true)
 }
 
 fn check<'m>(

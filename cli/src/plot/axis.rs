@@ -1,6 +1,11 @@
 //! An axis's extent and labels.
 
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordf64;
 use std::ops::Range;
+
+/// The most ticks on an axis.
+pub const TICKS: usize = 7;
 
 /// The lowest and highest finite values, or zeros if there are none.
 pub fn extremes(values: impl Iterator<Item = f64>) -> [f64; 2] {
@@ -34,6 +39,12 @@ impl Axis {
     /// Brings an infinite value to the edge.
     pub fn confine(self, value: f64) -> f64 {
         value.clamp(self.low, self.high)
+    }
+
+    /// The letters in its longest label.
+    pub fn letters(self) -> usize {
+        let ticks = RangedCoordf64::from(self.range()).key_points(TICKS);
+        ticks.into_iter().map(|tick| self.label(tick).len()).max().unwrap_or(1)
     }
 
     /// A tick's value, with just the digits that tell it from its neighbours.

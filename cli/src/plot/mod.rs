@@ -74,11 +74,13 @@ impl Panel {
     }
 }
 
+/// Drops the middle of a long name, because names often differ only at their ends.
 fn cut(name: &str, letters: usize) -> String {
-    match name.chars().count() > letters {
-        true => name.chars().take(letters - 1).chain(['…']).collect(),
-        false => name.into(),
+    let mut kept: Vec<_> = name.chars().collect();
+    if kept.len() > letters {
+        kept.splice(letters / 2..=kept.len() - letters / 2, ['…']);
     }
+    String::from_iter(kept)
 }
 
 /// A name that fits a title or an axis.

@@ -1,6 +1,6 @@
 //! Drawing one panel.
 
-use super::axis::Axis;
+use super::axis::{Axis, TICKS};
 use super::{Mark, Panel};
 use anyhow::Result;
 use plotters::coord::Shift;
@@ -109,7 +109,9 @@ impl Panel {
             .margin(10)
             .margin_right(22)
             .x_label_area_size(42)
-            .y_label_area_size(longest.map_or(70, |letters| 14 + 7 * letters as u32))
+            .y_label_area_size(
+                longest.map_or(30 + 8 * up.letters().max(4), |letters| 14 + 7 * letters) as u32,
+            )
             .build_cartesian_2d(across.range(), up.range())?;
         let height = |&y: &f64| match self.categories.get(y.round() as usize) {
             _ if !has_bars => up.label(y),
@@ -121,8 +123,10 @@ impl Panel {
         if has_bars {
             mesh.disable_y_mesh();
         }
-        mesh.x_labels(6).x_label_formatter(&width).x_desc(&self.axes[0]);
-        mesh.y_labels(if has_bars { self.categories.len() } else { 7 });
+        mesh.x_labels((32 / (across.letters() + 1)).clamp(3, TICKS))
+            .x_label_formatter(&width)
+            .x_desc(&self.axes[0]);
+        mesh.y_labels(if has_bars { self.categories.len() } else { TICKS });
         mesh.y_label_formatter(&height).y_desc(&self.axes[1]);
         mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.08)).label_style((FONT, 15)).draw()?;
         self.marks.iter().try_for_each(|mark| mark.render(&mut chart, [across, up]))

@@ -30,6 +30,8 @@ pub struct Layout {
     pub edges: Vec<usize>,
     /// The digits that this reading finds to be in numbers.
     digits: usize,
+    /// The wanted names in its header.
+    hits: usize,
     header_fits: bool,
     regular: bool,
 }
@@ -38,39 +40,54 @@ fn numbers(row: &Row) -> impl Iterator<Item = &str> {
     row.cells().filter(|cell| !row.is_comment() && Cell::read(cell).is_number())
 }
 
+/// How many of a row's cells are wanted names.
+fn hits(row: &Row, wanted: &HashSet<String>) -> usize {
+    row.cells().filter(|cell| wanted.contains(&names::folded(cell))).count()
+}
+
 impl Layout {
     /// `wanted` are names that the header is likely to have.
     pub fn find(text: &str, wanted: &[String]) -> Self {
-        let readings = SEPARATORS.map(|separator| Self::with(text, separator, wanted));
+        let wanted = wanted.iter().map(|name| names::folded(name)).collect();
+        let readings = SEPARATORS.map(|separator| Self::with(text, separator, &wanted));
         let most = readings.iter().map(|reading| reading.digits).max().unwrap_or_default();
         let merit = |reading: &Self| {
             let plausible = 5 * reading.digits >= 4 * most;
-            Reverse((plausible, reading.header_fits, reading.width > 1, reading.regular))
+            let hits = if reading.digits > 0 { reading.hits } else { 0 };
+            Reverse((hits, plausible, reading.header_fits, reading.width > 1, reading.regular))
         };
         readings.into_iter().min_by_key(merit).expect("there is a reading for each separator")
     }
 
-    fn with(text: &str, separator: Separator, wanted: &[String]) -> Self {
+    fn with(text: &str, separator: Separator, wanted: &HashSet<String>) -> Self {
         let (mut rows, mut row) = (Rows::new(text, separator, 0), Row::default());
         let (mut sample, mut counted) = (Vec::new(), 0);
         while counted < SAMPLE && rows.read(&mut row) {
             counted += usize::from(!row.is_comment());
             sample.push((numbers(&row).count(), row.clone()));
         }
-        let most = sample.iter().map(|(count, _)| *count).max().unwrap_or_default();
-        let full = || sample.iter().filter(|(count, _)| 2 * count > most).map(|(_, row)| row);
+        // Numbers in a title say nothing of the table, so its shape comes from below the likeliest header.
+        let named = sample.iter().map(|(_, row)| hits(row, wanted)).zip(1..).filter(|it| it.0 > 0);
+        let body = &sample[named.min_by_key(|it| Reverse(it.0)).map_or(0, |it| it.1)..];
+        let body = if body.is_empty() { &sample } else { body };
+        let most = body.iter().map(|(count, _)| *count).max().unwrap_or_default();
+        let full = || body.iter().filter(|(count, _)| 2 * count > most).map(|(_, row)| row);
         let usual = full().max_by_key(|row| full().filter(|it| it.len() == row.len()).count());
         let width = usual.or(sample.last().map(|(_, row)| row)).map_or(0, Row::len);
         let filled =
             full().filter(|row| row.len() == width).map(Row::filled).max().unwrap_or(width);
 
-        let opening = sample
-            .iter()
-            .position(|(count, row)| *count == most && most > 0 && !is_numbering(row, filled));
+        let opening = sample.iter().position(|(count, row)| {
+            *count == most && most > 0 && row.filled() <= width && !is_numbering(row, filled)
+        });
         let opening = sample[..opening.unwrap_or(sample.len())].iter();
         let candidates = opening.map(|(_, row)| as_header(row, text, separator, width));
         let header = choose_header(candidates, (filled, width), wanted);
-        let first = sample.iter().find(|(count, row)| *count > 0 && row.len() >= filled);
+        let is_title = |row: &Row| {
+            let fits = row.len() >= filled && row.filled() <= width;
+            !fits && row.cells().any(|cell| matches!(Cell::read(cell), Cell::Text | Cell::Damaged))
+        };
+        let first = sample.iter().find(|(count, row)| *count > 0 && !is_title(row));
         let row_names = header.as_ref().is_some_and(|header| header.len() + 1 == filled);
         let ends = |row: &Row| fields(&text[row.span.clone()]).map(|field| field.end).collect();
         let mut edges = full().filter(|row| row.len() == width).map(ends);
@@ -84,7 +101,8 @@ impl Layout {
                 None => first.map_or(text.len(), |(_, row)| row.span.start),
             },
             edges: aligned.filter(|first| edges.all(|ends| ends == *first)).unwrap_or_default(),
-            digits: (sample.iter().flat_map(|(_, row)| numbers(row)))
+            hits: header.as_ref().map_or(0, |header| hits(header, wanted)),
+            digits: (body.iter().flat_map(|(_, row)| numbers(row)))
                 .map(|cell| cell.bytes().filter(u8::is_ascii_digit).count())
                 .sum(),
             header_fits: header
@@ -145,11 +163,10 @@ fn as_header(row: &Row, text: &str, separator: Separator, width: usize) -> (Row,
 fn choose_header(
     candidates: impl Iterator<Item = (Row, bool)>,
     (filled, width): (usize, usize),
-    wanted: &[String],
+    wanted: &HashSet<String>,
 ) -> Option<Row> {
-    let wanted: HashSet<_> = wanted.iter().map(|name| names::folded(name)).collect();
     let judged = candidates.zip(0_isize..).filter_map(|((row, comment), place)| {
-        let hits = row.cells().filter(|cell| wanted.contains(&names::folded(cell))).count();
+        let hits = hits(&row, wanted);
         let is_name = |cell: &&str| {
             matches!(Cell::read(cell), Cell::Text | Cell::Damaged)
                 && !cell.starts_with(['[', '(', '-'])

@@ -58,6 +58,9 @@ impl Cell {
     }
 
     fn read_unusual(text: &str) -> Self {
+        if let Some(value) = with_decimal_comma(text) {
+            return Self::Number(value, spelling(text, Mark::Comma));
+        }
         if is_missing(text) {
             return Self::Missing;
         }
@@ -110,6 +113,15 @@ fn spelling(text: &str, mark: Mark) -> Spelling {
         }
         Some(_) => Spelling::Decimal(mark),
     }
+}
+
+/// The commonest unusual form, without the cost of [`parse`].
+fn with_decimal_comma(text: &str) -> Option<f64> {
+    let (mut buffer, at) = ([0; 32], text.bytes().position(|byte| byte == b',')?);
+    let plain = buffer.get_mut(..text.len()).filter(|_| at + 1 < text.len())?;
+    plain.copy_from_slice(text.as_bytes());
+    plain[at] = b'.';
+    str::from_utf8(plain).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 /// Reads decimal commas, groups of thousands, Fortran's exponents and the typographic minus.

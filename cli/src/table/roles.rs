@@ -1,9 +1,11 @@
 //! Which columns are inputs, and which rows are runs.
 
+use super::number::Cell;
 use super::{Column, Table};
 use crate::console::{list, note, warning};
 use crate::names;
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use std::collections::BTreeSet;
 
 /// Columns that describe a run, and the names that pandas and readr give to row numbers.
 const BOOKKEEPING: [&str; 5] = ["run", "wave", "status", "unnamed: 0", "...1"];
@@ -22,6 +24,8 @@ pub struct Runs {
     pub outputs: usize,
     /// The row that each came from.
     pub rows: Vec<usize>,
+    /// The regime of each, if a column gives it.
+    pub labels: Option<Vec<i32>>,
 }
 
 impl Column {
@@ -50,25 +54,29 @@ impl Table {
         (0..free.len()).filter(|&column| free[column]).collect()
     }
 
-    /// Takes the runs, and reports those that an output has to do without.
-    pub fn runs(&self, inputs: &[usize], outputs: &[usize]) -> Result<Runs> {
+    /// Takes the runs, and reports those that an output has to do without. Unless `gaps` are
+    /// allowed, a run that lacks one output is left out of all.
+    pub fn runs(&self, inputs: &[usize], outputs: &[usize], gaps: bool) -> Result<Runs> {
         let results = outputs.iter().map(|&column| self.results(column));
-        let (results, failed) = (results.collect::<Result<Vec<_>>>()?, self.failed_rows());
+        let (results, mut failed) = (results.collect::<Result<Vec<_>>>()?, self.failed_rows());
+        for y in results.iter().filter(|_| !gaps) {
+            failed.iter_mut().zip(*y).for_each(|(failed, y)| *failed |= y.is_nan());
+        }
         let is_run = |&row: &usize| !failed[row] && results.iter().any(|y| !y[row].is_nan());
         let rows: Vec<_> = (0..self.rows()).filter(is_run).collect();
         let x = self.points(inputs, rows.iter().copied())?;
         let y = rows.iter().flat_map(|&row| results.iter().map(move |y| y[row])).collect();
 
         // Outputs that lack the same runs share a message.
-        let mut gaps = Vec::<(Vec<usize>, Vec<&str>)>::new();
+        let mut groups = Vec::<(Vec<usize>, Vec<&str>)>::new();
         for (&column, y) in outputs.iter().zip(results) {
             let lacking = (0..self.rows()).filter(|&row| failed[row] || y[row].is_nan()).collect();
-            match gaps.iter_mut().find(|gap| gap.0 == lacking) {
+            match groups.iter_mut().find(|gap| gap.0 == lacking) {
                 Some(gap) => gap.1.push(&self.columns[column].name),
-                None => gaps.push((lacking, vec![&self.columns[column].name])),
+                None => groups.push((lacking, vec![&self.columns[column].name])),
             }
         }
-        for (lacking, names) in gaps.iter().filter(|gap| !gap.0.is_empty()) {
+        for (lacking, names) in groups.iter().filter(|gap| !gap.0.is_empty()) {
             warning!(
                 "{}: left out {} of {} runs, which failed or have a missing value (line {})",
                 list(names.iter()),
@@ -77,7 +85,33 @@ impl Table {
                 list(lacking.iter().map(|&row| self.line(row)))
             );
         }
-        Ok(Runs { x, y, dim: inputs.len(), outputs: outputs.len(), rows })
+        ensure!(!rows.is_empty(), "{} has no run that can be used", self.source);
+        Ok(Runs { x, y, dim: inputs.len(), outputs: outputs.len(), rows, labels: None })
+    }
+
+    /// A label for each of these rows: a column's whole numbers, or its words counted from 1 in alphabetical order.
+    pub fn labels(&self, column: usize, rows: &[usize]) -> Result<Vec<i32>> {
+        if self.columns[column].is_numeric() {
+            let values = self.points(&[column], rows.iter().copied())?;
+            let whole = |(&row, value): (&usize, f64)| match value as i32 {
+                label if f64::from(label) == value => Ok(label),
+                _ => Err(self.fault(row, column, "is not a whole number")),
+            };
+            return rows.iter().zip(values).map(whole).collect();
+        }
+        let mut words = Vec::new();
+        self.reread(0, |index, row| {
+            words.extend(rows.binary_search(&index).map(|_| names::folded(row.cell(column))));
+            true
+        });
+        if let Some(at) = words.iter().position(|word| Cell::read(word) == Cell::Missing) {
+            return Err(self.fault(rows[at], column, "is not a label"));
+        }
+        let distinct = Vec::from_iter(BTreeSet::from_iter(&words));
+        Ok(words
+            .iter()
+            .map(|word| distinct.partition_point(|&other| other <= word) as i32)
+            .collect())
     }
 
     /// Says which columns have no part to play, and why.
@@ -112,10 +146,17 @@ impl Table {
 }
 
 impl Runs {
-    /// The inputs and results of the runs that have this output.
-    pub fn of_output(&self, output: usize) -> (Vec<f64>, Vec<f64>) {
-        let runs = self.x.chunks_exact(self.dim).zip(self.y[output..].iter().step_by(self.outputs));
-        let runs = runs.filter(|(_, y)| !y.is_nan());
-        (runs.clone().flat_map(|(x, _)| x).copied().collect(), runs.map(|(_, &y)| y).collect())
+    /// The runs that have this output, with no others.
+    pub fn of_output(&self, output: usize) -> Self {
+        let y = |run: usize| self.y[run * self.outputs + output];
+        let kept = || (0..self.rows.len()).filter(|&run| !y(run).is_nan());
+        Self {
+            x: kept().flat_map(|run| &self.x[run * self.dim..][..self.dim]).copied().collect(),
+            y: kept().map(y).collect(),
+            dim: self.dim,
+            outputs: 1,
+            rows: kept().map(|run| self.rows[run]).collect(),
+            labels: self.labels.as_ref().map(|labels| kept().map(|run| labels[run]).collect()),
+        }
     }
 }

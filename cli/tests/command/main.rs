@@ -4,6 +4,7 @@ mod analysis;
 mod design;
 mod files;
 mod fit;
+mod kinds;
 mod predict;
 mod support;
 mod tables;

@@ -1,18 +1,19 @@
 //! `emuq fit`.
 
-mod parts;
+mod many;
+mod one;
 
 use crate::console::{list, note, say, warning};
 use crate::files::{Destination, Guard};
-use crate::model::join;
+use crate::model;
 use crate::names;
 use crate::table::{self, Runs, Table};
-use crate::work::{in_parallel, memory};
-use anyhow::{Context, Result, ensure};
-use emuq::emulator::{Emulator, Names};
-use parts::Parts;
 
-use std::fmt::Write;
+use anyhow::{Context, Result, ensure};
+use emuq::emulator::{Emulator, Names, Variant};
+use many::Together;
+use one::Recipe;
+
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -20,6 +21,8 @@ Examples:
   emuq fit runs.csv --outputs flow,head -o model.emuq
   emuq fit runs.csv --outputs flow --inputs rain,depth -o flow.emuq
   emuq fit runs.csv --outputs flow --kernel matern52 --nugget 0 -o plain.emuq
+  emuq fit runs.csv --outputs cases --kind stochastic -o noisy.emuq
+  emuq fit runs.csv --outputs day1..day365 --many components -o series.emuq
 
 NAMES are separated by commas. first..last is a span of columns, and 'day*' is all that start so.";
 
@@ -42,33 +45,31 @@ pub struct Arguments {
     #[arg(short, long, value_name = "MODEL")]
     out: PathBuf,
     #[command(flatten)]
-    parts: Parts,
+    recipe: Recipe,
+    #[command(flatten)]
+    together: Together,
     #[command(flatten)]
     tables: table::Options,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    arguments.recipe.check()?;
+    arguments.together.check(&arguments.recipe)?;
     let destination = Guard::new([Some(&arguments.table)])?.model(&arguments.out)?;
     let (inputs, outputs, runs) = read_runs(arguments)?;
     let (input_names, output_names) = (inputs.join("\n"), outputs.join("\n"));
     let names = Names { inputs: &input_names, outputs: &output_names };
 
-    let blocks = in_parallel("fitting", &Vec::from_iter(0..outputs.len()), |&output| {
-        let (x, y) = runs.of_output(output);
-        let block = arguments.parts.fit(runs.dim, &x, &y);
-        block.with_context(|| format!("cannot fit {}", outputs[output]))
-    })?;
-
-    let mut choices = String::new();
-    for (name, block) in outputs.iter().zip(&blocks) {
-        writeln!(choices, "{name}: {}", Emulator::view(block)?)?;
-    }
-    let block = join(blocks.iter().map(Vec::as_slice), names)?;
-    drop(blocks);
+    let block = arguments.together.fit(&arguments.recipe, &runs, names)?;
     let emulator = Emulator::view(&block)?;
-    let mut file = memory(emulator.file_size()?)?;
-    emulator.save(&mut file)?;
-    destination.write(&file)?;
+    let line =
+        |(name, part): (&String, emuq::Result<_>)| anyhow::Ok(format!("{name}: {}\n", part?));
+    let choices = match (emulator.variant(), &outputs[..]) {
+        (Variant::Independent(_), _) => outputs.iter().zip(emulator.parts()).map(line).collect(),
+        (_, [first, .., last]) => line((&format!("{first} to {last}"), Ok(emulator))),
+        _ => line((&output_names, Ok(emulator))),
+    }?;
+    destination.write(&model::save(emulator, names)?)?;
     match destination {
         Destination::Standard => say(format_args!("{}", choices.trim_end())),
         _ => Destination::Standard.write(choices.as_bytes())?,
@@ -83,7 +84,10 @@ fn read_runs(arguments: &Arguments) -> Result<(Vec<String>, Vec<String>, Runs)> 
     let known = table.names();
     let expand = |patterns| names::expand(&known, patterns, "column").context(table.source.clone());
     let (outputs, mut inputs) = (expand(&arguments.outputs)?, expand(&arguments.inputs)?);
-    let ignored = expand(&arguments.ignore)?;
+    let mut ignored = expand(&arguments.ignore)?;
+    let labels = arguments.recipe.labels.as_ref();
+    ignored.retain(|name| Some(name) != labels);
+    ignored.extend(labels.cloned());
     if inputs.is_empty() {
         let taken = [&outputs, &ignored].map(|it| names::find(&known, it, "column"));
         let taken: Vec<_> = taken.into_iter().flatten().flatten().collect();
@@ -91,10 +95,12 @@ fn read_runs(arguments: &Arguments) -> Result<(Vec<String>, Vec<String>, Runs)> 
     }
     let columns = table.find(&[&outputs[..], &inputs, &ignored].concat())?;
     let (of_outputs, of_inputs) = columns[..outputs.len() + inputs.len()].split_at(outputs.len());
-    table.report_unused(of_outputs.iter().chain(of_inputs).copied());
+    let labels = labels.and(columns.last().copied());
+    table.report_unused(of_outputs.iter().chain(of_inputs).copied().chain(labels));
     ensure!(!inputs.is_empty(), "{} has no column of numbers left to be an input", table.source);
     note!("inputs: {}", list(inputs.iter()));
-    let runs = table.runs(of_inputs, of_outputs)?;
+    let mut runs = table.runs(of_inputs, of_outputs, arguments.together.allows_gaps())?;
+    runs.labels = labels.map(|column| table.labels(column, &runs.rows)).transpose()?;
     if arguments.inputs.is_empty() {
         question_inputs(&table, of_inputs, of_outputs);
     }

@@ -1,11 +1,15 @@
 //! A saved emulator, with names for its inputs and outputs.
 
+mod file;
+
+pub use file::save;
+
 use crate::console::{list, note};
 use crate::table::Table;
 use crate::work::{in_parallel, memory};
 use crate::{files, names};
 use anyhow::{Context, Result, ensure};
-use emuq::emulator::{Emulator, Independent, Names, Saved, Variant};
+use emuq::emulator::{Emulator, Independent, Names, Variant};
 use std::path::Path;
 
 /// The block of one emulator that has these as its outputs.
@@ -63,10 +67,6 @@ impl Piece<'_> {
     }
 }
 
-fn stored(names: &str) -> Vec<String> {
-    names.split_terminator('\n').map(names::cleaned).collect()
-}
-
 fn invent(given: &[String], letter: char, count: usize, noun: &str) -> Result<Vec<String>> {
     if given.is_empty() {
         let lone = count == 1 && letter == 'y';
@@ -80,11 +80,9 @@ fn invent(given: &[String], letter: char, count: usize, noun: &str) -> Result<Ve
 
 impl Model {
     pub fn open(path: &Path, naming: &Naming) -> Result<Self> {
-        let bytes = files::read(path)?;
-        let saved = Saved::open(&bytes).with_context(|| files::describe(path))?;
-        let mut block = memory(saved.block_words())?;
-        let emulator = saved.load(&mut block).with_context(|| files::describe(path))?;
-        let (mut inputs, all) = (stored(emulator.names().inputs), stored(emulator.names().outputs));
+        let loaded = file::load(&files::read(path)?);
+        let (block, [mut inputs, all]) = loaded.with_context(|| files::describe(path))?;
+        let emulator = Emulator::view(&block)?;
         let anonymous = inputs.is_empty() && naming.inputs.is_empty();
         if inputs.is_empty() {
             inputs = invent(&naming.inputs, 'x', emulator.dim(), "input")?;
