@@ -4,6 +4,8 @@
 .DELETE_ON_ERROR:
 SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
+# Cargo, R and CMake run their own jobs, and would warn that they cannot reach ours.
+unexport MAKEFLAGS MFLAGS
 
 PREFIX ?= /usr/local
 CARGO ?= cargo
