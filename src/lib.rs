@@ -97,6 +97,8 @@ mod manual {
     mod hard_behaviour {}
     #[doc = include_str!("../docs/history-matching.md")]
     mod history_matching {}
+    #[doc = include_str!("../docs/many-outputs.md")]
+    mod many_outputs {}
     #[doc = include_str!("../docs/priors.md")]
     mod priors {}
     #[doc = include_str!("../docs/random-numbers.md")]

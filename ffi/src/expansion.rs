@@ -2,8 +2,9 @@
 
 use crate::boundary::{self, Call, count, defaults, extent, guard};
 use crate::handle::emuq_handle;
-use emuq::emulator::{Emulator, Variant};
+use emuq::emulator::Components;
 use emuq::field::{Correlation, Covariance, Expansion, Keep, Options};
+use emuq::memory::{Object, Tag};
 use emuq::{Result, ensure};
 
 /// exp(-r^2 / 2), where r is the distance in length scales.
@@ -67,12 +68,10 @@ pub unsafe fn weighted<'a>(
 
 /// The expansion in a block, which may be that of an emulator of principal components.
 pub fn view(block: &[u64]) -> Result<Expansion<'_>> {
-    Expansion::view(block).or_else(|error| {
-        match Emulator::view(block).map(|found| found.variant()) {
-            Ok(Variant::Components(emulator)) => Ok(emulator.expansion()),
-            _ => Err(error),
-        }
-    })
+    if Tag::of(block) == Components::TAG {
+        return Components::view(block).map(|emulator| emulator.expansion());
+    }
+    Expansion::view(block)
 }
 
 unsafe fn sized<'a>(call: &mut Call, values: i64, modes: i64) -> Result<Expansion<'a>> {

@@ -217,6 +217,12 @@ unsafe fn source<'a>(
     let name = call.input("name", name.cast::<u8>(), CStr::from_ptr(name).count_bytes())?;
     let name = core::str::from_utf8(name).unwrap_or_default();
     let (block, language) = (call.block()?, Language::from_code(language.into())?);
+    if is_other_emulator(Tag::of(block)) {
+        return Err(error!(
+            State,
+            "the only emulator that can be embedded is one exact Gaussian process"
+        ));
+    }
     for_kind!(Tag::of(block), "block", |O| Source::new::<O>(block, language, name))
 }
 

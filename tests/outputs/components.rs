@@ -5,7 +5,7 @@ use crate::expansion::{keeping, of_samples};
 use crate::fixture::*;
 use crate::support::{Moments, assert_close};
 use emuq::ErrorKind::{Shape as Misshapen, Value};
-use emuq::emulator::{Components, Emulator, Of, Variant};
+use emuq::emulator::{Components, Emulator, Of};
 use emuq::field::{Expansion, Keep};
 use emuq::gp::{Options, Shape, Trend};
 use emuq::{Level, Result};
@@ -29,8 +29,7 @@ pub fn fit(trend: Trend, keep: Keep, x: &[f64], y: &[f64]) -> Result<Vec<u64>> {
 }
 
 fn expansion(block: &[u64]) -> Expansion<'_> {
-    let Variant::Components(emulator) = view(block).variant() else { panic!("another kind") };
-    emulator.expansion()
+    Components::view(block).unwrap().expansion()
 }
 
 fn parts(block: &[u64]) -> Vec<&[u64]> {

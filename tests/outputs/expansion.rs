@@ -209,6 +209,24 @@ fn the_remainder_is_what_new_fields_lose_even_when_the_samples_lose_nothing() {
 }
 
 #[test]
+fn the_samples_own_coefficients_are_white_at_any_size_and_scale() {
+    let mut stream = emuq::rng::Stream::new(1, 0);
+    for (seed, level) in (0..60).zip(Level::available().collect::<Vec<_>>().repeat(60)) {
+        let (values, n) = (1 + stream.below([20, 600][seed % 2]), 2 + stream.below(40));
+        let scale = 10_f64.powi(stream.below(200) as i32 - 100);
+        let fields: Vec<f64> = normals(seed as u64, values * n).iter().map(|z| scale * z).collect();
+        let block = of_samples(level, keeping(Keep::Share(1.0)), values, &fields).unwrap();
+        let (expansion, count) = (Expansion::view(&block).unwrap(), values.min(n - 1));
+        let mut coefficients = vec![0.0; n * count];
+        expansion.coefficients(level, &fields, &mut coefficients).unwrap();
+        let (mean, covariance) = dense::moments(&coefficients.chunks(count).collect::<Vec<_>>());
+        for (i, j) in (0..count).flat_map(|i| (0..count).map(move |j| (i, j))) {
+            assert_close(covariance[i][j] + mean[i].abs(), f64::from(i == j), 1e-8);
+        }
+    }
+}
+
+#[test]
 fn fields_that_never_change_have_one_empty_mode() {
     for values in [2, 9] {
         let (level, field) = (Level::best(), normals(1, values));

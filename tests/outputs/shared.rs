@@ -4,7 +4,7 @@ use crate::dense::{self, Matrix, dot, times};
 use crate::fixture::*;
 use crate::support::{Moments, assert_close};
 use emuq::ErrorKind::{Numerical, Shape as Misshapen, Value};
-use emuq::emulator::{Of, Shared, SharedOptions, Variant};
+use emuq::emulator::{Of, Shared, SharedOptions};
 use emuq::gp::{Kernel, Shape, Trend};
 use emuq::{Level, Result, Workspace};
 
@@ -37,8 +37,7 @@ fn fit_at(
 }
 
 fn shared(block: &[u64]) -> Shared<'_> {
-    let Variant::Shared(emulator) = view(block).variant() else { panic!("another kind") };
-    emulator
+    Shared::view(block).unwrap()
 }
 
 /// The correlations, bordered by the trend's basis.

@@ -3,10 +3,10 @@
 use super::Runs;
 use crate::boundary::{count, defaults, guard};
 use crate::handle::emuq_handle;
-use emuq::emulator::{Emulator, Shared, SharedOptions, Variant};
+use emuq::Result;
+use emuq::emulator::{Shared, SharedOptions};
 use emuq::error::check_length;
 use emuq::gp::{Kernel, Shape, Trend};
-use emuq::{Result, error};
 
 /// How to fit outputs that share a factor. Start from `emuq_shared_defaults`.
 #[derive(Clone, Copy)]
@@ -89,9 +89,7 @@ pub unsafe extern "C" fn emuq_shared_variances(
     variances: *mut f64,
 ) -> i32 {
     guard(h, |call| {
-        let Variant::Shared(emulator) = Emulator::view(call.block()?)?.variant() else {
-            return Err(error!(State, "this call needs an emulator with a shared factor"));
-        };
+        let emulator = Shared::view(call.block()?)?;
         let outputs = count("outputs", outputs)?;
         check_length("variances", outputs, emulator.variances().len())?;
         call.output("variances", variances, outputs)?.copy_from_slice(emulator.variances());

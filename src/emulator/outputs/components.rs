@@ -56,6 +56,11 @@ layout! {
 }
 
 impl<'m> Components<'m> {
+    /// The emulator at the start of `block`.
+    pub fn view(block: &'m [u64]) -> Result<Self> {
+        Self::assemble(block, Emulator::view(block)?.parts())
+    }
+
     /// The mean field, the modes and what they miss.
     pub fn expansion(&self) -> Expansion<'m> {
         self.expansion

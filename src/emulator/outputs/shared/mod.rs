@@ -13,7 +13,7 @@ use super::{MAX_OUTPUTS, check_draws, check_joint, check_results, each::draw_bat
 use crate::emulator::kinds::Kind;
 use crate::emulator::surrogate::{mapping_words, standardise};
 use crate::emulator::tree::{Outline, TOP_RANK};
-use crate::emulator::{LeftOut, Of, Parts, Surrogate, Variant};
+use crate::emulator::{Emulator, LeftOut, Of, Parts, Surrogate, Variant};
 use crate::error::check_count;
 use crate::field::Correlation;
 use crate::gp::{Gp, MAX_DIM, MAX_RUNS};
@@ -91,6 +91,11 @@ pub struct Shared<'m> {
 }
 
 impl<'m> Shared<'m> {
+    /// The emulator at the start of `block`.
+    pub fn view(block: &'m [u64]) -> Result<Self> {
+        Self::assemble(block, Emulator::view(block)?.parts())
+    }
+
     /// The process of variance 1, which has the kernel, length scales and relative nugget.
     pub fn unit(&self) -> Gp<'m> {
         self.unit
