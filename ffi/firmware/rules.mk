@@ -114,15 +114,21 @@ test-lint-firmware: $(FIRMWARE_HEADERS)
 	clang-tidy --quiet $(HOST_C) -- $(DEVICE_INCLUDES)
 	clang-tidy --quiet $(filter-out $(HOST_C),$(FIRMWARE_C)) -- $(DEVICE_INCLUDES) --target=$(THUMB) \
 	  -isystem "$$(echo '#include <newlib.h>' | arm-none-eabi-gcc -M -xc - | grep -o '[^ ]*/newlib.h' | xargs dirname)"
-	rustfmt --check --edition 2024 <$(FIRMWARE_TESTS)/from_rust.rs
+	rustfmt --check --edition 2024 $(FIRMWARE_TESTS)/from_rust.rs
 	$(call cross,$(THUMB)) $(CARGO) clippy $(BARE_METAL) --package emuq-ffi --features messages -- -D warnings
 
 test-riscv:
 	$(call cross,riscv32imac-unknown-none-elf) $(CARGO) build $(BARE_METAL) --package emuq
 
 AARCH64 := aarch64-unknown-linux-gnu
+# Emulation is slow, so this runs the unit tests and the modules that compare kernels at each level.
+NEON_TESTS := ::tests:: prediction:: reference:: scores:: screening:: update:: \
+  rng:: resampling:: filter_edges:: abc_rules::
 needs.neon := aarch64-linux-gnu-gcc qemu-aarch64
 test-neon:
+	@mkdir -p $(FIRMWARE)
 	$(call cross,$(AARCH64)) CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
 	  CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
-	  $(CARGO) test --locked --package emuq --target-dir $(CARGO_TARGET_DIR) --tests --no-fail-fast
+	  $(CARGO) test --locked --package emuq --target-dir $(CARGO_TARGET_DIR) \
+	  --lib --test emulation --test sampling -- $(NEON_TESTS) | tee $(FIRMWARE)/neon.txt
+	grep -q 'neon_is_the_level_in_use ... ok' $(FIRMWARE)/neon.txt

@@ -18,7 +18,7 @@ static uint32_t check_emulator(const uint64_t *block, int64_t size) {
         must(&h, REAL(emuq_gp_predict)(&h, DIM, 1, &points[i * DIM], &mean, &variance));
         uint32_t count = instructions();
         most = count > most ? count : most;
-        real gap = mean - truth[i], share = truth[i] / (IS_OUTSIDE(i) ? 10 : 100);
+        real gap = mean - truth[i], share = truth[i] / (real)(IS_OUTSIDE(i) ? 10 : 100);
         expect_near(mean, truth[i], share, "the mean is within 1%, or 10% beyond the runs");
         /* As implausibility does, this counts the nugget that the export had to add. */
         expect(gap * gap <= 25 * (variance + (real)info.unexplained),
