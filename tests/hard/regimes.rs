@@ -1,9 +1,12 @@
-use crate::calls::{assert_refused, draw, leave_one_out, normals, predict, uniforms, with_scratch};
+use crate::calls::{
+    assert_refused, draw, leave_one_out, normals, predict, uniforms, view, with_scratch,
+};
 use crate::fixture::*;
 use crate::support::{Moments, assert_close};
 use emuq::emulator::{Of, Regimes};
 use emuq::gp::{Gp, Shape, Trend};
-use emuq::{ErrorKind, math::normal};
+use emuq::uncertainty::{self, Answers, Questions};
+use emuq::{ErrorKind, dist::Dist, math::normal, posterior::Estimate};
 
 fn step(x: &[f64]) -> f64 {
     (3.0 * x[0]).sin() + x[1] + if x[0] + x[1] * x[1] > 0.8 { 4.0 } else { 0.0 }
@@ -130,6 +133,27 @@ fn a_rare_atom_in_sixteen_inputs_keeps_its_mass() {
     let (masses, coverage) = (Moments::of(masses), Moments::of(coverage));
     assert!(masses.z_score(mass).abs() < 4.0 && masses.z_score(0.0) > 4.0, "{masses:?} {mass}");
     assert!(coverage.z_score(0.95) > -4.0 && coverage.mean > 0.88, "{coverage:?}");
+}
+
+#[test]
+fn uncertainty_analysis_finds_the_atom_and_its_mass() {
+    let block = fitted(68, 60, overflow);
+    let (emulator, options) = (view(&block), uncertainty::Options::default());
+    let questions = Questions { probabilities: &[0.2], thresholds: &[-1e-12, 0.0] };
+    let ([mean, variance, quantiles], cdf) =
+        (&mut [[Estimate::default()]; 3], &mut [Estimate::default(); 2]);
+    let priors = [Dist::uniform(0.0, 1.0).unwrap(); 2];
+    with_scratch(uncertainty::propagate_words(&*emulator, &options, 1, 2).unwrap(), |work| {
+        let answers = Answers { mean, variance, quantiles, cdf };
+        uncertainty::propagate(&*emulator, work, &options, &priors, questions, answers)
+    })
+    .unwrap();
+    // The area under the line `x[0] + 0.5 x[1] = 0.6`.
+    assert!(
+        cdf[1].lower < 0.35 && 0.35 < cdf[1].upper && cdf[1].upper - cdf[1].lower < 0.15,
+        "{cdf:?}"
+    );
+    assert!(cdf[0].upper < 0.01 && quantiles[0].value == 0.0, "{quantiles:?}");
 }
 
 #[test]

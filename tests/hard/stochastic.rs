@@ -99,6 +99,19 @@ fn the_noise_curve_is_recovered_and_intervals_hold_where_it_is_quiet_and_where_i
 }
 
 #[test]
+fn few_runs_with_no_replicates_are_not_taken_to_be_free_of_noise() {
+    for (dim, runs) in [(2, 30), (16, 118)] {
+        for seed in 40..52 {
+            let x = uniforms(seed, dim * runs);
+            let y = simulate(seed, &map(dim, &x, |x| [x[0], x[1]]).concat());
+            let found = noise(&fit_stochastic(Kernel::Automatic, &x, &y).unwrap(), &x);
+            let error = average(x.chunks(dim).zip(found).map(|(x, r)| (r / sd(x).powi(2)).ln()));
+            assert!(error > -2.0, "{dim} inputs, seed {seed}: the log variance is off by {error}");
+        }
+    }
+}
+
+#[test]
 fn constant_noise_stays_nearly_constant() {
     let ratios = (30..38).map(|seed| {
         let x = uniforms(seed, 2 * 100);

@@ -12,6 +12,8 @@ use libm::{exp, sqrt};
 const LOG_VARIANCE: Normal = Normal { mean: 2.0, variance: 16.0 };
 /// Noisy labels and separable ones can each have a peak of their own.
 const STARTS: [f64; 2] = [10.0, 1e4];
+/// With more runs than this, the first start is enough.
+const MANY_RUNS: usize = 300;
 /// The least share of a cavity's precision that a site adds, so that the cavity can be recovered.
 const WEAKEST: f64 = 1e-7;
 
@@ -45,7 +47,8 @@ impl ClassifierOptions<'_> {
     ) -> Result<()> {
         let Self { lengthscale, variance } = *self;
         let belief = Belief { lengthscale, variance, ..Belief::open(0.0, LOG_VARIANCE) };
-        let starts = if variance == ESTIMATE { &STARTS[..] } else { &[variance] };
+        let usual = &STARTS[..if sides.len() > MANY_RUNS { 1 } else { 2 }];
+        let starts = if variance == ESTIMATE { usual } else { &[variance] };
         switch.fit(work, &Sides(sides), belief, starts)
     }
 }

@@ -10,7 +10,7 @@ use crate::real::check_finite;
 use crate::{Result, Workspace, ensure};
 use libm::log;
 
-const MAX_ROUNDS: usize = 8;
+const MAX_ROUNDS: usize = 12;
 /// The rounds stop when the noise changes by less than this: a root mean square of logarithms.
 const SETTLED: f64 = 0.05;
 /// The prior of the logarithm of the noise process's variance.
@@ -159,12 +159,12 @@ fn alternate(
     square: f64,
 ) -> Result<()> {
     let total = |term: fn(&Pool) -> f64| pools.iter().map(term).sum::<f64>();
-    // The plain fit can take noise for signal, so the nugget starts no lower than this.
-    let between = nugget.max(1e-4 * square) * pools.len() as f64;
+    // The plain fit can take noise for signal, so the noise starts high and comes down.
+    let between = nugget.max(0.01 * square) * pools.len() as f64;
     let (within, freedom) = (total(|pool| pool.squares), total(|pool| pool.count - 1.0));
     let typical =
         if freedom >= 5.0 { within / freedom } else { between / total(|pool| 1.0 / pool.count) };
-    let least = (1e-8 * typical).max(1e-14 * square);
+    let least = (1e-8 * within / freedom.max(1.0)).max(1e-14 * square);
     let typical = typical.max(least);
     pools.iter_mut().for_each(|pool| pool.noise = typical);
 

@@ -13,6 +13,9 @@ use libm::{exp, log, sqrt};
 const NODES: i32 = 16;
 /// The furthest that a site lies from the posterior. It tames runs whose likelihood has no bend.
 const FURTHEST: f64 = 10.0;
+/// The prior of the log variance rises as this power of the variance, shared among the points.
+/// Without replicates the likelihood is flat towards no noise, and a fit would slide there.
+const LIFT: f64 = 1.0;
 
 /// The posterior mean of a variance, given that of its logarithm. The correction is held to a
 /// factor of e², or it would be all tail far from the runs.
@@ -38,9 +41,10 @@ impl Scatter<'_, '_> {
         let total = others.variance + (noise + self.least) / count;
         let (between, share) =
             ((mean - others.mean) * (mean - others.mean) / total, noise / count / total);
+        let lift = LIFT / self.pools.len() as f64;
         [
-            -0.5 * (freedom * log_noise + within + log(total) + between),
-            0.5 * (within - freedom + share * (between - 1.0)),
+            lift * log_noise - 0.5 * (freedom * log_noise + within + log(total) + between),
+            lift + 0.5 * (within - freedom + share * (between - 1.0)),
             0.5 * (freedom + share * share),
         ]
     }
