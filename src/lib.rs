@@ -99,6 +99,8 @@ mod manual {
     mod history_matching {}
     #[doc = include_str!("../docs/many-outputs.md")]
     mod many_outputs {}
+    #[doc = include_str!("../docs/large-ensembles.md")]
+    mod large_ensembles {}
     #[doc = include_str!("../docs/priors.md")]
     mod priors {}
     #[doc = include_str!("../docs/random-numbers.md")]

@@ -13,9 +13,9 @@ use crate::rng::{Purpose, Stream};
 use crate::{Level, Result, Workspace, ensure, error};
 
 /// The widest and narrowest spread of an input or output whose square is safe to work with.
-const SPREADS: core::ops::RangeInclusive<f64> = 1e-120..=1e120;
+pub(super) const SPREADS: core::ops::RangeInclusive<f64> = 1e-120..=1e120;
 /// The share of the outputs' spread by which jitter may move the emulator off a run.
-const LARGEST_MISS: f64 = 1e-3;
+pub(super) const LARGEST_MISS: f64 = 1e-3;
 
 layout! {
     pub(super) struct Scratch(shape: Shape) {

@@ -27,13 +27,19 @@ impl Extents {
     }
 }
 
+/// The most groups into which held-out runs are sorted by their variance.
+pub(super) const BINS: usize = 8;
+
 plain_record! {
     /// What held-out runs decided.
     pub(super) struct Settings {
-        /// The factor on every latent variance.
-        pub scale: f64,
-        /// The nugget as it was stated, or [`ESTIMATE`].
-        pub nugget: f64,
+        /// Ascending logarithms of the inducing runs' variance, and for each, that of the factor on
+        /// every latent variance.
+        pub knots: [f64; BINS],
+        pub scales: [f64; BINS],
+        /// The variance of the noise in a run, beyond which errors count as the function's; or
+        /// [`ESTIMATE`] if all of the calibrated nugget is noise.
+        pub noise: f64,
         /// The neighbours' spread in their kernel's units, and their relative nugget.
         pub rate: f64,
         pub roughness: f64,
@@ -41,6 +47,34 @@ plain_record! {
         pub usual: f64,
         /// 1 if the function's median is close enough to stand for its mean.
         pub centred: u64,
+    }
+}
+
+impl Settings {
+    pub fn uncalibrated(noise: f64) -> Self {
+        Self { noise, ..Self::default() }
+    }
+
+    /// The factor where the inducing runs have this variance.
+    pub fn scale(&self, variance: f64) -> f64 {
+        let (Self { knots, scales, .. }, log) = (self, libm::log(variance));
+        libm::exp(match knots.partition_point(|&knot| knot < log) {
+            0 => scales[0],
+            BINS => scales[BINS - 1],
+            above => {
+                let share = (log - knots[above - 1]) / (knots[above] - knots[above - 1]);
+                scales[above - 1] + share * (scales[above] - scales[above - 1])
+            }
+        })
+    }
+
+    fn is_sound(self) -> bool {
+        let noise = if self.noise == ESTIMATE { 0.0 } else { self.noise };
+        let sizes = [noise, self.rate, self.roughness, self.usual];
+        sizes.iter().all(|size| (0.0..f64::INFINITY).contains(size))
+            && self.knots.iter().chain(&self.scales).all(|log| log.abs() < 709.0)
+            && self.knots.is_sorted()
+            && self.centred <= 1
     }
 }
 
@@ -86,11 +120,7 @@ impl Object for Sparse<'_> {
     }
 
     fn check(file: &Archive<'_>, extents: Extents) -> Result<()> {
-        file.require("settings", |Settings { scale, nugget, rate, roughness, usual, centred }| {
-            let nugget = if nugget == ESTIMATE { 0.0 } else { nugget };
-            let sizes = [scale, nugget, rate, roughness, usual];
-            sizes.iter().all(|size| (0.0..f64::INFINITY).contains(size)) && centred <= 1
-        })?;
+        file.require("settings", Settings::is_sound)?;
         file.require_finite::<f64>(&["lower", "upper", "checks", "boxes", "z", "residuals"])?;
         file.require("checked", |run: u32| (run as usize) < extents.runs)?;
         file.require("residuals", |[_, count]: [f64; 2]| count >= 1.0)

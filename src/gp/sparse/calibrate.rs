@@ -1,9 +1,10 @@
 //! What the held-out sites decide: whether and how to use neighbours, and the size of the variance.
 
-use super::block::Settings;
+use super::block::{BINS, Settings};
 use super::local::{Field, Latent, NEIGHBOURS, Neighbourhood};
 use super::sites::{MOST_HELD, Role, Runs, Site};
 use crate::Level;
+use crate::gp::condition::least_nugget;
 use crate::gp::{ESTIMATE, Gp, Shape, Tile};
 use crate::linalg::TILE;
 use crate::memory::layout;
@@ -18,9 +19,18 @@ const CLEARLY: f64 = 0.95;
 /// The square of the normal's 97.5% quantile.
 const REACH: f64 = 3.841_458_820_694_124;
 /// The least and most of the held-out runs that 95% intervals may cover.
-const COVERAGE: (f64, f64) = (0.94, 0.975);
+const COVERAGE: (f64, f64) = (0.95, 0.975);
+/// The fewest held-out runs in a bin, if there is more than one.
+const SMALLEST_BIN: usize = 250;
+/// More runs cannot lessen real noise. So an estimated nugget was only a lack of fit if the errors
+/// are anywhere below this share of it.
+const REAL_NOISE: f64 = 0.5;
 /// The median stands for the mean if they differ by less than this many standard deviations.
 const NEGLIGIBLE_SKEW: f64 = 0.05;
+
+/// A held-out run's variance from the inducing runs, its squared score, and the part of its
+/// uncalibrated variance that is the function's and that is noise.
+type Miss = [f64; 4];
 
 layout! {
     pub(super) struct Scratch(shape: Shape) {
@@ -31,7 +41,7 @@ layout! {
         /// Its latent mean and variance from the inducing runs, and the residual from neighbours.
         moments: [f64; 2] = [MOST_HELD],
         residuals: [f64; 3] = [MOST_HELD],
-        squares: f64 = [MOST_HELD],
+        misses: Miss = [MOST_HELD],
     }
 }
 
@@ -55,11 +65,12 @@ impl Trial<'_> {
         checks: &mut [[f64; 4]],
     ) -> Settings {
         let Self { level, basis, runs, sites, .. } = self;
-        let Scratch { tile, near, places, moments, residuals, squares } = memory;
-        let held = (0..).zip(*sites).filter(|(_, site)| Role::HeldOut.holds(site));
-        places.iter_mut().zip(held).for_each(|(place, (found, _))| *place = found);
+        let Scratch { tile, near, places, moments, residuals, misses } = memory;
+        let with = |role: Role| (0..).zip(*sites).filter(move |(_, site)| role.holds(site));
+        let held = places.iter_mut().zip(with(Role::Check).chain(with(Role::Probe)));
+        let count = held.map(|(place, (found, _))| *place = found).count();
         let (places, mut near) =
-            (&places[..checks.len()], Neighbourhood::carve(near, basis.shape.features()));
+            (&places[..count], Neighbourhood::carve(near, basis.shape.features()));
         let site = |index: usize| &sites[places[index] as usize];
         self.predict(Tile::carve(tile, basis.shape), places, moments);
         let usual =
@@ -74,22 +85,25 @@ impl Trial<'_> {
                 *residual = [mean, variance, noise];
             }
         }
-        let latent = |settings: Settings, index: usize| {
+        let residual = |index: usize| {
             let [mean, variance, noise] = residuals[index];
-            settings.combine(
-                basis,
-                moments[index].into(),
-                local.map(|_| Latent { mean, variance, noise }),
-            )
+            local.map(|_| Latent { mean, variance, noise })
+        };
+        let latent = |settings: Settings, index: usize| {
+            settings.combine(basis, moments[index].into(), residual(index))
         };
         let (rate, roughness) = local.unwrap_or_default();
-        let mut settings =
-            Settings { scale: 1.0, nugget: ESTIMATE, rate, roughness, usual, centred: 0 };
-        for (index, square) in squares[..places.len()].iter_mut().enumerate() {
-            let score = latent(settings, index).score(basis, runs.output(site(index)));
-            *square = (score * score).min(1e30);
+        let mut settings = Settings { rate, roughness, usual, ..Settings::uncalibrated(0.0) };
+        for (index, miss) in misses[..count].iter_mut().enumerate() {
+            let (latent, noise) =
+                (latent(settings, index), residual(index).map_or(basis.noise(), |rest| rest.noise));
+            let score = latent.score(basis, runs.output(site(index)));
+            *miss = [moments[index][1], (score * score).min(1e30), latent.variance - noise, noise];
         }
-        settings = Settings { scale: scale(&mut squares[..places.len()]), nugget, ..settings };
+        let least = settings.fit_scales(&mut misses[..count]);
+        let rounding = 10.0 * least_nugget(basis.runs) * basis.variance();
+        let real = least >= REAL_NOISE * basis.noise() && least > rounding;
+        settings.noise = if nugget == ESTIMATE && !real { 0.0 } else { nugget };
 
         let (mut skew, mut spread) = (0.0, 0.0);
         for (index, (checked, check)) in checked.iter_mut().zip(checks).enumerate() {
@@ -154,13 +168,33 @@ impl Trial<'_> {
     }
 }
 
-/// The factor on the variance that gives these squared scores a mean of 1, as far as that leaves
-/// sound intervals. It is 1 if chance explains the difference.
-fn scale(squares: &mut [f64]) -> f64 {
-    squares.sort_unstable_by(f64::total_cmp);
-    let count = squares.len() as f64;
-    let covering = |share: f64| squares[(share * count) as usize] / REACH;
-    let scale =
-        (squares.iter().sum::<f64>() / count).min(covering(COVERAGE.1)).max(covering(COVERAGE.0));
-    if (scale - 1.0).abs() < 2.0 * libm::sqrt(2.0 / count) { 1.0 } else { scale }
+impl Settings {
+    /// Finds a factor for each bin, and returns the least noise that any bin then has.
+    fn fit_scales(&mut self, misses: &mut [Miss]) -> f64 {
+        misses.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+        let (count, mut least) = (misses.len(), f64::INFINITY);
+        let bins = (count / SMALLEST_BIN).clamp(1, BINS);
+        for bin in 0..bins {
+            let misses = &mut misses[bin * count / bins..(bin + 1) * count / bins];
+            self.knots[bin..].fill(libm::log(misses[misses.len() / 2][0].max(1e-300)));
+            let (scale, noise) = scale(misses);
+            self.scales[bin..].fill(libm::log(scale.max(1e-300)));
+            least = least.min(scale * noise);
+        }
+        least
+    }
+}
+
+/// The factor on the variance that gives the squared scores a mean of 1, as far as that leaves
+/// sound intervals; and the mean noise before it.
+fn scale(misses: &mut [Miss]) -> (f64, f64) {
+    misses.sort_unstable_by(|a, b| a[1].total_cmp(&b[1]));
+    let count = misses.len() as f64;
+    let [square, variance, noise] =
+        [1, 2, 3].map(|part| misses.iter().map(|miss| miss[part] / count).sum::<f64>());
+    let covering = |share: f64| misses[(share * count) as usize][1] / REACH;
+    let scale = square.min(covering(COVERAGE.1)).max(covering(COVERAGE.0));
+    // A chance error in a large noise would swamp the function's variance.
+    let by_chance = noise > variance && (square - 1.0).abs() < 3.0 * libm::sqrt(2.0 / count);
+    (if by_chance { 1.0 } else { scale }, noise)
 }

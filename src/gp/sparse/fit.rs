@@ -4,7 +4,7 @@ use super::Sparse;
 use super::block::{Extents, Own, Settings};
 use super::calibrate::{self, Trial};
 use super::local::Field;
-use super::sites::{MOST_HELD, Role, Runs, Site, hold_out};
+use super::sites::{MOST_CHECKS, Runs, Site, hold_out, is_held};
 use super::squares::{self, Squares};
 use super::tree::{self, Tree};
 use crate::error::check_length;
@@ -46,7 +46,7 @@ layout! {
 impl Plan {
     const fn largest(self) -> Extents {
         let Self { basis, runs } = self;
-        let checks = if runs < MOST_HELD { runs } else { MOST_HELD };
+        let checks = if runs < MOST_CHECKS { runs } else { MOST_CHECKS };
         Extents { dim: basis.dim, runs, width: basis.features(), sites: runs, checks }
     }
 
@@ -82,6 +82,7 @@ impl Plan {
         }
 
         let (runs, sites) = Runs::gather(dim, (x, y), memory.order, memory.sites);
+        runs.check(sites, options.nugget == 0.0)?;
         runs.choose_inducing(
             level,
             (own.lower, own.upper),
@@ -98,22 +99,19 @@ impl Plan {
             (runs, chosen),
             (memory.x, memory.y),
         )?;
-        let held = hold_out(sites);
+        let held = hold_out(sites, memory.gaps.as_flattened());
         let mut extents = Extents { sites: 0, checks: held, ..self.largest() };
         if held == 0 {
             extents.checks = own.leave_inducing_out(&basis, &mut work, chosen, memory.left_out)?;
             let centred = (!basis.is_skewed()).into();
-            own.settings[0] =
-                Settings { scale: 1.0, nugget: options.nugget, centred, ..Settings::default() };
+            own.settings[0] = Settings { centred, ..Settings::uncalibrated(basis.noise()) };
         } else {
             own.plant_tree(&basis, runs, sites, memory.features);
         }
 
         let equations = squares::Scratch::carve(memory.squares, self.basis);
         let mut squares = Squares::new(level, memory.basis, equations)?;
-        let those = |held: bool| {
-            sites.iter().copied().filter(move |site| Role::HeldOut.holds(site) == held)
-        };
+        let those = |held: bool| sites.iter().copied().filter(move |site| is_held(site) == held);
         squares.absorb(runs, those(false))?;
         squares.solve()?;
         if held > 0 {

@@ -27,12 +27,15 @@ impl Settings {
         (mean, variance): (f64, f64),
         residual: Option<Latent>,
     ) -> Latent {
-        let remote = if residual.is_some() { (variance - self.usual).max(0.0) } else { 0.0 };
+        let scale = self.scale(variance);
+        // Away from the runs, nothing is known that would narrow the inducing runs' variance.
+        let missing = if residual.is_some() { 1.0 } else { (1.0 - scale).max(0.0) };
+        let remote = missing * (variance - self.usual).max(0.0);
         let rest = residual.unwrap_or(Latent { mean: 0.0, variance, noise: basis.noise() });
-        let (mean, unexplained) = (mean + rest.mean, self.scale * rest.noise);
-        let noise = if self.nugget == ESTIMATE { unexplained } else { self.nugget };
+        let (mean, nugget) = (mean + rest.mean, scale * rest.noise);
+        let noise = if self.noise == ESTIMATE { nugget } else { self.noise };
         let rounding = 4.0 * f64::EPSILON * (mean.abs() + libm::sqrt(basis.variance()));
-        let variance = self.scale * rest.variance + (unexplained - noise).max(0.0) + remote;
+        let variance = scale * rest.variance + (nugget - noise).max(0.0) + remote;
         Latent { mean, variance: variance + rounding * rounding, noise }
     }
 }

@@ -1,16 +1,22 @@
 //! Gathering runs at the same point into **sites**, and choosing the inducing and held-out ones.
 //! Nothing here depends on the order in which the runs were given.
 
-use crate::Level;
+use crate::error::Fact;
+use crate::gp::condition::extremes;
+use crate::gp::fit::{LARGEST_MISS, SPREADS};
 use crate::gp::kernel::place_run;
 use crate::linalg::{Eight, PANEL, panels};
 use crate::rng::{Purpose, Stream};
 use crate::simd::dispatch;
+use crate::{Level, Result, ensure};
 use core::cmp::Ordering;
 
 /// The fewest held-out sites that can set the variance, and the most that are worth their cost.
 const FEWEST_HELD: usize = 100;
-pub(super) const MOST_HELD: usize = 2000;
+pub(super) const MOST_CHECKS: usize = 2000;
+pub(super) const MOST_HELD: usize = MOST_CHECKS + MOST_CHECKS / 2;
+/// No site is more likely than this to be a probe, which leaves most of the outskirts in the fit.
+const LIKELIEST_PROBE: f64 = 0.25;
 
 /// Where a site's runs start in the sorted order, how many there are, and its [`Role`].
 pub(super) type Site = [u32; 3];
@@ -19,13 +25,20 @@ pub(super) type Site = [u32; 3];
 pub(super) enum Role {
     Ordinary,
     Inducing,
-    HeldOut,
+    /// Held out at random.
+    Check,
+    /// Held out for being far from the inducing sites.
+    Probe,
 }
 
 impl Role {
     pub fn holds(self, site: &Site) -> bool {
         site[2] == self as u32
     }
+}
+
+pub(super) fn is_held(site: &Site) -> bool {
+    Role::Check.holds(site) || Role::Probe.holds(site)
 }
 
 /// The user's runs, sorted so that each site's are together.
@@ -79,9 +92,36 @@ impl<'a> Runs<'a> {
         self.y[self.at(site)[0] as usize]
     }
 
+    /// Refuses outputs that span too much to square, and with `interpolate`, runs at one site that
+    /// disagree. The exact fit to the inducing runs would not see them all.
+    pub fn check(&self, sites: &[Site], interpolate: bool) -> Result<()> {
+        let (lowest, highest) = extremes(self.y);
+        let spread = 0.5 * highest - 0.5 * lowest;
+        ensure!(
+            spread <= *SPREADS.end(),
+            Value,
+            "y spans {}, which is over 1e120; rescale it",
+            spread
+        );
+        for site in sites.iter().filter(|_| interpolate) {
+            for &run in self.at(site) {
+                let miss = (self.y[run as usize] - self.output(site)).abs();
+                ensure!(
+                    miss <= LARGEST_MISS * spread,
+                    Numerical,
+                    "runs {} and {} contradict each other by {}, which needs a larger or an estimated nugget",
+                    Fact::Index(self.at(site)[0] as usize),
+                    Fact::Index(run as usize),
+                    miss
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// Marks up to `count` sites as inducing: those with the lowest and highest output, and then by
     /// turns a random one, which follows the density of the runs, and the one farthest from all so
-    /// far, which covers their outskirts. `z` and `gaps` are scratch.
+    /// far, which covers their outskirts. Leaves in `gaps` each site's squared distance from them.
     pub fn choose_inducing(
         &self,
         level: Level,
@@ -164,12 +204,19 @@ pub(super) fn squared_gaps(panel: &[Eight<f64>], point: impl Iterator<Item = f64
 }
 
 /// Holds out a random tenth of the sites, within limits, and returns how many. It is none if too
-/// few are left over from the inducing sites.
-pub(super) fn hold_out(sites: &mut [Site]) -> usize {
+/// few are left over from the inducing sites. Up to half as many again are drawn in proportion to
+/// their `gaps`, so that the outskirts of a clustered design have their say.
+pub(super) fn hold_out(sites: &mut [Site], gaps: &[f64]) -> usize {
     let spare = sites.iter().filter(|site| Role::Ordinary.holds(site)).count();
-    let wanted = (sites.len() / 10).clamp(FEWEST_HELD, MOST_HELD);
+    let wanted = (sites.len() / 10).clamp(FEWEST_HELD, MOST_CHECKS);
     let count = if spare < FEWEST_HELD { 0 } else { wanted.min(spare) };
-    let spare = sites.iter_mut().filter(|site| Role::Ordinary.holds(site));
-    spare.take(count).for_each(|site| site[2] = Role::HeldOut as u32);
+    let mut spare = sites.iter_mut().zip(gaps).filter(|(site, _)| Role::Ordinary.holds(site));
+    spare.by_ref().take(count).for_each(|(site, _)| site[2] = Role::Check as u32);
+    let total: f64 = gaps.iter().map(|gap| gap.max(0.0)).sum();
+    let mut stream = Stream::keyed(0, Purpose::Inducing, 1);
+    let probes = spare.filter(|&(_, gap)| {
+        stream.uniform::<f64>() < (0.5 * count as f64 * gap / total).min(LIKELIEST_PROBE)
+    });
+    probes.take(count / 2).for_each(|(site, _)| site[2] = Role::Probe as u32);
     count
 }

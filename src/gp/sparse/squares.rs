@@ -16,6 +16,9 @@ use crate::{Level, Result, ensure};
 
 /// Sites whose products are added to the normal equations in one pass over them.
 const BATCH: usize = 8 * TILE;
+/// An estimated nugget counts for this much more in the variance. The kernel was chosen on the
+/// inducing runs, so it is too smooth for the detail that many more runs can resolve.
+const CAUTION: f64 = 0.4;
 
 /// The rows before column tile `index` of the normal equations. Each tile stops below its diagonal.
 const fn rows_before(index: usize) -> usize {
@@ -134,6 +137,7 @@ impl<'a> Squares<'a> {
     pub fn solve(&mut self) -> Result<()> {
         let (level, gp) = (self.level, Gp::<f64>::view(self.block)?);
         let (shape, inducing, noise) = (gp.shape, gp.runs, gp.noise() / gp.variance());
+        let averaged = noise + CAUTION * gp.unexplained() / gp.variance();
         let (kernel, misfit) = (gp.kernel, self.misfit.0 / self.misfit.1);
         let Scratch { tile, whitener, products, pulls, step, counts, .. } = &mut self.memory;
         let (factor, rows) =
@@ -154,8 +158,9 @@ impl<'a> Squares<'a> {
         let finite = linalg::vector::all_finite(level, step.as_flattened());
         ensure!(finite, Numerical, "the least squares overflowed; rescale the outputs");
 
-        let (mut parts, nugget) =
-            (Parts::carve(self.block, shape), |row: usize| noise / counts[row].max(1.0) + misfit);
+        let (mut parts, nugget) = (Parts::carve(self.block, shape), |row: usize| {
+            averaged / counts[row].max(1.0) + misfit
+        });
         let correlation = Correlation::new(kernel, parts.features);
         factorise(
             level,
