@@ -933,7 +933,7 @@ typedef struct emuq_gp_export_info {
  */
 typedef struct emuq_expansion_options {
     /**
-     * Keep the fewest that hold this share of the variance; 0.999 by default.
+     * Keep the fewest that hold this share of the variance; 0.9999 by default.
      */
     double share;
     /**

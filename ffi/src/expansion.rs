@@ -30,7 +30,7 @@ boundary::same_codes!(Correlation:
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct emuq_expansion_options {
-    /// Keep the fewest that hold this share of the variance; 0.999 by default.
+    /// Keep the fewest that hold this share of the variance; 0.9999 by default.
     pub share: f64,
     /// If above 0, keep this many instead, unless fewer hold all the variance; 0 by default.
     pub modes: i64,

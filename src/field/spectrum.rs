@@ -23,7 +23,7 @@ pub enum Keep {
 /// How to expand.
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {
-    /// By default, 99.9% of the variance.
+    /// By default, 99.99% of the variance, which leaves an error of 1% of the spread.
     pub keep: Keep,
     /// How much each value counts, such as its cell's area. Empty, the default, is 1 for each.
     pub weights: &'a [f64],
@@ -37,7 +37,7 @@ impl Default for Options<'_> {
 
 impl Keep {
     /// The default share.
-    pub const USUAL_SHARE: f64 = 0.999;
+    pub const USUAL_SHARE: f64 = 0.9999;
 
     /// The most modes that this can keep, of `available`.
     pub(crate) const fn most(self, available: usize) -> usize {
