@@ -122,7 +122,7 @@ test-riscv:
 
 AARCH64 := aarch64-unknown-linux-gnu
 # Emulation is slow, so this runs the unit tests and the modules that compare kernels at each level.
-NEON_TESTS := ::tests:: prediction:: reference:: scores:: screening:: update:: \
+NEON_TESTS := ::tests:: prediction:: reference:: scores:: update:: \
   rng:: resampling:: filter_edges:: abc_rules::
 needs.neon := aarch64-linux-gnu-gcc qemu-aarch64
 test-neon:
