@@ -8,6 +8,8 @@ use std::collections::HashSet;
 
 /// The rows that are looked at, not counting comments.
 const SAMPLE: usize = 200;
+/// A wide table stops sooner: at this many bytes, once it has given this many rows.
+const WIDE_SAMPLE: (usize, usize) = (1 << 18, 12);
 /// In order of preference.
 const SEPARATORS: [Separator; 5] = [
     Separator::Byte(b'\t'),
@@ -62,7 +64,10 @@ impl Layout {
     fn with(text: &str, separator: Separator, wanted: &HashSet<String>) -> Self {
         let (mut rows, mut row) = (Rows::new(text, separator, 0), Row::default());
         let (mut sample, mut counted) = (Vec::new(), 0);
-        while counted < SAMPLE && rows.read(&mut row) {
+        while counted < SAMPLE
+            && (row.span.end < WIDE_SAMPLE.0 || counted < WIDE_SAMPLE.1)
+            && rows.read(&mut row)
+        {
             counted += usize::from(!row.is_comment());
             sample.push((numbers(&row).count(), row.clone()));
         }
@@ -90,11 +95,14 @@ impl Layout {
         let first = sample.iter().find(|(count, row)| *count > 0 && !is_title(row));
         let row_names = header.as_ref().is_some_and(|header| header.len() + 1 == filled);
         let ends = |row: &Row| fields(&text[row.span.clone()]).map(|field| field.end).collect();
-        let mut edges = full().filter(|row| row.len() == width).map(ends);
+        let columns = header.as_ref().map_or(width, |header| header.len() + usize::from(row_names));
+        let whole = || full().filter(|row| row.len() == columns);
+        // If fields touch in every row, only the header shows where they end.
+        let mut edges = whole().chain(header.iter().filter(|_| whole().count() == 0)).map(ends);
         let aligned = (separator == Separator::Blanks).then(|| edges.next()).flatten();
         Self {
             separator,
-            width: header.as_ref().map_or(width, |header| header.len() + usize::from(row_names)),
+            width: columns,
             row_names,
             start: match &header {
                 Some(header) => header.span.end,

@@ -114,7 +114,9 @@ pub fn fields(line: &str) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
         let start = end + bytes[end..].iter().position(|byte| !byte.is_ascii_whitespace())?;
         let rest = &bytes[start..];
-        let quoted = (rest[0] == b'"').then(|| rest[1..].iter().position(|&byte| byte == b'"'));
+        // R writes a quotation mark inside text as \".
+        let closes = |pair: &[u8]| pair[0] != b'\\' && pair[1] == b'"';
+        let quoted = (rest[0] == b'"').then(|| rest.windows(2).position(closes));
         let length = quoted.flatten().map(|inside| inside + 2).unwrap_or_else(|| {
             let word = &rest[..rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len())];
             let numeric = matches!(word[0], b'0'..=b'9' | b'-' | b'+' | b'.' | b'*');

@@ -34,8 +34,9 @@ impl Table {
 
         let numeric = || table.columns.iter().filter(|column| column.is_numeric());
         let marks = [0, 1].map(|mark| numeric().any(|column| column.decimal[mark]));
-        // Cells that a short row lacks matter only if they should have been numbers.
-        let needed = table.columns.iter().rposition(Column::is_numeric).map_or(0, |last| last + 1);
+        // A short row may lack remarks at its end, but nothing that could have been a number.
+        let matters = |it: &Column| it.is_numeric() || (it.is_empty() && !it.name.is_empty());
+        let needed = table.columns.iter().rposition(matters).map_or(0, |last| last + 1);
         table.short.retain(|&(_, cells)| cells < needed);
         for column in &mut table.columns {
             table.doubtful.push(column.settle(options.decimal, marks, table.layout.separator));
