@@ -28,7 +28,7 @@ pub struct Together {
     /// How to emulate them
     #[arg(long, value_name = "WAY", default_value = "independent")]
     many: Way,
-    /// For components: how many to keep, or their share of the variance [default: 0.999]
+    /// For components: how many to keep, or their share of the variance [default: 0.9999]
     #[arg(long, value_name = "N|SHARE", value_parser = parse_keep)]
     keep: Option<Keep>,
 }
