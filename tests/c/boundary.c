@@ -18,13 +18,14 @@ TEST(every_function_refuses_null_pointers) {
     table_value arguments[24];
     for (const table_function *f = table_functions; f < table_functions + COUNT(table_functions);
          f++) {
+        CHECK(f->count <= COUNT(arguments));
         for (int i = 0; i < f->count; i++)
             if (f->parameters[i].passing != TABLE_VALUE)
                 arguments[i].pointer = NULL;
             else if (f->parameters[i].type == TABLE_INT32)
                 arguments[i].int32 = 1;
             else
-                arguments[i].int64 = 1;
+                arguments[i].int64 = 8;
         h = (emuq_handle){0};
         CHECK(f->call(NULL, arguments) == EMUQ_ERROR_POINTER);
         CHECK(f->call(&h, arguments) == EMUQ_ERROR_POINTER);
