@@ -75,12 +75,15 @@ abc_rejection <- function(simulate, prior, observed, tolerance = NULL, n = 1000,
 }
 
 run_abc <- function(handle, model) {
-  answer <- if (model$vectorised) simulate_together else simulate_each
-  advance <- function(meter) {
-    while (!is.null(request <- .Call(C_ask, handle))) {
-      answer(handle, request, model, meter)
-    }
+  dim <- core("rejection_describe", handle)$outputs
+  simulate <- model$simulate
+  run <- if (model$vectorised) {
+    function(theta) batch_outputs(simulate(theta), nrow(theta), dim, model)
+  } else {
+    function(theta) one_run_outputs(simulate(theta), dim, model)
   }
+  report <- function(done) abc_progress(handle, done)
+  advance <- function(meter) answer_all(handle, model, run, report, meter)
   result <- function() abc_result(handle, model)
   fit <- supervise(handle, model$progress, advance, result)
   if (fit$ending == "budget") {
@@ -101,10 +104,6 @@ abc_progress <- function(handle, simulations) {
   )
 }
 
-abc_inputs <- function(handle, model) {
-  .Call(C_request_inputs, handle, list(NULL, names(model$prior)))
-}
-
 own_distances <- function(simulated, n, model) {
   distances <- model$distance(simulated, model$observed)
   distances <- as_outputs(distances, n, 1, NULL, "distance")
@@ -114,17 +113,12 @@ own_distances <- function(simulated, n, model) {
   distances
 }
 
-simulate_together <- function(handle, request, model, meter) {
-  theta <- abc_inputs(handle, model)
-  current$runs <- request$runs
-  current$n <- n <- request$n
-  simulated <- model$simulate(theta)
-  .Call(C_answer, handle, if (is.function(model$distance)) {
-    own_distances(simulated, n, model)
-  } else {
-    as_outputs(simulated, n, request$out_dim, model$labels, "simulate")
-  })
-  meter$show(abc_progress(handle, request$runs$before + n))
+batch_outputs <- function(simulated, n, dim, model) {
+  force(simulated)
+  if (is.function(model$distance)) {
+    return(own_distances(simulated, n, model))
+  }
+  as_outputs(simulated, n, dim, model$labels, "simulate")
 }
 
 # The outputs of one run. A lone NA is a failure, whatever their number.
@@ -143,28 +137,6 @@ one_run_outputs <- function(simulated, dim, model) {
     refuse_result("simulate", wanted, simulated)
   }
   simulated
-}
-
-simulate_each <- function(handle, request, model, meter) {
-  theta <- abc_inputs(handle, model)
-  dim <- request$out_dim
-  outputs <- matrix(NA_real_, request$n, dim)
-  done <- 0
-  # However this ends, the runs that finished are not lost.
-  on.exit(if (done > 0) {
-    .Call(C_answer, handle, outputs[seq_len(done), , drop = FALSE])
-  })
-  runs <- request$runs
-  current$n <- 1
-  while (done < request$n) {
-    current$runs <- runs
-    point <- theta[done + 1, ]
-    simulated <- model$simulate(point)
-    outputs[done + 1, ] <- one_run_outputs(simulated, dim, model)
-    done <- done + 1
-    runs$before <- runs$before + 1
-    if (model$progress) meter$show(abc_progress(handle, runs$before))
-  }
 }
 
 abc_result <- function(handle, model) {

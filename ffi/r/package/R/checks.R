@@ -90,6 +90,14 @@ check_probabilities <- function(value, name = deparse(substitute(value))) {
   value
 }
 
+check_inner_probabilities <- function(value,
+                                      name = deparse(substitute(value))) {
+  if (!is.numeric(value) || !isTRUE(all(value > 0 & value < 1))) {
+    refuse(name, "probabilities above 0 and below 1", value)
+  }
+  value
+}
+
 # A method must take `...`, where a misspelt argument would go unnoticed.
 check_no_more <- function(...) {
   if (...length() > 0) {

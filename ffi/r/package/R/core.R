@@ -27,6 +27,24 @@ new_handle <- function(sizes, contents = NULL) {
   .Call(C_new_handle, sizes$block_size, sizes$scratch_size, contents)
 }
 
+# Makes a handle of the size that `.size` gives, and fills it by `.fill`. Each
+# takes the arguments that it needs.
+sized_call <- function(.size, .fill, ...) {
+  handle <- new_handle(core(.size, NULL, ...))
+  core(.fill, handle, ...)
+  handle
+}
+
+# A handle for a copy of a block, with the scratch that it needs.
+handle_around <- function(block) {
+  bare <- new_handle(list(block_size = length(block), scratch_size = 0), block)
+  new_handle(core("describe", bare), block)
+}
+
+block_of <- function(handle) {
+  .Call(C_copy_block, handle, 0, core("describe", handle)$block_size)
+}
+
 saved_bytes <- function(handle) {
   core("save", handle, size = core("save_size", handle))
 }
@@ -52,4 +70,15 @@ name_of <- function(code, choices) {
 # The core holds a point in a column, and R users expect a row.
 as_rows <- function(values, dim, names = NULL) {
   matrix(values, ncol = dim, byrow = TRUE, dimnames = list(NULL, names))
+}
+
+# An array of one struct comes back as that struct.
+struct_list <- function(structs) {
+  if (is.null(names(structs))) structs else list(structs)
+}
+
+# An array of structs of numbers, with a row each.
+struct_table <- function(structs) {
+  structs <- struct_list(structs)
+  rows_frame(unlist(structs, use.names = FALSE), names(structs[[1]]))
 }

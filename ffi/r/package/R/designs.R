@@ -29,3 +29,40 @@ sobol_points <- function(prior, n, skip = 0, seed = NULL) {
   )
   as_design(unit, prior)
 }
+
+extend_design <- function(existing, prior, n, seed = NULL) {
+  dim <- design_dim(prior)
+  named <- !is.numeric(prior)
+  inputs <- if (named) names(prior) else default_names(dim)
+  if (!named) prior <- rep(list(dist_uniform()), dim)
+  x <- as_points(existing, inputs, named, "existing")
+  x <- finite_columns(x, "existing")
+  rows_frame(names = inputs, core(
+    "design_extend",
+    seed = as_seed(seed), dim = dim, priors = lapply(prior, dist_struct),
+    runs = ncol(x), existing = x, n = check_count(n),
+    .scratch = core("design_extend_size", dim = dim, n = n)
+  ))
+}
+
+next_runs <- function(em, prior, n = 1, candidates = NULL, seed = NULL) {
+  handle <- emulator_handle(em)
+  prior <- emulator_prior(em, prior)
+  options <- core_options("design_next", seed = as_seed(seed))
+  given <- 0
+  if (!is.null(candidates)) {
+    candidates <- emulator_points(em, candidates, "candidates")
+    candidates <- finite_columns(candidates, "candidates")
+    given <- ncol(candidates)
+    if (given == 0) fail("`candidates` has no rows")
+  }
+  found <- core(
+    "design_next", handle,
+    options = options, dim = length(prior), priors = lapply(prior, dist_struct),
+    given = given, candidates = candidates, n = check_count(n), .scratch = core(
+      "design_next_size", handle,
+      options = options, given = given, n = n
+    )
+  )
+  structure(rows_frame(found$x, names(prior)), variance_left = found$left)
+}

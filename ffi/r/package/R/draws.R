@@ -5,7 +5,8 @@ draws <- function(object, ...) {
 }
 
 draws.default <- function(object, ...) {
-  refuse("object", "a distribution, a prior, an emulator or an ABC fit", object)
+  wanted <- "a distribution, a prior, an emulator, an expansion or an ABC fit"
+  refuse("object", wanted, object)
 }
 
 sample_dist <- function(d, n, rng) {
@@ -28,11 +29,23 @@ draws.emuq_prior <- function(object, n = 1, seed = NULL, ...) {
 
 draws.emuq_emulator <- function(object, newdata, n = 1, seed = NULL, ...) {
   check_no_more(...)
+  count <- length(object$outputs)
   drawn <- call_jointly(
-    "gp_draw", object, newdata,
-    draws = check_count(n), rng = new_rng(seed)
+    "draw", object, newdata,
+    outputs = count, draws = check_count(n), rng = new_rng(seed)
   )
-  structure(matrix(drawn$values, n, byrow = TRUE), jitter = drawn$jitter)
+  if (count == 1) {
+    values <- matrix(drawn$values, n, byrow = TRUE)
+    return(structure(values, jitter = drawn$jitter))
+  }
+  shape <- c(count, length(drawn$values) / count / n, n)
+  aperm(array(drawn$values, shape, list(object$outputs, NULL, NULL)))
+}
+
+draws.emuq_expansion <- function(object, n = 1, seed = NULL, ...) {
+  check_no_more(...)
+  z <- stream_normals(check_count(n) * object$modes, as_seed(seed))
+  to_fields(object, matrix(z, n, byrow = TRUE))
 }
 
 draws.emuq_abc <- function(object, ...) {

@@ -1,150 +1,120 @@
-# Fitting an emulator, and reading the fit.
+# Fitting an emulator.
 
-# `inputs` is NULL if they have no names.
-new_emulator <- function(handle, inputs, dropped = integer()) {
-  info <- core("gp_describe", handle)
-  named <- !is.null(inputs)
-  if (!named) inputs <- default_names(info$dim)
-  ranges <- core("gp_inputs", handle, dim = info$dim)
-  coefficients <- core("gp_coefficients", handle, terms = info$terms)
-  names(coefficients) <- c("(Intercept)", inputs)[seq_len(info$terms)]
-  structure(class = "emuq_emulator", c(
-    list(
-      inputs = inputs, named = named, runs = info$runs,
-      kernel = name_of(info$kernel, codes$KERNEL),
-      trend = name_of(info$trend, codes$TREND)
-    ),
-    info[c("variance", "nugget", "jitter")],
-    lapply(ranges, stats::setNames, inputs),
-    list(
-      coefficients = coefficients, converged = info$converged == 1,
-      evaluations = info$evaluations, dropped = dropped,
-      bytes = saved_bytes(handle)
-    )
-  ))
-}
-
-emulator_handle <- function(em, name = "em") {
-  if (!inherits(em, "emuq_emulator")) refuse(name, "made by emulate()", em)
-  .Call(C_shared_handle, .subset2(em, "bytes"))
-}
-
-emulator_points <- function(em, x, name = "newdata") {
-  as_points(x, .subset2(em, "inputs"), .subset2(em, "named"), name)
-}
-
-# The runs that have no NA, with a column of `x` each.
-complete_runs <- function(points, y) {
-  if (is.data.frame(y)) y <- as.matrix(y)
-  if (!is_numbers(y) || NCOL(y) != 1) {
-    refuse("y", "a numeric vector, with one output for each run", y)
+training_table <- function(x, name = "x") {
+  if (is_numbers(x) && length(dim(x)) < 2) x <- matrix(x)
+  x <- as_table(x, NULL, name)
+  if (column_count(x) == 0) fail("`%s` has no columns", name)
+  if (!is.null(column_names(x)) && !are_distinct_names(column_names(x))) {
+    fail("give each column of `%s` a name of its own, or give none", name)
   }
+  as_doubles(x, name)
+}
+
+# The runs that have no NA, with a column of `x` and of `y` each. If `apart`, a
+# run is kept for the outputs that it has.
+complete_runs <- function(points, y, apart = FALSE) {
+  if (!is_numbers(y) && !is.data.frame(y)) refuse("y", "numeric", y)
+  y <- training_table(y, "y")
+  labels <- column_names(y)
   x <- point_columns(points)
-  if (length(y) != ncol(x)) {
-    fail("`y` has %d values, but `x` has %d rows", length(y), ncol(x))
+  y <- point_columns(y)
+  if (ncol(y) != ncol(x)) {
+    noun <- if (nrow(y) == 1) "values" else "rows"
+    fail("`y` has %d %s, but `x` has %d rows", ncol(y), noun, ncol(x))
   }
   check_rows(is.infinite(x), "x", "infinite")
-  check_rows(matrix(is.infinite(y), 1), "y", "infinite")
-  lost <- as.vector(is.na(y) | colSums(is.na(x)) > 0)
-  if (any(lost)) {
-    warn("dropped %d of %d runs, for NA in `x` or `y`", sum(lost), length(y))
+  check_rows(is.infinite(y), "y", "infinite")
+  gaps <- unname(ifelse(colSums(is.na(x)) > 0, nrow(y), colSums(is.na(y))))
+  lost <- gaps >= if (apart) nrow(y) else 1
+  if (any(gaps > 0)) {
+    warn(
+      "dropped %d of %d runs%s, for NA in `x` or `y`", sum(gaps > 0), ncol(y),
+      if (all(lost[gaps > 0])) "" else " from the outputs that they lack"
+    )
   }
   list(
-    x = x[, !lost, drop = FALSE], y = as.double(y[!lost]), dropped = which(lost)
+    x = x[, !lost, drop = FALSE], y = y[, !lost, drop = FALSE],
+    outputs = labels, dropped = which(gaps > 0)
   )
 }
 
-training_table <- function(x) {
-  if (is.numeric(x) && is.null(dim(x))) x <- matrix(x)
-  x <- as_table(x, NULL, "x")
-  if (column_count(x) == 0) fail("`x` has no columns")
-  if (!is.null(column_names(x)) && !are_distinct_names(column_names(x))) {
-    fail("each column of `x` needs a name of its own, or none may have one")
-  }
-  as_doubles(x, "x")
+training_set <- function(x, y, apart = FALSE) {
+  x <- training_table(x)
+  runs <- complete_runs(x, y, apart)
+  if (ncol(runs$x) == 0) fail("`x` and `y` hold no complete run")
+  c(runs, list(inputs = column_names(x)))
 }
 
-fixed_lengthscales <- function(lengthscale, inputs, dim) {
+one_output <- function(runs) {
+  if (nrow(runs$y) != 1) {
+    fail("`y` has %d columns, but this takes one output", nrow(runs$y))
+  }
+  runs
+}
+
+fixed_lengthscales <- function(lengthscale, runs) {
   if (is.null(lengthscale)) {
     return(NULL)
   }
-  given <- one_each(check_numbers(lengthscale), inputs, dim, "lengthscale")
+  check_numbers(lengthscale)
+  given <- one_each(lengthscale, runs$inputs, nrow(runs$x), "lengthscale")
   replace(given, is.na(given) & !is.nan(given), constants$ESTIMATE)
 }
 
-emulate <- function(x, y, kernel = NULL, trend = NULL, variance = NULL,
-                    lengthscale = NULL, nugget = NULL, restarts = 0) {
-  options <- core_options(
-    "gp",
+model_options <- function(.kind, kernel = NULL, trend = NULL, variance = NULL,
+                          nugget = NULL, restarts = NULL, ...) {
+  core_options(
+    .kind,
     kernel = if (!is.null(kernel)) code_of(kernel, codes$KERNEL),
     trend = if (!is.null(trend)) code_of(trend, codes$TREND),
     variance = if (!is.null(variance)) check_number(variance),
     nugget = if (!is.null(nugget)) check_number(nugget),
-    restarts = check_count(restarts, 0)
+    restarts = if (!is.null(restarts)) check_count(restarts, 0), ...
   )
-  x <- training_table(x)
-  dim <- column_count(x)
-  lengthscale <- fixed_lengthscales(lengthscale, column_names(x), dim)
-  runs <- complete_runs(x, y)
-  n <- length(runs$y)
-  if (n == 0) fail("`x` and `y` hold no complete run")
-  handle <- new_handle(core("gp_size", options = options, dim = dim, n = n))
-  core(
-    "gp_fit", handle,
-    options = options, dim = dim, n = n, x = runs$x, y = runs$y,
-    lengthscale = lengthscale
+}
+
+gp_options <- function(kernel = NULL, trend = NULL, variance = NULL,
+                       nugget = NULL, restarts = 0, transforms = NULL, ...) {
+  check_no_more(...)
+  model_options(
+    "gp", kernel, trend, variance, nugget, restarts,
+    transforms = if (!is.null(transforms)) {
+      codes$TRANSFORMS[[if (check_flag(transforms)) "on" else "off"]]
+    }
   )
-  new_emulator(handle, column_names(x), runs$dropped)
+}
+
+emulate <- function(x, y, kernel = NULL, trend = NULL, variance = NULL,
+                    lengthscale = NULL, nugget = NULL, restarts = 0,
+                    transforms = NULL, method = "automatic", inducing = NULL) {
+  options <- gp_options(kernel, trend, variance, nugget, restarts, transforms)
+  method <- code_of(method, codes$METHOD[c("automatic", "exact", "sparse")])
+  inducing <- if (is.null(inducing)) 0 else check_count(inducing)
+  runs <- training_set(x, y, apart = TRUE)
+  lengthscale <- fixed_lengthscales(lengthscale, runs)
+  fit <- function(x, y) {
+    sized_call(
+      "emulator_size", "emulator_fit",
+      options = options, method = method, inducing = inducing, dim = nrow(x),
+      n = ncol(x), x = x, y = y, lengthscale = lengthscale
+    )
+  }
+  alone <- nrow(runs$y) == 1
+  handle <- if (alone) fit(runs$x, runs$y) else fit_independent(runs, fit)
+  new_emulator(handle, runs$inputs, runs$outputs, runs$dropped)
 }
 
 add_runs <- function(em, x, y) {
-  handle <- emulator_handle(em)
-  runs <- complete_runs(emulator_points(em, x, "x"), y)
+  handle <- exact_handle(em)
+  runs <- one_output(complete_runs(emulator_points(em, x, "x"), y))
   capacity <- em$runs + length(runs$y)
   size <- core("gp_resize_size", handle, capacity = capacity)
   block <- core("gp_resize", handle, capacity = capacity, size = size)
-  bare <- new_handle(list(block_size = size, scratch_size = 0), block)
-  copy <- new_handle(core("describe", bare), block)
+  copy <- handle_around(block)
   for (run in seq_along(runs$y)) {
     point <- runs$x[, run]
     core("gp_add_run", copy, dim = length(point), x = point, y = runs$y[run])
   }
   later <- as.integer(em$runs) + length(em$dropped) + runs$dropped
-  new_emulator(copy, if (em$named) em$inputs, c(em$dropped, later))
-}
-
-training_runs <- function(em) {
-  handle <- emulator_handle(em)
-  runs <- core("gp_training", handle, dim = length(em$inputs), n = em$runs)
-  list(x = rows_frame(runs$x, em$inputs), y = runs$y)
-}
-
-leave_one_out <- function(em) {
-  observed <- training_runs(em)$y
-  left <- core("gp_leave_one_out", emulator_handle(em), n = em$runs)
-  sd <- sqrt(left$variance)
-  frame(list(
-    observed = observed, mean = left$mean, sd = sd,
-    residual = (observed - left$mean) / sd
-  ))
-}
-
-log_marginal_gradient <- function(em) {
-  handle <- emulator_handle(em)
-  slopes <- core("gp_log_marginal_gradient", handle, n = length(em$inputs) + 2)
-  names(slopes) <- c(paste0("lengthscale.", em$inputs), "variance", "nugget")
-  slopes
-}
-
-# A marginal likelihood has no count of free parameters to penalise.
-log_lik_object <- function(value, nobs) {
-  structure(value, df = NA_integer_, nobs = nobs, class = "logLik")
-}
-
-logLik.emuq_emulator <- function(object, ...) {
-  log_lik_object(core("gp_log_marginal", emulator_handle(object)), object$runs)
-}
-
-nobs.emuq_emulator <- function(object, ...) {
-  object$runs
+  new_emulator(copy, input_names(em), em$outputs, c(em$dropped, later))
 }

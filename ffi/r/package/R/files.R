@@ -7,32 +7,60 @@ write_file <- function(bytes, file) {
   writeBin(bytes, file)
 }
 
-save_emulator <- function(em, file) {
-  write_file(saved_bytes(emulator_handle(em)), file)
+# Only a file of independent outputs holds names, so an emulator of one output
+# goes inside one.
+save_emulator <- function(em, file, names = TRUE) {
+  handle <- emulator_handle(em)
+  inputs <- if (check_flag(names)) input_names(em)
+  outputs <- if (names) output_names(em)
+  if (em$kind == "independent") {
+    parts <- lapply(seq_along(em$outputs), part_handle, handle)
+    handle <- join_outputs(parts, inputs, outputs)
+  } else if (length(em$outputs) == 1 && length(c(inputs, outputs))) {
+    handle <- join_outputs(list(handle), inputs, outputs)
+  }
+  write_file(saved_bytes(handle), file)
   invisible(em)
 }
 
-load_emulator <- function(file, inputs = NULL) {
+# The names that were given for the "inputs" or "outputs", or else the file's.
+loaded_names <- function(given, role, handle) {
+  info <- core("emulator_describe", handle)
+  count <- if (role == "inputs") info$dim else info$outputs
+  if (!is.null(given)) {
+    if (!are_distinct_names(given) || length(given) != count) {
+      refuse(role, sprintf("%d different names", count), given)
+    }
+    return(unname(given))
+  }
+  job <- sub("s$", "_names", role)
+  size <- info[[paste0(job, "_size")]]
+  text <- core(paste0("emulator_", job), handle, size = size)
+  Encoding(text) <- "UTF-8"
+  if (nzchar(text)) strsplit(text, "\n", fixed = TRUE)[[1]]
+}
+
+load_emulator <- function(file, inputs = NULL, outputs = NULL) {
   if (!utils::file_test("-f", check_string(file))) {
     refuse("file", "a file that exists", file)
   }
-  handle <- .Call(C_load_handle, readBin(file, "raw", file.size(file)))
+  bytes <- readBin(file, "raw", file.size(file))
+  handle <- .Call(C_load_handle, bytes)
   info <- core("describe", handle)
-  if (info$kind != constants$KIND_GP || info$precision != 64) {
+  if (!info$kind %in% codes$KIND[c("gp", "emulator")] || info$precision != 64) {
     fail("`file` does not hold an emulator in double precision")
   }
-  dim <- core("gp_describe", handle)$dim
-  sound <- are_distinct_names(inputs) && length(inputs) == dim
-  if (!is.null(inputs) && !sound) {
-    refuse("inputs", sprintf("%d different names", dim), inputs)
-  }
-  new_emulator(handle, unname(inputs))
+  inputs <- loaded_names(inputs, "inputs", handle)
+  outputs <- loaded_names(outputs, "outputs", handle)
+  alone <- core("emulator_describe", handle)$outputs == 1
+  if (alone && kind_of(bytes) == "independent") handle <- part_handle(1, handle)
+  new_emulator(handle, inputs, outputs)
 }
 
 export_emulator <- function(em, file, name = "emulator", language = "c",
                             precision = 32, mean_only = FALSE,
                             tolerance = NULL) {
-  handle <- emulator_handle(em)
+  handle <- exact_handle(em)
   language <- code_of(language, codes$LANGUAGE)
   options <- core_options(
     "gp_export",

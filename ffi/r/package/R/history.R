@@ -1,9 +1,20 @@
 # History matching: how far inputs are from reproducing the observations.
 
+# Outputs that have no emulators of their own each stand for the `whole`.
+split_outputs <- function(em) {
+  if (length(em$outputs) == 1) {
+    return(list(em))
+  }
+  each <- rep(list(em), length(em$outputs))
+  if (em$kind == "independent") each <- emulator_parts(em)
+  whole <- if (em$kind != "independent") em
+  structure(each, names = output_names(em), whole = whole)
+}
+
 # Checks an emulator, or a list with one for each output, and returns a list.
 as_emulators <- function(em) {
   if (inherits(em, "emuq_emulator")) {
-    return(list(em))
+    return(split_outputs(em))
   }
   if (!is.list(em) || !length(em) ||
     !all(vapply(em, inherits, NA, "emuq_emulator"))) {
@@ -11,6 +22,9 @@ as_emulators <- function(em) {
   }
   if (!is.null(names(em)) && !are_distinct_names(names(em))) {
     fail("each emulator in `em` needs a name of its own, or none may have one")
+  }
+  if (any(lengths(lapply(em, `[[`, "outputs")) > 1)) {
+    fail("each emulator in a list must have one output")
   }
   if (length(unique(lapply(em, `[[`, "inputs"))) > 1) {
     fail("the emulators in `em` must have the same inputs, in the same order")
@@ -54,14 +68,50 @@ call_with_targets <- function(.name, em, newdata, observed, sd, discrepancy,
   )
 }
 
+# Only exact Gaussian processes can be targets, which is the quick way to score.
+are_exact <- function(em) {
+  all(vapply(em, .subset2, "", "kind") == "gp")
+}
+
+# The mean and variance at each point that is `known`, with a column each.
+stacked_predictions <- function(em, newdata, noise) {
+  whole <- attr(em, "whole")
+  sources <- if (is.null(whole)) em else list(whole)
+  found <- lapply(sources, stats::predict, newdata, noise = noise)
+  stacked <- function(part) t(do.call(cbind, lapply(found, `[[`, part)))
+  mean <- stacked("mean")
+  known <- unname(!is.na(mean[1, ]))
+  list(
+    known = known, mean = mean[, known], variance = stacked("sd")[, known]^2
+  )
+}
+
+# A row for each point, and a column for each output.
+output_scores <- function(em, newdata, observed, sd, discrepancy) {
+  if (are_exact(em)) {
+    return(call_with_targets(
+      "match_scores", em, newdata, observed, sd, discrepancy
+    ))
+  }
+  found <- stacked_predictions(em, newdata, noise = TRUE)
+  scores <- matrix(NA_real_, length(found$known), length(em))
+  scores[found$known, ] <- as_rows(dim = length(em), core(
+    "implausibility",
+    outputs = length(em), n = sum(found$known), mean = found$mean,
+    variance = found$variance,
+    observed = per_output(observed, em, "observed", recycle = FALSE),
+    observation_variance = per_output_variance(sd, em, "sd"),
+    discrepancy_variance = per_output_variance(discrepancy, em, "discrepancy")
+  ))
+  scores
+}
+
 implausibility <- function(em, newdata, observed, sd, discrepancy = 0, nth = 1,
                            each = FALSE) {
   em <- as_emulators(em)
   check_count(nth, most = length(em))
   check_flag(each)
-  scores <- call_with_targets(
-    "match_scores", em, newdata, observed, sd, discrepancy
-  )
+  scores <- output_scores(em, newdata, observed, sd, discrepancy)
   if (each) {
     return(`colnames<-`(scores, names(em)))
   }
@@ -75,6 +125,10 @@ not_ruled_out <- function(em, newdata, observed, sd, discrepancy = 0, nth = 1,
     "screen",
     nth = check_count(nth, most = length(em)), cutoff = check_number(cutoff)
   )
+  if (!are_exact(em)) {
+    scores <- output_scores(em, newdata, observed, sd, discrepancy)
+    return(pointwise("nth_largest", NULL, scores, nth = nth) <= cutoff)
+  }
   call_with_targets(
     "screen", em, newdata, observed, sd, discrepancy,
     options = options
@@ -101,18 +155,12 @@ multivariate_implausibility <- function(em, newdata, observed, covariance) {
   em <- as_emulators(em)
   observed <- per_output(observed, em, "observed", recycle = FALSE)
   errors <- output_covariance(covariance, em)
-  points <- emulator_points(em[[1]], newdata)
-  predictions <- lapply(em, function(one) {
-    pointwise("gp_predict", emulator_handle(one), points)
-  })
-  known <- !is.na(predictions[[1]]$mean)
-  stacked <- function(part) {
-    point_columns(lapply(predictions, function(one) one[[part]][known]))
-  }
+  found <- stacked_predictions(em, newdata, noise = FALSE)
+  known <- found$known
   scores <- core(
     "multivariate_implausibility",
     outputs = length(em), observed = observed, errors = errors, n = sum(known),
-    mean = stacked("mean"), width = 1, variance = stacked("variance"),
+    mean = found$mean, width = 1, variance = found$variance,
     .scratch = core("multivariate_size", outputs = length(em))
   )
   replace(rep(NA_real_, length(known)), known, scores)

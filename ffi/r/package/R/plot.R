@@ -1,7 +1,9 @@
 # Plots, in base graphics. Each leaves par() as it found it.
 
 ink <- "#1f5a96"
+tint <- "#6f9fcf"
 wash <- "#c6d9ec"
+alarm <- "#c0392b"
 
 # Draws `panels` in the `places` of layout(), or else in a grid of up to twelve.
 with_panels <- function(count, panels, places = NULL) {
@@ -71,44 +73,40 @@ plot.emuq_prior <- function(x, ...) {
   invisible(x)
 }
 
-curve_panel <- function(.em, ...) {
+curve_panel <- function(.em, .output, ...) {
   margin <- 0.05 * (.em$upper - .em$lower)
   x <- seq(.em$lower - margin, .em$upper + margin, length.out = 301)
-  fit <- stats::predict(.em, x)
-  runs <- training_runs(.em)
-  lower <- fit$mean - 2 * fit$sd
-  upper <- fit$mean + 2 * fit$sd
-  band_panel(x, fit$mean, lower, upper, list(
-    xlab = .em$inputs, ylab = "Mean, with 2 sd",
-    ylim = range(lower, upper, runs$y)
+  noise <- .em$kind == "stochastic"
+  fit <- stats::predict(.em, x, FALSE, noise, probs = interval_levels)
+  fit <- lapply(fit, function(y) as.matrix(y)[, match(.output, .em$outputs)])
+  runs <- if (.em$kind == "gp") training_runs(.em)
+  band_panel(x, fit[["50%"]], fit[["2.5%"]], fit[["97.5%"]], list(
+    xlab = .em$inputs, ylab = paste0("Median of ", .output, ", with 95%"),
+    ylim = range(fit[-1], runs$y, finite = TRUE)
   ), ...)
   graphics::points(runs$x[[1]], runs$y, pch = 19, cex = 0.7)
 }
 
-validation_panels <- function(.left, ...) {
-  lower <- .left$mean - 2 * .left$sd
-  upper <- .left$mean + 2 * .left$sd
-  dots <- list(pch = 19, col = ifelse(abs(.left$residual) > 2, "#c0392b", ink))
-  panel(.left$observed, .left$mean, c(dots, list(
-    xlab = "Simulator", ylab = "Leave-one-out mean, with 2 sd",
-    ylim = range(lower, upper, finite = TRUE)
-  )), ...)
-  graphics::segments(.left$observed, lower, y1 = upper, col = dots$col)
-  graphics::abline(0, 1, lty = 2)
-  panel(.left$mean, .left$residual, c(dots, list(
-    xlab = "Leave-one-out mean", ylab = "Standardised residual",
-    ylim = range(-3, 3, .left$residual, finite = TRUE)
-  )), ...)
-  graphics::abline(h = c(-2, 0, 2), lty = c(3, 2, 3))
+emulator_panels <- function(.em, .output, ...) {
+  if (length(.em$inputs) > 1) {
+    check <- validate(.em)
+    return(with_panels(2, validation_panels(check, .output, ...)))
+  }
+  # A curve is worth seeing even with too few runs to leave one out.
+  check <- tryCatch(validate(.em), emuq_error = function(e) NULL)
+  with_panels(if (is.null(check)) 1 else 3, places = rbind(1, 2:3), {
+    curve_panel(.em, .output, ...)
+    if (!is.null(check)) validation_panels(check, .output, ...)
+  })
 }
 
-plot.emuq_emulator <- function(x, ...) {
-  left <- leave_one_out(x)
-  curve <- length(x$inputs) == 1
-  with_panels(2 + curve, places = if (curve) rbind(1, 2:3), {
-    if (curve) curve_panel(x, ...)
-    validation_panels(left, ...)
-  })
+plot.emuq_emulator <- function(x, output = 1, ...) {
+  output <- chosen_output(output, x$outputs)
+  switch(x$kind,
+    independent = plot(emulator_parts(x)[[output]], ...),
+    field = plot.emuq_expansion(x$expansion, ...),
+    emulator_panels(x, output, ...)
+  )
   invisible(x)
 }
 

@@ -4,7 +4,7 @@
 frame <- function(columns) {
   attributes(columns) <- list(
     names = names(columns), class = "data.frame",
-    row.names = c(NA_integer_, -length(columns[[1L]]))
+    row.names = c(NA_integer_, -NROW(columns[[1L]]))
   )
   columns
 }
@@ -106,4 +106,11 @@ as_points <- function(x, inputs, named = TRUE, name = "newdata") {
 # Refuses the first row where `bad`, which has a column for each point, is TRUE.
 check_rows <- function(bad, name, fault) {
   if (any(bad)) fail("`%s` is %s in row %d", name, fault, col(bad)[bad][1L])
+}
+
+# As point_columns(), for a job that cannot pass over an NA.
+finite_columns <- function(points, name) {
+  x <- point_columns(points)
+  check_rows(!is.finite(x), name, "NA or infinite")
+  x
 }

@@ -56,48 +56,57 @@ summary.emuq_prior <- function(object, ...) {
   )
 }
 
+part_lines <- function(em) {
+  handle <- emulator_handle(em)
+  output_lines(em$outputs, vapply(seq_along(em$outputs), function(at) {
+    part <- part_handle(at, handle)
+    size <- core("emulator_describe", part)$summary_size
+    core("emulator_summary", part, size = size)
+  }, ""))
+}
+
 emulator_lines <- function(em) {
   c(
-    sprintf(
-      "Gaussian-process emulator of %s runs: %s kernel, %s trend",
-      counted(em$runs), em$kernel, em$trend
-    ),
-    sprintf("Variance %s, nugget %s", short(em$variance), short(em$nugget)),
-    if (em$jitter > 0) sprintf("Jitter of %s was added", short(em$jitter)),
+    sprintf("Emulator of %s runs: %s", counted(em$runs), em$summary),
+    if (em$kind == "independent") part_lines(em),
+    if (isTRUE(em$jitter > 0)) {
+      sprintf("Jitter of %s was added", short(em$jitter))
+    },
     if (length(em$dropped)) {
       sprintf("Runs dropped for NA: %d", length(em$dropped))
     },
-    if (!em$converged) "The search for hyperparameters did not converge"
+    if (isFALSE(em$converged)) "The search for hyperparameters did not converge"
   )
 }
 
 print.emuq_emulator <- function(x, ...) {
-  scales <- paste("Length scales:", assignments(x$lengthscale))
-  say("%s", c(emulator_lines(x), strwrap(scales, exdent = 2)))
+  say("%s", emulator_lines(x))
   invisible(x)
 }
 
-summary.emuq_emulator <- function(object, ...) {
-  lines <- c(
-    emulator_lines(object),
-    if (length(object$coefficients)) {
-      paste("Trend:", assignments(object$coefficients))
-    },
-    paste("Log marginal likelihood", short(stats::logLik(object)))
+model_lines <- function(em) {
+  c(
+    sprintf("Variance %s, nugget %s", short(em$variance), short(em$nugget)),
+    if (length(em$coefficients)) paste("Trend:", assignments(em$coefficients)),
+    paste("Log marginal likelihood", short(stats::logLik(em)))
   )
-  table <- as.data.frame(unclass(object)[c("lower", "upper", "lengthscale")])
+}
+
+summary.emuq_emulator <- function(object, ...) {
+  lines <- emulator_lines(object)
+  if (!is.null(object$kernel)) lines <- c(lines, model_lines(object))
+  columns <- c("lower", "upper", "lengthscale", "activity")
+  table <- as.data.frame(unclass(object)[intersect(columns, names(object))])
   # A run may be all that determines a term of the trend, and so have no test.
-  left <- tryCatch(leave_one_out(object), emuq_error = conditionMessage)
-  if (is.character(left)) {
-    return(new_summary(c(lines, paste("No leave-one-out:", left)), table))
+  check <- tryCatch(validate(object)$report, emuq_error = conditionMessage)
+  if (is.character(check)) {
+    return(new_summary(c(lines, paste("No leave-one-out:", check)), table))
   }
-  rmse <- sqrt(mean((left$observed - left$mean)^2))
-  coverage <- mean(abs(left$residual) <= 2)
-  lines <- c(lines, sprintf(
-    "Leave-one-out: RMSE %s, with %.0f%% of runs within 2 sd",
-    short(rmse), 100 * coverage
-  ))
-  new_summary(lines, table, rmse = rmse, coverage = coverage)
+  lines <- c(lines, output_lines(object$outputs, sprintf(
+    "Leave-one-out: RMSE %s, with %.0f%% of runs in their 95%% intervals: %s",
+    short(check$rmse), 100 * check$coverage, check$verdict
+  )))
+  new_summary(lines, table, rmse = check$rmse, coverage = check$coverage)
 }
 
 abc_lines <- function(fit) {

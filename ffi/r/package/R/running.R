@@ -51,6 +51,44 @@ supervise <- function(handle, progress, advance, result) {
   fit
 }
 
+# Answers every request. `run(x)` gives the checked outputs of a point, or of a
+# matrix of them if the model is vectorised. `report(done)` is its progress.
+answer_all <- function(handle, model, run, report, meter) {
+  answer <- if (model$vectorised) answer_together else answer_each
+  show <- if (model$progress) function(done) meter$show(report(done))
+  while (!is.null(request <- .Call(C_ask, handle))) {
+    answer(handle, request, list(NULL, names(model$prior)), run, show)
+  }
+}
+
+answer_together <- function(handle, request, dimnames, run, show) {
+  x <- .Call(C_request_inputs, handle, dimnames)
+  current$runs <- request$runs
+  current$n <- request$n
+  .Call(C_answer, handle, run(x))
+  if (!is.null(show)) show(request$runs$before + request$n)
+}
+
+answer_each <- function(handle, request, dimnames, run, show) {
+  x <- .Call(C_request_inputs, handle, dimnames)
+  outputs <- matrix(NA_real_, request$n, request$out_dim)
+  done <- 0
+  # However this ends, the runs that finished are not lost.
+  on.exit(if (done > 0) {
+    .Call(C_answer, handle, outputs[seq_len(done), , drop = FALSE])
+  })
+  runs <- request$runs
+  current$n <- 1
+  while (done < request$n) {
+    current$runs <- runs
+    point <- x[done + 1, ]
+    outputs[done + 1, ] <- run(point)
+    done <- done + 1
+    runs$before <- runs$before + 1
+    if (!is.null(show)) show(runs$before)
+  }
+}
+
 keep_unfinished <- function(fit, handle, progress) {
   fit$bytes <- saved_bytes(handle)
   current$stopped <- fit
@@ -63,16 +101,18 @@ unfinished <- function() {
   current$stopped
 }
 
-resume <- function(fit = unfinished(), ...) {
+# `f` is spelt out, since R would otherwise take it as short for `fit`.
+resume <- function(fit = unfinished(), ..., f = NULL) {
   if (is.null(fit)) fail("there is no unfinished run to resume")
   carry_on <- switch(class(fit)[1],
     emuq_abc = run_abc,
     emuq_filter = run_filter,
+    emuq_sensitivity = run_study,
     refuse("fit", "a run from unfinished()", fit)
   )
   if (is.null(fit$bytes)) fail("`fit` has ended, so there is nothing to resume")
   model <- fit$model
-  changes <- list(...)
+  changes <- c(list(...), if (!is.null(f)) list(f = f))
   allowed <- names(Filter(is.function, model))
   if (sum(names(changes) %in% allowed) != length(changes)) {
     fail("`...` can replace only %s, by name", quoted(allowed))

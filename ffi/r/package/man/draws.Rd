@@ -3,15 +3,17 @@
 \alias{draws.emuq_dist}
 \alias{draws.emuq_prior}
 \alias{draws.emuq_emulator}
+\alias{draws.emuq_expansion}
 \alias{draws.emuq_abc}
 \title{Random Draws}
-\description{Equally weighted draws from a distribution, a prior, an emulator or
-a posterior.}
+\description{Equally weighted draws from a distribution, a prior, an emulator, the
+expansion of a field or a posterior.}
 \usage{
 draws(object, ...)
 \method{draws}{emuq_dist}(object, n = 1, seed = NULL, ...)
 \method{draws}{emuq_prior}(object, n = 1, seed = NULL, ...)
 \method{draws}{emuq_emulator}(object, newdata, n = 1, seed = NULL, ...)
+\method{draws}{emuq_expansion}(object, n = 1, seed = NULL, ...)
 \method{draws}{emuq_abc}(object, ...)
 }
 \arguments{
@@ -23,8 +25,9 @@ draws(object, ...)
 }
 \value{
 A vector for a distribution, and a data frame for a prior or a fit. For an
-emulator, a matrix with a row for each draw and a column for each point. Its
-attribute \code{jitter} is any variance added to make the covariance invertible.
+emulator, an array of draws by points, and by outputs if there are several. From
+an exact fit, its attribute \code{jitter} is any variance added to make the
+covariance invertible. For an expansion, a Gaussian field in each row.
 }
 \examples{
 draws(dist_beta(2, 5), 3)

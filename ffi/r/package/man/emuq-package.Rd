@@ -5,10 +5,12 @@
 \title{Uncertainty Quantification for Simulators}
 \description{
 Describe a simulator's inputs with a \code{\link{prior}}, run it on a
-\code{\link{latin_hypercube}}, and \code{\link{emulate}} it. Rule out inputs by
+\code{\link{latin_hypercube}}, and \code{\link{emulate}} it. Then
+\code{\link{validate}} the emulator, find the output's \code{\link{uncertainty}},
+and trace that to the inputs with \code{\link{sobol_indices}}. Rule out inputs by
 \code{\link{implausibility}}, calibrate with \code{\link{abc_rejection}}, or
 follow a time series with \code{\link{particle_filter}}.
-\code{vignette("emuq")} goes through these in turn.
+\code{vignette("emuq")} is a worked example.
 }
 \section{Points}{
 Points are a data frame or a matrix, with a row each. Columns are matched by

@@ -6,7 +6,8 @@
 \description{
 Implausibility is the distance of an emulator's mean from an observation, in
 standard deviations of the emulator, the observation and the discrepancy
-together. The emulator's part includes its nugget if that was estimated.
+together. The emulator's part includes its nugget if that was estimated. Unless
+every output has an exact fit of its own, it is the variance of a new run.
 
 \code{not_ruled_out} makes the same decisions as
 \code{implausibility(...) <= cutoff}, but stops early where it can.
@@ -18,8 +19,8 @@ not_ruled_out(em, newdata, observed, sd, discrepancy = 0, nth = 1, cutoff = 3)
 multivariate_implausibility(em, newdata, observed, covariance)
 }
 \arguments{
-\item{em}{An emulator, or a list with one for each output, all of the same
-inputs.}
+\item{em}{An emulator of any number of outputs, or a list with one for each
+output, all of the same inputs.}
 \item{newdata}{\link[=emuq-package]{Points}. A row with \code{NA} gives
 \code{NA}.}
 \item{observed}{A value for each output, matched by name if both it and \code{em}

@@ -8,22 +8,29 @@
 \description{
 \code{leave_one_out} predicts each run from all the others, with the
 hyperparameters as they are, and \code{plot} shows the result. About 19 residuals
-in 20 should be between -2 and 2.
+in 20 should be between -2 and 2. \code{\link{validate}} gives a verdict. A sparse fit
+checks only the runs that it held out, and has \code{NaN} for the others. A field
+has no leave-one-out, so its plot is of its components.
+
+\code{training_runs} and \code{log_marginal_gradient} need an exact fit to one
+output. So does \code{logLik}, or one with physical knowledge.
 }
 \usage{
 leave_one_out(em)
 training_runs(em)
 log_marginal_gradient(em)
 \method{logLik}{emuq_emulator}(object, ...)
-\method{plot}{emuq_emulator}(x, ...)
+\method{plot}{emuq_emulator}(x, output = 1, ...)
 }
 \arguments{
 \item{em, object, x}{An emulator.}
+\item{output}{The name or position of the output to plot.}
 \item{...}{For \code{plot}, graphical parameters for every panel.}
 }
 \value{
 \code{leave_one_out} returns a data frame of \code{observed}, \code{mean},
-\code{sd}, which includes the nugget, and the standardised \code{residual}.
+\code{sd}, which includes the nugget, and the \code{residual} as a normal score.
+With several outputs, each is a matrix with a column for each.
 
 \code{training_runs} returns a list of \code{x} and \code{y}.
 

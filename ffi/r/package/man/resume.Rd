@@ -3,17 +3,17 @@
 \alias{unfinished}
 \title{Recover and Resume Stopped Work}
 \description{
-When an error or Ctrl-C stops \code{\link{abc_rejection}} or
-\code{\link{particle_filter}}, \code{unfinished} returns the work so far.
+When an error or Ctrl-C stops \code{\link{abc_rejection}},
+\code{\link{particle_filter}} or a \link[=sobol_indices]{sensitivity study}, \code{unfinished} returns the work so far.
 \code{resume} carries on from the call of your function that did not return.
 }
 \usage{
 unfinished()
-resume(fit = unfinished(), ...)
+resume(fit = unfinished(), ..., f = NULL)
 }
 \arguments{
 \item{fit}{A stopped run.}
-\item{...}{Mended versions of your functions, by name.}
+\item{..., f}{Mended versions of your functions, by name.}
 }
 \details{
 Only the latest stopped run is held. Assign it to keep it, or use

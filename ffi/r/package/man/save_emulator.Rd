@@ -5,23 +5,25 @@
 \title{Share an Emulator with Other Languages}
 \description{
 \code{save_emulator} and \code{load_emulator} write and read the file that emuq
-uses in C, Fortran, MATLAB and Rust. It holds no names, so within R prefer
-\code{\link{saveRDS}}.
+uses in C, Fortran, MATLAB and Rust and the \command{emuq} command. It holds the
+names of the inputs and outputs, except for a shared factor or a field.
 
 \code{export_emulator} writes source code for a constant array, which firmware
-uses in place. In single precision it refits, checks the copy against the
+uses in place, from an exact fit to one output. In single precision it refits, checks the copy against the
 original, and refuses if they are not close.
 }
 \usage{
-save_emulator(em, file)
-load_emulator(file, inputs = NULL)
+save_emulator(em, file, names = TRUE)
+load_emulator(file, inputs = NULL, outputs = NULL)
 export_emulator(em, file, name = "emulator", language = "c", precision = 32,
                 mean_only = FALSE, tolerance = NULL)
 }
 \arguments{
 \item{em}{An emulator.}
 \item{file}{A path.}
-\item{inputs}{Names for the inputs, in order.}
+\item{names}{\code{FALSE} leaves the names out, as C's \code{emuq_gp_} functions
+need.}
+\item{inputs, outputs}{Names, in order, in place of the file's.}
 \item{name}{The array's name.}
 \item{language}{\code{"c"} or \code{"rust"}.}
 \item{precision}{32 or 64 bits.}

@@ -14,6 +14,7 @@ int32_t checked(emuq_handle *h, int32_t status);
 
 /* handles.c */
 SEXP new_handle(SEXP block_size, SEXP scratch_size, SEXP contents);
+SEXP copy_block(SEXP handle, SEXP offset, SEXP size);
 SEXP load_handle(SEXP bytes);
 SEXP shared_handle(SEXP bytes);
 emuq_handle *handle_of(SEXP handle);

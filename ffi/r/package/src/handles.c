@@ -38,6 +38,16 @@ SEXP new_handle(SEXP block_size, SEXP scratch_size, SEXP contents) {
     return handle;
 }
 
+/* `size` bytes of the handle's block, from `offset`. */
+SEXP copy_block(SEXP handle, SEXP offset, SEXP size) {
+    const emuq_handle *h = handle_of(handle);
+    double start = Rf_asReal(offset), length = Rf_asReal(size);
+    if (!(start >= 0 && length >= 0 && start + length <= (double)h->block_size))
+        fail("those bytes are outside the block");
+    value_kind kind = {"block", TABLE_BYTES, NULL};
+    return make_values(kind, (R_xlen_t)length, (const char *)h->block + (size_t)start);
+}
+
 SEXP load_handle(SEXP bytes) {
     if (TYPEOF(bytes) != RAWSXP) fail("the object has lost its `bytes`");
     emuq_handle query = {.origin = 1};

@@ -2,7 +2,7 @@ p <- prior(a = dist_uniform(0, 2), count = dist_discrete_uniform(1, 6))
 
 test_that("printing gives each object's main facts", {
   expect_output(print(p), "a     ~ uniform(lower = 0, upper = 2)", fixed = TRUE)
-  expect_output(print(toy_emulator()), "20 runs.*a = 0.5, b = 1.2")
+  expect_output(print(toy_emulator()), "^Emulator of 20 runs: [^\n]*$")
   fit <- toy_abc()
   expect_output(print(fit), paste("30 draws from", fit$simulations))
   fit <- walk_filter(c(1, NA, 2))
@@ -24,7 +24,16 @@ test_that("summaries hold the right numbers", {
 })
 
 test_that("each plot fills one page, takes a title, and restores par()", {
+  set.seed(1)
+  x <- toy_points(12)
+  y <- cbind(u = x$a, v = x$a * x$b, w = x$b)
+  em <- toy_emulator()
+  unit <- prior(a = dist_uniform(), b = dist_uniform())
   objects <- list(
+    emulate(x, y), emulate_shared(x, y), emulate_field(x, y), validate(em),
+    validate(em, x, x$a), uncertainty(em, unit, points = 32, realisations = 40),
+    sobol_indices(sum, p, 32), morris(sum, p), main_effects(sum, p, 16, 3),
+    principal_components(y),
     p, p$a, toy_emulator(), emulate(1:6, sin(1:6)), walk_filter(c(1, NA, 2)),
     abc_rejection(sum, p, 4, n = 20, seed = 1), toy_abc(n = 1)
   )

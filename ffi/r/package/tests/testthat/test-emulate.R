@@ -127,7 +127,7 @@ test_that("bad training data and options are refused by name", {
   x <- toy_points(6)
   expect_refusal(emulate(x, 1:5), "`y` has 5 values, but `x` has 6 rows")
   expect_refusal(emulate(x, letters[1:6]), "`y`")
-  expect_refusal(emulate(x, x), "`y`")
+  expect_refusal(emulate(x, cbind(x, z = "a")), "`y\\$z`")
   expect_refusal(emulate(x, c(1:5, Inf)), "`y` is infinite in row 6")
   expect_refusal(emulate(x / (1:6 != 4), 1:6), "`x` is infinite in row 4")
   expect_refusal(emulate(cbind(x, f = gl(2, 3)), 1:6), "`x\\$f`")

@@ -37,7 +37,10 @@ test_that("more emulators than stay loaded each give their own answer", {
 test_that("the shared file holds the emulator, and damage is refused", {
   file <- tempfile()
   save_emulator(em, file)
-  expect_identical(load_emulator(file, c("a", "b")), em)
+  expect_identical(load_emulator(file), em)
+  expect_identical(load_emulator(file, c("u", "v"))$inputs, c("u", "v"))
+  save_emulator(em, file, names = FALSE)
+  expect_identical(readBin(file, "raw", 1e6), em$bytes)
   expect_identical(predict(load_emulator(file), x), predict(em, x))
   expect_refusal(load_emulator(file, "a"), "`inputs`")
   writeBin(em$bytes[1:100], file)
