@@ -101,6 +101,8 @@ mod manual {
     mod many_outputs {}
     #[doc = include_str!("../docs/large-ensembles.md")]
     mod large_ensembles {}
+    #[doc = include_str!("../docs/physical-knowledge.md")]
+    mod physical_knowledge {}
     #[doc = include_str!("../docs/priors.md")]
     mod priors {}
     #[doc = include_str!("../docs/random-numbers.md")]

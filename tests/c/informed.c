@@ -39,7 +39,12 @@ TEST(an_informed_emulator_meets_its_rows_after_saving_and_loading) {
     reload();
     OK(emuq_informed_predict(&h, 1, N, TERMS, 0, COUNTS, WEIGHT, ORDER, X, X_UPPER, NULL, NULL,
                              mean, variance));
-    for (int i = 0; i < N - 1; i++) WITHIN(mean[i], Y[i], 1e-5);
+    /* Jitter is the only noise, so its standard deviation is how closely a row can hold. */
+    emuq_informed_info info;
+    OK(emuq_informed_describe(&h, &info));
+    const double blur = sqrt(info.jitter * info.variance);
+    CHECK(info.jitter == 1e-12 && blur < 1e-3);
+    for (int i = 0; i < N - 1; i++) WITHIN(mean[i], Y[i], 3 * blur);
     CHECK(mean[N - 1] > 5 && variance[N - 1] > 0);
     OK(emuq_emulator_mean(&h, 1, 1, 1, (double[]){0.6}, mean));
     WITHIN(mean[0], 0.36, 1e-3);

@@ -5,6 +5,7 @@ use crate::support::{Moments, assert_close};
 use emuq::Level;
 use emuq::gp::{Kernel, Options, Trend};
 use emuq::math::normal;
+use emuq::rng::Stream;
 
 #[test]
 fn one_bound_gives_the_moments_and_mass_of_a_truncated_normal() {
@@ -124,4 +125,36 @@ fn a_coefficient_can_be_bounded() {
         fitted.draws(&rows, 2000).iter().map(|draw| draw[0]).inspect(|&b| assert!(b > 0.0)),
     );
     assert!(draws.z_score(fitted.try_predict(&rows).unwrap()[0].0).abs() < 4.5);
+}
+
+#[test]
+fn true_knowledge_of_random_monotone_functions_is_never_refused_and_always_obeyed() {
+    let mut stream = Stream::new(9, 0);
+    for case in 0..48 {
+        let (steep, middle) = (1.0 + 30.0 * stream.uniform::<f64>(), stream.uniform::<f64>());
+        // A step, a flat that meets a ramp, and a function so smooth that rounding matters.
+        let f = |x: f64| match case % 3 {
+            0 => 1.0 + (steep * (x - middle)).tanh(),
+            1 => (x - 0.8 * middle).max(0.0),
+            _ => (middle * x).exp_m1(),
+        };
+        let sd = if case % 4 == 3 { 0.1 } else { 0.0 };
+        let (count, limits) = (4 + stream.below(20), 2 + stream.below(30) as u32);
+        let runs = (0..count).map(|_| {
+            let x: f64 = stream.uniform();
+            (value(&[x]), f(x) + sd * (stream.uniform::<f64>() - 0.5))
+        });
+        let rows: Vec<_> = grid(limits).flat_map(|x| [slope(x), value(&[x])]).collect();
+        let known =
+            rows.iter().fold(Known::runs(runs), |known, row| known.at_least(row.clone(), 0.0));
+        let fitted = known.fit(Trend::Constant, &Options::default());
+        let fitted = fitted.unwrap_or_else(|error| panic!("case {case}: {error}"));
+        let lowest = fitted.try_predict(&rows).unwrap().iter().fold(0.0, |low, at| at.0.min(low));
+        assert!(lowest > -1e-3, "case {case}: {lowest}");
+        assert!(fitted.draws(&rows, 3).concat().iter().all(|&draw| draw >= 0.0), "case {case}");
+        let runs = fitted.try_predict(&known.rows[..count]).unwrap();
+        let worst = runs.iter().zip(&known.low).fold(0.0, |top, (at, y)| (at.0 - y).abs().max(top));
+        // A few runs cannot tell a step from noise.
+        assert!(count < 12 || worst < 0.05 + sd, "case {case}: {worst}");
+    }
 }

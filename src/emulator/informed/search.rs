@@ -1,7 +1,7 @@
 //! Maximising the marginal likelihood, which can have several peaks.
 
 use super::prior::check_smoothness;
-use super::surface::Surface;
+use super::surface::{MISS_PENALTY, Surface};
 use super::{Functionals, Shape};
 use crate::gp::{ESTIMATE, Kernel};
 use crate::memory::layout;
@@ -15,11 +15,16 @@ const STARTS: [(f64, f64); 4] = [(0.5, 1e-6), (0.3, 0.05), (0.12, 1e-4), (0.04, 
 const SAME_PEAK: f64 = 0.5;
 /// The log likelihood by which another kernel must beat the one in hand.
 const KERNEL_MARGIN: f64 = 2.0;
+/// The log likelihood by which the equalities reject a nugget.
+const REJECTED: f64 = 2.0;
+/// A nugget below this share of the values' squared spread hides nothing.
+const SLIGHT_NUGGET: f64 = 1e-4;
 
 layout! {
     pub(super) struct Scratch(shape: Shape) {
         search: u64 = [Search::words(shape.dim.saturating_add(2))],
         best: f64 = [shape.dim.saturating_add(2)],
+        kept: f64 = [shape.dim.saturating_add(2)],
     }
 }
 
@@ -32,11 +37,45 @@ struct Contest<'a, 's> {
 }
 
 /// Leaves the estimates in `scratch.best` and the kernel in `surface`. Returns whether it converged.
+///
+/// Inequalities are likeliest for a smooth function, which can pay for calling a real step noise.
+/// So a nugget that the equalities alone reject gives way to theirs, if the rows can then all hold.
 pub(super) fn run(
     surface: &mut Surface<'_>,
     scratch: &mut Scratch<'_>,
     rows: &Functionals<'_>,
 ) -> bool {
+    let (first_kernel, bounds) = (surface.kernel, surface.bounds);
+    let found = compete(surface, scratch, rows);
+    if bounds == 0 || surface.options.nugget != ESTIMATE {
+        return found.converged;
+    }
+    surface.place(scratch.best);
+    let (kernel, nugget) = (surface.kernel, surface.parts().summary[0].nugget);
+    if nugget < SLIGHT_NUGGET * surface.spread * surface.spread {
+        return found.converged;
+    }
+    scratch.kept.copy_from_slice(scratch.best);
+    let mut again = |bounds: usize, nugget: f64| {
+        (surface.kernel, surface.bounds, surface.options.nugget) = (first_kernel, bounds, nugget);
+        let found = compete(surface, scratch, rows);
+        let sound = found.value < 0.5 * MISS_PENALTY && surface.build(scratch.best).is_ok();
+        sound.then(|| (found, surface.parts().summary[0].nugget))
+    };
+    if let Some((alone, theirs)) = again(0, ESTIMATE)
+        && theirs < nugget
+        && again(0, nugget).is_some_and(|(held, _)| held.value > alone.value + REJECTED)
+        && let Some((pinned, _)) = again(bounds, theirs)
+    {
+        return pinned.converged;
+    }
+    (surface.kernel, surface.bounds, surface.options.nugget) = (kernel, bounds, ESTIMATE);
+    scratch.best.copy_from_slice(scratch.kept);
+    found.converged
+}
+
+/// The best of searches from several starts, and with each kernel that is allowed.
+fn compete(surface: &mut Surface<'_>, scratch: &mut Scratch<'_>, rows: &Functionals<'_>) -> Found {
     let (options, dim) = (surface.options, surface.shape.dim);
     let search = Search::carve(scratch.search, dim + 2);
     let mut contest = Contest { surface, search, best: scratch.best, leader: None };
@@ -65,7 +104,7 @@ pub(super) fn run(
     if options.kernel == Kernel::Automatic && contest.surface.kernel == Kernel::Matern52 {
         contest.try_kernels(rows);
     }
-    contest.leader.is_some_and(|leader| leader.converged)
+    contest.leader.unwrap_or(Found { value: f64::INFINITY, converged: false })
 }
 
 impl Contest<'_, '_> {

@@ -19,7 +19,7 @@ use libm::{exp, sqrt};
 /// The share of the values' spread by which jitter may move the emulator off a row.
 const LARGEST_MISS: f64 = 1e-3;
 /// Added to the value of a fit that would be refused for such a miss, so that any other beats it.
-const MISS_PENALTY: f64 = 1e7;
+pub(super) const MISS_PENALTY: f64 = 1e7;
 
 layout! {
     pub(super) struct Scratch(shape: Shape) {
