@@ -65,8 +65,6 @@ pub trait Real: SimdFloatElement + Pod + Into<Fact> + Into<f64> + Send + Sync {
         let one_to_two = Self::with_bits(word >> (64 - Self::MANTISSA) | Self::ONE.bits());
         one_to_two - (Self::ONE - Self::EPSILON * Self::of(0.5))
     }
-    /// A value in `0..2^whole` as a fixed-point number with `52 - whole` bits of fraction.
-    fn fixed(self, whole: u32) -> u64;
 }
 
 impl Real for f64 {
@@ -105,12 +103,6 @@ impl Real for f64 {
     #[inline(always)]
     fn with_bits(bits: u64) -> Self {
         Self::from_bits(bits)
-    }
-    #[inline(always)]
-    fn fixed(self, whole: u32) -> u64 {
-        // Adding 2^whole leaves the rounded answer in the mantissa.
-        let offset = u64::from(1023 + whole) << 52;
-        (self + Self::from_bits(offset)).to_bits().wrapping_sub(offset)
     }
 }
 
@@ -165,13 +157,6 @@ impl Real for f32 {
     #[inline(always)]
     fn with_bits(bits: u64) -> Self {
         Self::from_bits(bits as u32)
-    }
-    #[inline(always)]
-    fn fixed(self, whole: u32) -> u64 {
-        // Two 32-bit conversions, because a Cortex-M has no 64-bit one.
-        let integer = self as u32;
-        let fraction = ((self - integer as f32) * 4_294_967_296.0) as u32;
-        (u64::from(integer) << 32 | u64::from(fraction)) << (32 - whole) >> 12
     }
 }
 

@@ -56,7 +56,7 @@ impl Marks<'_> {
 /// Weights as expected numbers of copies, in fixed point.
 #[derive(Clone, Copy)]
 struct Shares<'a, T> {
-    /// Ends at the last weight above zero, which takes any slot that rounding leaves over.
+    /// Ends at the last share above zero, which takes any slot that rounding leaves over.
     weights: &'a [T],
     scale: T,
     whole_bits: u32,
@@ -64,9 +64,10 @@ struct Shares<'a, T> {
 
 impl<'a, T: Real> Shares<'a, T> {
     fn new(weights: &'a [T], total: T) -> Self {
-        let (n, last) = (weights.len(), weights.iter().rposition(|&weight| weight > T::ZERO));
-        let weights = &weights[..=last.unwrap_or_default()];
-        Self { weights, scale: T::count(n) / total, whole_bits: n.ilog2() + 2 }
+        let n = weights.len();
+        let all = Self { weights, scale: T::count(n) / total, whole_bits: n.ilog2() + 2 };
+        let last = weights.iter().rposition(|&weight| all.fixed(weight * all.scale) > 0);
+        Self { weights: &weights[..=last.unwrap_or_default()], ..all }
     }
 
     #[inline(always)]

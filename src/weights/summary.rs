@@ -5,6 +5,7 @@ use crate::simd::{Lanes, Pack, Sweep, dispatch, sweep};
 use crate::{Level, Real};
 
 /// The weighted mean and variance of each row of `x`, which has one column for each weight.
+/// The largest weight is 1.
 pub(crate) fn moments<T: Real>(
     level: Level,
     (weights, total): (&[T], T),
@@ -12,9 +13,9 @@ pub(crate) fn moments<T: Real>(
     mean: &mut [T],
     variance: &mut [T],
 ) {
-    // Measuring from a live particle keeps the digits of a state that is far from zero.
-    let (dim, live) = (mean.len(), weights.iter().position(|&weight| weight > T::ZERO));
-    mean.copy_from_slice(&x[live.unwrap_or_default() * dim..][..dim]);
+    // Measuring from the heaviest particle keeps the digits of a state that is far from zero.
+    let (dim, heaviest) = (mean.len(), weights.iter().position(|&weight| weight >= T::ONE));
+    mean.copy_from_slice(&x[heaviest.unwrap_or_default() * dim..][..dim]);
     weighted_sums::<T, false>(level, weights, x, mean, variance);
     mean.iter_mut().zip(&*variance).for_each(|(mean, &shift)| *mean += shift / total);
     weighted_sums::<T, true>(level, weights, x, mean, variance);

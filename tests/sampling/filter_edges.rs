@@ -37,6 +37,16 @@ fn an_extreme_observation_has_its_true_likelihood() {
     });
 }
 
+#[test]
+fn a_remote_particle_of_tiny_weight_leaves_the_moments_alone() {
+    scripted(&[[1e17, 1.0, 2.0, 3.0], [-200.0, 0.0, 0.0, 0.0]], |filter, _| {
+        let (mut mean, mut variance) = ([0.0], [0.0]);
+        filter.moments(&mut Workspace::new(&mut []), None, &mut mean, &mut variance).unwrap();
+        assert_close(mean[0], 2.0, 1e-14);
+        assert_close(variance[0], 2.0 / 3.0, 1e-14);
+    });
+}
+
 /// Each state is a fresh standard normal, seen with uniform noise.
 fn boxed(observations: &[f64], seed: u64) -> Report {
     let options = Options { times: observations.len() as u64, seed, ..Options::default() };

@@ -101,3 +101,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_slot_left_by_rounding_never_goes_to_a_negligible_weight() {
+    for live in 1..50 {
+        let weights = [vec![0.1_f32; live], vec![1e-30]].concat();
+        let mut ancestors = vec![0; live + 1];
+        systematic(&weights, 1.0_f32.next_down(), &mut ancestors).unwrap();
+        assert_eq!(ancestors[live] as usize, live - 1);
+    }
+}
