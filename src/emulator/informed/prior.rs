@@ -77,7 +77,8 @@ impl Prior<'_> {
         let gap = |input: usize| (a.x[input] - b.x[input]) * self.scale[input];
         let order = |input: usize| (a.order(input) + b.order(input)) as usize;
         let (mut square, mut degree, mut series) = (0.0, 0, Series::default());
-        let mut factor = if b.degree() % 2 == 0 { 1.0 } else { -1.0 } * a.weight * b.weight;
+        let mut factor =
+            if b.degree().is_multiple_of(2) { 1.0 } else { -1.0 } * a.weight * b.weight;
         series[0] = 1.0;
         for (input, scale) in self.scale.iter().enumerate() {
             square += gap(input) * gap(input);
