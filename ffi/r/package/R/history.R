@@ -2,7 +2,7 @@
 
 # Outputs that have no emulators of their own each stand for the `whole`.
 split_outputs <- function(em) {
-  if (length(em$outputs) == 1) {
+  if (length(.subset2(em, "outputs")) == 1L) {
     return(list(em))
   }
   each <- rep(list(em), length(em$outputs))
@@ -70,7 +70,12 @@ call_with_targets <- function(.name, em, newdata, observed, sd, discrepancy,
 
 # Only exact Gaussian processes can be targets, which is the quick way to score.
 are_exact <- function(em) {
-  all(vapply(em, .subset2, "", "kind") == "gp")
+  for (one in em) {
+    if (.subset2(one, "kind") != "gp") {
+      return(FALSE)
+    }
+  }
+  TRUE
 }
 
 # The mean and variance at each point that is `known`, with a column each.

@@ -2,9 +2,10 @@
 
 # Makes a data frame without data.frame()'s checks and copies.
 frame <- function(columns) {
+  rows <- c(dim(columns[[1L]]), length(columns[[1L]]))[1L]
   attributes(columns) <- list(
     names = names(columns), class = "data.frame",
-    row.names = c(NA_integer_, -NROW(columns[[1L]]))
+    row.names = c(NA_integer_, -rows)
   )
   columns
 }

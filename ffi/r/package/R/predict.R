@@ -43,19 +43,12 @@ is_outside <- function(em, handle, newdata) {
   unname(colSums(x < em$lower | x > em$upper) > 0)
 }
 
-# One exact Gaussian process has calls whose results need no reshaping.
-exact_moments <- function(handle, points, sd) {
-  if (!sd) {
-    return(list(mean = pointwise("gp_mean", handle, points)))
-  }
-  found <- pointwise("gp_predict", handle, points)
-  list(mean = found$mean, sd = sqrt(found$variance))
-}
-
 predict_points <- function(em, handle, newdata, sd, noise, probs) {
   points <- emulator_points(em, newdata)
-  result <- if (.subset2(em, "kind") == "gp" && !noise) {
-    exact_moments(handle, points, sd)
+  # One exact Gaussian process has a call whose results need no reshaping.
+  result <- if (sd && !noise && .subset2(em, "kind") == "gp") {
+    found <- pointwise("gp_predict", handle, points)
+    list(mean = found$mean, sd = sqrt(found$variance))
   } else {
     moments(em, handle, points, sd, noise)
   }

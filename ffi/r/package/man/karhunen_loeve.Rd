@@ -27,7 +27,7 @@ or \code{"exponential"}.}
 \item{covariance}{A matrix, in place of the four arguments above.}
 \item{mean}{The mean field; 0 by default.}
 \item{weights}{How much each value counts, such as its cell's area.}
-\item{share}{Keep the fewest modes that hold this share of the variance; 0.999
+\item{share}{Keep the fewest modes that hold this share of the variance; 0.9999
 by default.}
 \item{modes}{Keep this many instead.}
 \item{fields, coefficients}{A row for each field.}
