@@ -217,6 +217,14 @@ impl Output<f64> {
         self.knees = [self.warp.low, self.warp.high].map(libm::log1p);
     }
 
+    /// Lets the way back stay exponential out to `reach` times the range's far end, from the pole.
+    pub fn set_reach(&mut self, reach: f64) {
+        if self.warp.bends() {
+            self.warp.high = reach * (1.0 + (self.warp.rate * self.half).abs()) - 1.0;
+            self.knees[1] = libm::log1p(self.warp.high);
+        }
+    }
+
     /// The output's coefficients on the orthonormal Hermite polynomials of its latent score. Two
     /// outputs whose scores have correlation ρ have covariance `Σ aₖbₖρᵏ`.
     pub fn expansion(&self, mean: f64, variance: f64) -> [f64; ORDERS] {

@@ -74,7 +74,7 @@ impl<'m> Gp<'m, f64> {
             (*lower, *upper) = (lower.min(x), upper.max(x));
         }
         let mut output = Output::read(parts.output);
-        if !output.warp.covers(y - output.centre) {
+        if output.warp.nears_pole(y - output.centre) {
             // Past the pole the transform is so steep that this run would swamp the rest.
             output.set_bend(output.bend, extremes(&parts.y[..=run]));
             output.write(parts.output);

@@ -65,9 +65,9 @@ impl Warp<f64> {
         Self { rate: k / half, gain: 2.0 * half / bend, low, high }
     }
 
-    /// Whether `x` is where the logarithm holds.
-    pub fn covers(self, x: f64) -> bool {
-        (self.low..=self.high).contains(&(self.rate * x))
+    /// Whether `x` is past where the logarithm holds, on the steep side.
+    pub fn nears_pole(self, x: f64) -> bool {
+        self.rate * x < self.low
     }
 
     /// For `x` in the range, which warps to `warped`: the derivatives in the bend of that value,

@@ -1,6 +1,6 @@
 //! What the default fit chooses, on data whose right answer is known.
 
-use crate::fixture::{Data, Emulator, uniforms, wave, with_scratch};
+use crate::fixture::{Data, Emulator, normals, uniforms, wave, with_scratch};
 use emuq::Level;
 use emuq::gp::{ACTIVE, ESTIMATE, Gp, Kernel, Options, Shape, Transforms, Trend};
 
@@ -90,6 +90,17 @@ fn noise_is_measured_and_smoothed_away() {
         let (error, coverage) = held_out(&emulator, wave);
         assert!(error < 0.5 * sd && coverage > 0.8, "{error} {coverage}");
     }
+}
+
+#[test]
+fn pure_noise_is_not_mistaken_for_a_function() {
+    let squares = (1..=8).map(|seed| {
+        let data = Data { dim: 4, x: uniforms(seed, 4 * 60), y: normals(seed, 60) };
+        held_out(&data.fit_default(Level::best()), |_| 0.0).0.powi(2)
+    });
+    // Passing through the runs would put most of the noise's variance, 1, into the mean.
+    let square = squares.sum::<f64>() / 8.0;
+    assert!(square < 0.2, "{square}");
 }
 
 #[test]

@@ -9,8 +9,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 6] = [
+const FIXTURES: [(&str, usize, bool); 7] = [
     ("emulator_f64", 2, false),
+    ("emulator_default_f64", 2, false),
     ("abc_probabilistic_f64", 2, true),
     ("abc_closest_f32", 2, true),
     ("filter_residual_2_f64", 8, false),

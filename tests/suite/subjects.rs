@@ -12,7 +12,8 @@ use std::any::type_name;
 use std::marker::PhantomData;
 
 pub fn all() -> Vec<Box<dyn Subject>> {
-    let mut subjects: Vec<Box<dyn Subject>> = vec![Box::new(Emulator)];
+    let mut subjects: Vec<Box<dyn Subject>> =
+        vec![Box::new(Emulator::PLAIN), Box::new(Emulator::DEFAULT)];
     for rule in [Rule::Tolerance, Rule::Closest, Rule::Probabilistic, Rule::User] {
         subjects.push(Box::new(Abc::<f64>(rule, PhantomData)));
     }
@@ -170,50 +171,65 @@ impl<T: Real> Subject for Bootstrap<T> {
 }
 
 /// It has no requests; each turn adds a run.
-struct Emulator;
+struct Emulator {
+    name: &'static str,
+    shape: gp::Shape,
+    output: fn(f64) -> f64,
+}
 
 impl Emulator {
-    const SHAPE: gp::Shape = gp::Shape::new(2, 12, Trend::Linear);
+    const PLAIN: Self =
+        Self { name: "emulator_f64", shape: gp::Shape::new(2, 12, Trend::Linear), output: |y| y };
+    const DEFAULT: Self = Self {
+        name: "emulator_default_f64",
+        shape: gp::Shape::new(2, 30, Trend::Automatic),
+        // The ripple acts as noise, which keeps the fit well conditioned.
+        output: |y| (2.0 * y + 0.03 * (1e3 * y).sin()).exp(),
+    };
 
-    fn run(index: usize) -> ([f64; 2], f64) {
+    fn run(&self, index: usize) -> ([f64; 2], f64) {
         let x = [0.754_877_666, 0.569_840_291].map(|step| (step * index as f64).fract());
-        (x, (5.0 * x[0]).sin() + x[1] * x[1])
+        (x, (self.output)((5.0 * x[0]).sin() + x[1] * x[1]))
     }
 
-    fn fit(block: &mut [u64], work: &mut Workspace<'_>, spoiler: f64) -> Result<()> {
-        let (x, mut y): (Vec<_>, Vec<_>) = (0..7).map(Self::run).unzip();
+    fn fit(&self, block: &mut [u64], work: &mut Workspace<'_>, spoiler: f64) -> Result<()> {
+        let (x, mut y): (Vec<_>, Vec<_>) =
+            (0..self.shape.capacity - 5).map(|index| self.run(index)).unzip();
         y[6] += spoiler;
-        Gp::fit(block, work, Self::SHAPE, &gp::Options::default(), x.as_flattened(), &y).map(drop)
+        Gp::fit(block, work, self.shape, &gp::Options::default(), x.as_flattened(), &y).map(drop)
     }
 }
 
 impl Subject for Emulator {
     fn name(&self) -> String {
-        "emulator_f64".into()
+        self.name.into()
     }
     fn words(&self) -> (usize, usize) {
-        (Self::SHAPE.block_words::<f64>(), Self::SHAPE.fit_words())
+        (self.shape.block_words::<f64>(), self.shape.fit_words())
     }
     fn format(&self) -> Format {
         Format::of::<Gp>()
     }
     fn start(&self, block: &mut [u64], work: &mut Workspace<'_>) -> Result<()> {
-        Self::fit(block, work, 0.0)
+        self.fit(block, work, 0.0)
     }
     fn turn(&self, block: &mut [u64], work: &mut Workspace<'_>, _: Plan<'_>) -> Result<bool> {
         let runs = Gp::<f64>::view(block)?.runs();
-        let (x, y) = Self::run(runs);
-        Ok(runs < Self::SHAPE.capacity && Gp::add_run(block, work, &x, y).map(|_| true)?)
+        let (x, y) = self.run(runs);
+        Ok(runs < self.shape.capacity && Gp::add_run(block, work, &x, y).map(|_| true)?)
     }
     fn read(&self, block: &mut [u64], work: &mut Workspace<'_>) -> Result<Vec<f64>> {
-        let (gp, x) = (Gp::<f64>::view(block)?, [20, 21, 22].map(|index| Self::run(index).0));
+        let (gp, x) = (
+            Gp::<f64>::view(block)?,
+            [8, 9, 10].map(|past| self.run(self.shape.capacity + past).0),
+        );
         let (mut mean, mut variance) = ([0.0; 3], [0.0; 3]);
         gp.predict(work, x.as_flattened(), &mut mean, &mut variance)?;
         Ok([&mean, &variance, gp.lengthscale(), gp.training()?.1].concat())
     }
     fn misuse(&self, block: &mut [u64], work: &mut Workspace<'_>, _: Ticket) -> Vec<Result<()>> {
         vec![
-            Self::fit(block, work, f64::NAN),
+            self.fit(block, work, f64::NAN),
             Gp::add_run(block, work, &[0.5, f64::NAN], 0.0).map(drop),
             Gp::add_run(block, work, &[0.5], 0.0).map(drop),
             Gp::<f32>::view(block).map(drop),

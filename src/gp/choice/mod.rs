@@ -26,6 +26,9 @@ const STEPS: (usize, usize) = (50, 10);
 /// A gain in log likelihood below this, for each run, is not worth another step.
 const TOLERANCE: f64 = 0.003;
 
+/// The head start of a fit that calls its errors noise, over one that passes through them.
+const NOISE_ALLOWANCE: f64 = 2.0;
+
 /// A point that is kept for later searches to start from.
 #[derive(Clone, Copy)]
 enum Slot {
@@ -73,6 +76,7 @@ pub(super) fn run(
     let mut contest = Contest { fitter, kept, leader, places };
     contest.keep(Slot::Leader);
 
+    contest.try_mostly_noise();
     let radial = contest.try_transforms(if free_kernel { Kernel::Cauchy } else { kernel });
     if places.0 > 1 {
         contest.try_structures(radial, free_kernel);
@@ -80,6 +84,7 @@ pub(super) fn run(
     if free_kernel {
         contest.try_kernels(radial);
     }
+    contest.try_errors_as_noise();
     contest.try_straightening();
     contest.recall(Slot::Leader);
     contest.fitter.finish(contest.leader, runs, free_kernel)
@@ -141,7 +146,9 @@ impl Fitter<'_, '_> {
         parts.summary[0].kernel = winner.form.kernel as u64;
         parts.summary[0].converged = winner.found.converged.into();
         let (widening, chose_kernel) = (winner.inflation() - 1.0, f64::from(free_kernel));
-        Output { widening, chose_kernel, ..Output::read(parts.output) }.write(parts.output);
+        let mut output = Output { widening, chose_kernel, ..Output::read(parts.output) };
+        output.set_reach(winner.reach());
+        output.write(parts.output);
         winner.estimates
     }
 }
@@ -178,6 +185,25 @@ impl Contest<'_, '_> {
     fn enter_afresh(&mut self, form: Form) -> Entry {
         starts::loosen_nugget(self.places, self.fitter.search.x);
         self.enter(form, 0.0)
+    }
+
+    /// Length scales too short for the runs to resolve mimic noise, so a poor fit is offered noise.
+    fn try_mostly_noise(&mut self) {
+        if self.leader.log_error > libm::log(0.2) {
+            starts::mostly_noise(self.places, self.fitter.search.x);
+            self.enter(self.leader.form, NOISE_ALLOWANCE);
+            self.recall(Slot::Leader);
+        }
+    }
+
+    /// A nugget that has sunk to its floor has no slope to climb back by. So the leader starts
+    /// again with a nugget as large as its leave-one-out errors.
+    fn try_errors_as_noise(&mut self) {
+        self.recall(Slot::Leader);
+        let spread = self.fitter.posterior.surface.square / self.leader.estimates.variance;
+        self.fitter.search.x[self.places.nugget()] =
+            2.0 * self.leader.log_error + libm::log(spread);
+        self.enter(self.leader.form, NOISE_ALLOWANCE);
     }
 
     /// Warps the inputs and bends the output, and returns the form for richer ones to build on.

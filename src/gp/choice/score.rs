@@ -1,5 +1,5 @@
-//! How forms are compared, and how far the winner's intervals are widened. The constants were set
-//! on the simulators of `benches/accuracy` that are marked for tuning.
+//! How forms are compared, and how far the winner's intervals are widened. `docs/accuracy.md`
+//! says how the constants were set.
 
 use super::posterior::Form;
 use crate::gp::Gp;
@@ -12,7 +12,10 @@ use libm::{exp, log, sqrt};
 /// outputs near a transform's pole and neglecting the rest.
 const LEFT_OUT_WEIGHT: f64 = 0.75;
 /// The price of a fitted variable, in log likelihood.
-const PRICE: f64 = 1.5;
+const PRICE: f64 = 2.5;
+/// The further price of leaving the plain form, and of a ridge. With few runs, the best of many
+/// forms would otherwise win by luck.
+const TOLLS: (f64, f64) = (6.0, 3.0);
 
 /// A form at its best point.
 #[derive(Clone, Copy)]
@@ -54,7 +57,8 @@ impl Entry {
         });
         let (log_error, load) = (0.5 * log(square + 1e-30), fitted / runs);
         let fit = (1.0 - LEFT_OUT_WEIGHT) * found.value + LEFT_OUT_WEIGHT * runs * log_error;
-        let score = fit + PRICE * fitted / (1.0 - 0.5 * load).max(0.1);
+        let toll = TOLLS.0 * f64::from(form.warps) + TOLLS.1 * f64::from(form.ridge);
+        let score = fit + toll + PRICE * fitted / (1.0 - 0.5 * load).max(0.1);
         let (score, misfit) = if judged.is_ok() && score.is_finite() {
             (score, misfit)
         } else {
@@ -63,10 +67,16 @@ impl Entry {
         Self { form, found, estimates, runs, log_error, score, load, misfit }
     }
 
+    /// How many times the highest run's distance from the pole an output may grow exponentially.
+    /// Only a close fit is trusted far past its runs.
+    pub fn reach(&self) -> f64 {
+        (0.03 * exp(-self.log_error)).clamp(1.0, 100.0)
+    }
+
     /// The factor on the posterior variance. Leave-one-out errors set its level, and they flatter
     /// a fit the more, the more variables were fitted to them and the fewer the runs.
     pub fn inflation(&self) -> f64 {
-        let optimism = 3.0 * self.load.min(0.5) + 5.5 / sqrt(self.runs.max(16.0)) - 0.15;
-        (self.misfit * exp(2.0 * optimism)).max(1.0)
+        let optimism = 4.5 * self.load.min(0.4) + 5.5 / sqrt(self.runs.max(16.0)) - 0.54;
+        exp(0.9 * log(self.misfit) + 2.0 * optimism).max(1.0)
     }
 }

@@ -18,6 +18,12 @@ pub fn loosen_nugget(places: Places, point: &mut [f64]) {
     point[places.nugget()] = point[places.nugget()].clamp(NUGGETS.0, NUGGETS.1);
 }
 
+/// A gentle function under as much noise.
+pub fn mostly_noise(places: Places, point: &mut [f64]) {
+    point[..places.0].iter_mut().for_each(|roughness| *roughness = roughness.clamp(WEAK, 0.0));
+    point[places.nugget()] = 0.0;
+}
+
 /// Gives inputs that were switched off another chance.
 pub fn wake_inputs(places: Places, point: &mut [f64]) {
     point[..places.0].iter_mut().for_each(|roughness| *roughness = roughness.max(LEAST_ROUGHNESS));
@@ -86,7 +92,7 @@ pub fn lay_ridge(
     let roughness: f64 =
         direction.iter().zip(&*point).map(|(entry, &log)| exp(log) * entry * entry).sum();
     for input in 0..dim {
-        point[places.ridge(input)] = direction[input] * (1.5 * sqrt(roughness)).max(0.3);
+        point[places.ridge(input)] = direction[input] * (1.5 * sqrt(roughness)).clamp(0.3, 10.0);
         point[input] -= 1.0;
     }
     point[places.share(dim)] = -1.0;
