@@ -2,7 +2,7 @@
 
 PEERS_PYTHON ?= build/peers/bin/python
 
-.PHONY: compare bench bench-large overhead overhead-c
+.PHONY: accuracy compare bench bench-large overhead overhead-c
 
 build/peers/bin/python: benches/peers/requirements.txt
 	python3.11 -m venv build/peers
@@ -14,6 +14,12 @@ build/peers/bin/python: benches/peers/requirements.txt
 compare:
 	@$(MAKE) --no-print-directory lib $(PEERS_PYTHON) >&2
 	@$(PEERS_PYTHON) benches/peers/run.py $(JOBS)
+
+# HALVES may be "tuning" or "reported"; the default is both.
+accuracy:
+	@$(MAKE) --no-print-directory lib $(PEERS_PYTHON) >&2
+	@OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=benches/peers \
+	  $(PEERS_PYTHON) benches/accuracy/accuracy.py $(HALVES)
 
 bench:
 	$(CARGO) bench --locked --package emuq --bench sampling --bench emulation
