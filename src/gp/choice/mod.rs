@@ -213,8 +213,18 @@ impl Contest<'_, '_> {
         starts::wake_inputs(self.places, self.fitter.search.x);
         starts::change_kernel(self.places, (plain.form.kernel, kernel), self.fitter.search.x);
         self.keep(Slot::Plain);
-        let bent = self.enter_afresh(form);
+        let mut bent = self.enter_afresh(form);
         self.keep(Slot::Radial);
+        // A poor plain fit may have taken an input's whole effect for noise, and so misled this one.
+        if bent.log_error > libm::log(0.05) {
+            starts::even_handed(self.places, self.fitter.search.x);
+            let fresh = self.enter_afresh(form);
+            if fresh.score < bent.score {
+                bent = fresh;
+                self.keep(Slot::Radial);
+            }
+            self.recall(Slot::Radial);
+        }
         // A strong bend can raise the likelihood and yet predict worse in the user's units.
         if self.fitter.search.x[self.places.bend()].abs() > 1.0
             && bent.log_error > plain.log_error - 0.3

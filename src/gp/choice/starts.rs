@@ -24,6 +24,12 @@ pub fn mostly_noise(places: Places, point: &mut [f64]) {
     point[places.nugget()] = 0.0;
 }
 
+/// Keeps only the output's bend, and makes every input equally and moderately rough.
+pub fn even_handed(places: Places, point: &mut [f64]) {
+    point[..places.0].fill(3.0 - libm::log(places.0 as f64));
+    point[places.warp(0)..].fill(0.0);
+}
+
 /// Gives inputs that were switched off another chance.
 pub fn wake_inputs(places: Places, point: &mut [f64]) {
     point[..places.0].iter_mut().for_each(|roughness| *roughness = roughness.max(LEAST_ROUGHNESS));
