@@ -208,6 +208,7 @@ macro_rules! coded {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// The variant with this code.
+            #[cfg_attr(target_pointer_width = "64", inline(always))]
             pub fn from_code(code: i64) -> $crate::Result<Self> {
                 match code {
                     $($code => Ok(Self::$variant),)*

@@ -50,6 +50,8 @@ impl Call {
     }
 
     /// Checks some memory against all that has been borrowed so far.
+    // Returning a region through memory costs a lone prediction a fifth of its time.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     fn check(
         &self,
         name: &'static str,
