@@ -16,6 +16,14 @@ static void resize_block(command c) {
     session_resize(session_find(c.in[0]), read_integer("size", c.in[1]));
 }
 
+static void raw_block(command c) {
+    const buffer *block = cached_block(c.in[0]);
+    emuq_handle h = handle_on(block);
+    emuq_info info;
+    check(&h, emuq_describe(&h, &info));
+    c.out[0] = write_values(TABLE_BYTES, (size_t)info.block_size, 1, block->start);
+}
+
 static void close_block(command c) { session_close(c.in[0]); }
 
 static void is_pending(command c) {
@@ -35,6 +43,7 @@ static const struct {
     {".pending", 1, is_pending},   {".watch", 2, watch_filter},
     {".history", 1, read_history}, {".constants", 0, list_constants},
     {".resize", 2, resize_block},  {".version", 0, library_version},
+    {".raw", 1, raw_block},
 };
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {

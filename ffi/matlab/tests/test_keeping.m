@@ -43,7 +43,7 @@ end
 
 function an_emulator_holds_exactly_the_shared_file()
     em = small_emulator();
-    emuq.save_emulator(em, 'model.emuq');
+    emuq.save_emulator(em, 'model.emuq', 'names', false);
     same(uint8(fileread('model.emuq'))', em.bytes);
     same(emuq.load_emulator('model.emuq', 'inputs', {'a', 'b'}), em);
     unnamed = emuq.load_emulator('model.emuq');

@@ -31,7 +31,7 @@ function bad_training_data_and_options_name_the_argument()
     refuses('type', 'x', @() emuq.emulate({1, 2}, 1:2));
     refuses('type', 'y', @() emuq.emulate(x, y * 1i));
     refuses('shape', 'y', @() emuq.emulate(x, y(2:end)));
-    refuses('shape', 'y', @() emuq.emulate(x, [y, y]));
+    refuses('shape', 'y', @() emuq.emulate_stochastic(x, [y, y]));
     refuses('value', 'row 2 of x', @() emuq.emulate([0; Inf; 1], 1:3));
     refuses('value', 'row 3 of y', @() emuq.emulate(1:3, [0 1 -Inf]));
     refuses('shape', 'x', @() emuq.emulate(struct('a', 1:3, 'b', 1:4), 1:3));

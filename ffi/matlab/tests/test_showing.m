@@ -33,7 +33,8 @@ function objects_say_what_they_hold()
     given_text(@() disp(p), 'depth ~ normal(mean = 1, sd = 2)');
     given_text(@() display(p.distributions.depth), 'normal(mean = 1, sd = 2)');
     given_text(@() summary(p), 'median', '4.9199');
-    given_text(@() summary(small_emulator()), '16 runs in a, b', 'matern52', 'lengthscale');
+    given_text(@() summary(small_emulator()), '16 runs in a, b', 'lengthscale', ...
+               small_emulator().summary);
     given_text(@() summary(small_abc()), '30 draws of a, b', 'tolerance 0.5');
     given_text(@() summary(small_filter()), '6 of 6 times, 200 particles');
     given_text(@() summary(warned('budget', @() small_abc('tolerance', 0, 'budget', 9))), ...
@@ -85,6 +86,56 @@ function the_plot_of_an_emulator_shows_its_leave_one_out_errors()
     panels = given_picture(em, 'emulator');
     check = emuq.leave_one_out(em);
     assert(given_curve(panels(1), check.mean) && given_curve(panels(2), check.residual));
+end
+
+function a_validation_shows_its_verdict_and_errors()
+    guard = given_figure();
+    [~, x, y] = small_emulator();
+    fresh = rand(30, 2);
+    v = emuq.validate(emuq.emulate(x, y), fresh, sin(4 * fresh(:, 1)) + fresh(:, 2));
+    given_text(@() summary(v), 'on new runs', v.sentence{1}, 'coverage');
+    panels = given_picture(v, 'validation');
+    assert(given_curve(panels(3), sort(v.runs.score)));
+    assert(given_curve(panels(4), v.pivoted.error(1:v.report.pivots)));
+end
+
+function studies_show_their_results_for_the_chosen_output()
+    guard = given_figure();
+    p = emuq.prior('flow_rate', emuq.dist_uniform(), 'b', emuq.dist_normal());
+    study = @(method) method(@(x) [x(:, 1) .* x(:, 2), exp(3 * x(:, 1)) + x(:, 2)], p, 64, ...
+                             'outputs', {'u', 'v'}, 'vectorised', true);
+    s = study(@emuq.sobol_indices);
+    given_text(@() summary(s), 'for v, flow_rate is most worth learning', 'u: b', 'total_high');
+    assert(given_curve(given_picture(s, 'sobol'), s.total(:, 1)));
+    assert(given_curve(plot(s, 'output', 'v'), s.first(:, 2)));
+    refuses('value', 'output', @() plot(s, 'output', 3));
+    s = study(@emuq.morris);
+    given_text(@() summary(s), 'Morris', 'mu_star');
+    assert(given_curve(given_picture(s, 'morris'), s.sigma(:, 1)));
+    s = study(@emuq.main_effects);
+    given_text(@() summary(s), 'Main effects', 'highest');
+    assert(given_curve(given_picture(s, 'effects'), s.effect(:, 2, 1)));
+end
+
+function an_uncertainty_analysis_shows_its_distribution_function()
+    guard = given_figure();
+    u = emuq.uncertainty(emuq.emulate([0 0.3 0.7 1], [0 1 0.5 2]), ...
+                         emuq.prior('a', emuq.dist_uniform()), 'points', 64);
+    given_text(@() summary(u), 'y: mean', '95%', 'emulator_sd');
+    assert(given_curve(given_picture(u, 'uncertainty'), u.cdf.value));
+end
+
+function an_expansion_shows_its_modes()
+    guard = given_figure();
+    e = emuq.karhunen_loeve(0:0.02:1, 0.3, 'modes', 6);
+    given_text(@() summary(e), '51 values: 6 modes', 'cumulative');
+    assert(given_curve(given_picture(e, 'expansion'), e.basis(2, :)));
+    em = emuq.emulate_field(1:8, sin((1:8)' * (1:3) / 5), 'modes', 2);
+    assert(given_curve(plot(em), em.expansion.basis(1, :)));
+end
+
+function a_statement_says_what_it_holds()
+    given_text(@() summary(emuq.bounded(emuq.slope_at(1), 2)), 'slope', 'lower 2');
 end
 
 function the_histograms_of_abc_have_unit_area()

@@ -16,6 +16,7 @@ function varargout = emuq_gateway(varargin)
     %     ID = emuq_gateway('.open', SIZE)                 a block to change; or a copy of a raw one
     %     emuq_gateway('.resize', ID, SIZE)                empties it
     %     emuq_gateway('.close', ID)
+    %     RAW = emuq_gateway('.raw', BYTES)                the raw block of saved bytes
     %     [X, TASK, TIME, SAME] = emuq_gateway('.ask', ID, MOST)   MOST runs a request, from now on
     %     [...] = emuq_gateway('.tell', ID, Y)             answers one, and asks for the next
     %     [...] = emuq_gateway('.missing', ID)             the same, for a missing observation

@@ -3,7 +3,8 @@ function found = reference(name, varargin)
     content = fileread(fullfile(getenv('EMUQ_REFERENCE'), [name '.csv']));
     cells = regexp(regexp(content, '[^\r\n]+', 'match'), ',', 'split');
     cells = vertcat(cells{:});
-    headings = regexprep(cells(1, :), {'\.', '^case$'}, {'_', 'name'});
+    headings = regexprep(cells(1, :), {'\.', '^case$', '^function$'}, ...
+                         {'_', 'name', 'simulator'});
     cells = cells(2:end, :);
     for k = 1:2:numel(varargin)
         cells = cells(strcmp(cells(:, strcmp(headings, varargin{k})), varargin{k + 1}), :);

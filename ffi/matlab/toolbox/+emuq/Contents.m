@@ -15,10 +15,13 @@
 %   to_real, from_real          - Maps between the support and the real line.
 %   latin_hypercube             - A maximin Latin hypercube.
 %   sobol_points                - Scrambled Sobol' points.
+%   extend_design               - New points that fill the gaps in a design.
+%   next_runs                   - The runs that would most improve an emulator.
 %
 % Emulators
-%   emulate                     - Fit a Gaussian process.
-%   predict                     - Its mean and standard deviation.
+%   emulate                     - Fit a Gaussian process to each output.
+%   predict                     - Its mean, standard deviation and quantiles.
+%   validate                    - Judge its errors against its own uncertainty.
 %   predict_joint               - Its mean and joint covariance.
 %   predict_gradient            - Slopes of its mean and variance.
 %   leave_one_out               - Each run, predicted from the others.
@@ -28,6 +31,32 @@
 %   save_emulator               - Write the file that every emuq language reads.
 %   load_emulator               - Read such a file.
 %   export_emulator             - Write it as C or Rust source, for firmware.
+%
+% Many outputs and fields
+%   emulate_shared              - Outputs that share one correlation.
+%   emulate_field               - A field, through its principal components.
+%   emulator_parts              - The emulators that another is made of.
+%   karhunen_loeve              - Expand a random field.
+%   principal_components        - Expand a sample of fields.
+%   to_fields, to_coefficients  - Maps between fields and their coefficients.
+%
+% Switches, steps and noise
+%   emulate_regimes             - A classifier, with an emulator for each regime.
+%   classify                    - A classifier alone.
+%   regime_probabilities        - The probability of each regime or class.
+%   emulate_stochastic          - A simulator whose noise changes with its inputs.
+%   noise_sd                    - That noise.
+%
+% Physical knowledge
+%   emulate_informed            - Fit to runs, statements, and your own mean or basis.
+%   value_at, slope_at, integral_over, sum_of - Linear quantities of a simulator.
+%   known, bounded              - Statements about them.
+%
+% Uncertainty and sensitivity
+%   uncertainty                 - An output's distribution under the priors.
+%   sobol_indices               - Each input's share of its variance.
+%   main_effects                - How its mean changes with each input.
+%   morris                      - Screen many inputs with few runs.
 %
 % History matching
 %   implausibility              - Distance from the observations, in standard deviations.

@@ -4,14 +4,14 @@ function em = add_runs(em, x, y)
     %   less than a new fit. X and Y are as for emuq.emulate.
     %
     %   See also emuq.emulate.
-    em = emuq.internal.unpack('em', em, 'emulator');
-    [x, y, dropped] = emuq.internal.runs(x, y, em.inputs);
-    capacity = em.runs + numel(y);
+    em = emuq.internal.of_form(em, 'gp');
+    runs = emuq.internal.runs(x, y, em.inputs, em.outputs, false);
+    capacity = em.runs + numel(runs.y);
     block_size = emuq_gateway('gp_resize_size', em.bytes, capacity);
     [id, guard] = emuq.internal.block(emuq_gateway('gp_resize', em.bytes, capacity, block_size));
-    for k = 1:numel(y)
-        emuq_gateway('gp_add_run', id, x(k, :), y(k));
+    for k = 1:numel(runs.y)
+        emuq_gateway('gp_add_run', id, runs.x(k, :), runs.y(k));
     end
-    dropped = [em.dropped, em.runs + numel(em.dropped) + dropped];
-    em = emuq.internal.emulator(emuq.internal.saved(id), em.inputs, dropped);
+    runs.dropped = [em.dropped, em.runs + numel(em.dropped) + runs.dropped];
+    em = emuq.internal.emulator(emuq.internal.saved(id), runs);
 end

@@ -5,12 +5,14 @@ function [values, detail] = draws(object, varargin)
     %   [X, NAMES] = draws(D, N) makes N (1) draws from a distribution or a prior.
     %
     %   [Y, JITTER] = draws(EM, NEWDATA, N) makes N (1) joint draws of an emulator's function, with
-    %   a column for each point. JITTER is the variance that was added at each point to make the
-    %   covariance invertible.
+    %   a column for each point. Several outputs make it draw-by-point-by-output. For the form
+    %   'gp', JITTER is the variance that was added at each point to make the covariance invertible.
     %
-    %   The last two take 'seed', which by default comes from rand.
+    %   FIELDS = draws(E, N) makes N (1) Gaussian fields from an expansion.
+    %
+    %   The last three take 'seed', which by default comes from rand.
     object = emuq.internal.unpack('object', object, ...
-                                  {'distribution', 'prior', 'emulator', 'rejection'});
+                                  {'distribution', 'prior', 'emulator', 'rejection', 'expansion'});
     switch object.kind
         case 'rejection'
             if nargin > 1
@@ -20,6 +22,8 @@ function [values, detail] = draws(object, varargin)
             detail = object.names;
         case 'emulator'
             [values, detail] = from_emulator(object, varargin);
+        case 'expansion'
+            values = from_expansion(object, varargin);
         otherwise
             [values, detail] = from_prior(object, varargin);
     end
@@ -27,18 +31,37 @@ end
 
 function [values, jitter] = from_emulator(em, given)
     chosen = emuq.internal.options(struct('newdata', [], 'n', 1, 'seed', []), given);
-    if isequal(chosen.newdata, [])
+    if isnumeric(chosen.newdata) && isequal(chosen.newdata, [])
         error('emuq:value', 'newdata must be given');
     end
-    [x, known] = emuq.internal.points('newdata', chosen.newdata, em.inputs);
     n = emuq.internal.count('n', chosen.n, 0);
     stream = emuq.internal.generator(chosen.seed, 0);
-    [values, jitter] = deal(zeros(n, size(x, 1)), 0);
-    if ~isempty(values)
-        [~] = emuq_gateway('gp_joint_size', em.bytes, size(x, 1));
-        [~, values, jitter] = emuq_gateway('gp_draw', em.bytes, stream, x, n);
+    jitter = [];
+    asked = emuq.internal.quantity.asked(em, chosen.newdata, true);
+    if ~isempty(asked)
+        [~, values] = emuq_gateway('informed_draw', em.bytes, stream, asked{:}, n);
+        return
     end
-    values = emuq.internal.spread(values', known)';
+    [x, known] = emuq.internal.points('newdata', chosen.newdata, em.inputs);
+    count = numel(em.outputs);
+    values = zeros(n, count * size(x, 1));
+    if ~isempty(values)
+        [~] = emuq_gateway('emulator_joint_size', em.bytes, size(x, 1));
+        if strcmp(em.form, 'gp')
+            [~, values, jitter] = emuq_gateway('gp_draw', em.bytes, stream, x, n);
+        else
+            [~, values] = emuq_gateway('emulator_draw', em.bytes, stream, count, x, n);
+        end
+    end
+    values = emuq.internal.spread(reshape(values, n * count, size(x, 1))', known);
+    values = permute(reshape(values, size(values, 1), n, count), [2 1 3]);
+end
+
+function fields = from_expansion(e, given)
+    chosen = emuq.internal.options(struct('n', 1, 'seed', []), given);
+    n = emuq.internal.count('n', chosen.n, 0);
+    normals = emuq.stream_normals(n * e.modes, 'seed', chosen.seed);
+    fields = emuq.to_fields(emuq_object(e), reshape(normals, e.modes, n)');
 end
 
 function [values, names] = from_prior(d, given)

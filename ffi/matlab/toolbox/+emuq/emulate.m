@@ -1,86 +1,76 @@
 function em = emulate(x, y, varargin)
     % EMULATE  Fit a Gaussian-process emulator to simulator runs.
-    %   EM = emuq.emulate(X, Y) fits by marginal likelihood. X has a row for each run, or is a
-    %   struct or table of named columns, and Y has a value for each. Runs with NaN are left out,
-    %   with a warning. By default it also transforms the output and warps the inputs; naming any
-    %   part of the model turns that off. Options:
+    %   EM = emuq.emulate(X, Y) chooses the model from the runs. X and Y have a row for each run, or
+    %   are structs or tables of named columns. Each column of Y gets an emulator of its own. A run
+    %   with NaN is left out of the outputs that it lacks, with a warning. Options:
     %     kernel       'matern52', 'matern32', 'se' or 'cauchy'. By default it is chosen.
     %     trend        'constant', 'zero' or 'linear'. It is integrated out.
     %     variance     The function's prior variance. By default it is estimated.
     %     lengthscale  One value, one for each input, or a struct by name. NaN is estimated.
     %     nugget       The variance of the noise in a run; 0 interpolates. By default, estimated.
     %     restarts     Further searches from random starting points (0).
+    %     transforms   Whether to transform the output and warp the inputs. By default that is done
+    %                  only if no part of the model is named.
+    %     method       'exact', 'sparse', or 'automatic', which is sparse above 2,500 runs.
+    %     inducing     The most inducing runs of a sparse fit (2000).
     %     inputs       Names for the columns of X. From a struct or table, they pick the columns.
+    %     outputs      The same for Y.
     %
-    %   EM has the fields inputs, runs, kernel, trend, variance, nugget, lengthscale, coefficients
-    %   (of the trend), jitter (variance added to keep the covariance invertible), lower and upper
-    %   (the training range), converged, evaluations, dropped (rows left out) and bytes.
+    %   Every emulator has the fields form, inputs, outputs, runs, summary (a line on what was
+    %   chosen), lower and upper (the training range), dropped (rows left out) and bytes. The form
+    %   here is 'gp', 'sparse' or, for several outputs, 'independent'. A 'gp' also has kernel,
+    %   trend, variance, nugget, lengthscale, coefficients (of the trend), jitter (variance added to
+    %   keep the covariance invertible), activity (each input's share), converged and evaluations.
     %
     %   Example:
     %     x = emuq.latin_hypercube(2, 20);
     %     em = emuq.emulate(x, sin(4 * x(:, 1)) + x(:, 2));
     %     [m, sd] = predict(em, [0.3 0.6]);
     %
-    %   See also emuq.predict, emuq.leave_one_out, emuq.implausibility, emuq.save_emulator.
+    %   See also emuq.predict, emuq.validate, emuq.implausibility, emuq.save_emulator.
     narginchk(2, Inf);
-    chosen = emuq.internal.options(struct('kernel', [], 'trend', [], 'variance', [], ...
-                                          'lengthscale', [], 'nugget', [], 'restarts', 0, ...
-                                          'inputs', []), varargin);
-    inputs = input_names(x, y, chosen.inputs);
-    [x, y, dropped] = emuq.internal.runs(x, y, inputs);
-    if isempty(y)
-        error('emuq:shape', 'x and y hold no runs to fit');
-    end
-    options = emuq_gateway('gp_defaults', []);
-    for name = {'kernel', 'trend'}
-        if ~isempty(chosen.(name{1}))
-            options.(name{1}) = emuq.internal.code(name{1}, chosen.(name{1}));
-        end
-    end
-    for name = {'variance', 'nugget'}
-        if ~isempty(chosen.(name{1}))
-            options.(name{1}) = emuq.internal.number(name{1}, chosen.(name{1}));
-        end
-    end
-    options.restarts = emuq.internal.count('restarts', chosen.restarts, 0);
-    lengthscale = length_scales(chosen.lengthscale, inputs);
-    block_size = emuq_gateway('gp_size', [], options, numel(inputs), numel(y));
-    [id, guard] = emuq.internal.block(block_size);
-    emuq_gateway('gp_fit', id, options, x, y, lengthscale);
-    em = emuq.internal.emulator(emuq.internal.saved(id), inputs, dropped);
-end
-
-function inputs = input_names(x, y, inputs)
-    if isempty(inputs) && isa(x, 'table')
-        inputs = x.Properties.VariableNames;
-    elseif isempty(inputs) && isstruct(x)
-        inputs = fieldnames(x);
-    end
-    if ischar(inputs)
-        dim = size(inputs, 1);
-    elseif ~isempty(inputs)
-        dim = numel(inputs);
-    elseif isvector(x) && numel(x) == numel(y)
-        dim = 1;
+    chosen = emuq.internal.named_options({'kernel', 'trend', 'variance', 'lengthscale', ...
+                                          'nugget', 'restarts', 'transforms', 'method', ...
+                                          'inducing', 'inputs', 'outputs'}, varargin);
+    runs = emuq.internal.training(x, y, chosen, true);
+    model = [{emuq.internal.core_options('gp', chosen)}, method(chosen)];
+    lengthscale = emuq.internal.length_scales(chosen.lengthscale, runs.inputs);
+    fit = @(x, y) emuq.internal.made([{'emulator_size'}, model, {size(x, 2), size(x, 1)}], ...
+                                     [{'emulator_fit'}, model, {x, y, lengthscale}]);
+    if isscalar(runs.outputs)
+        bytes = fit(runs.x, runs.y);
     else
-        dim = max(size(x, 2), 1);
+        bytes = emuq.internal.joined(each_output(runs, fit), {}, {});
     end
-    inputs = emuq.internal.names('inputs', inputs, dim);
+    em = emuq.internal.emulator(bytes, runs);
 end
 
-function values = length_scales(values, inputs)
-    if isstruct(values) && isscalar(values)
-        unknown = setdiff(fieldnames(values), inputs);
-        if ~isempty(unknown)
-            error('emuq:name', 'lengthscale names %s, which is not an input', unknown{1});
-        end
-        for name = inputs(~isfield(values, inputs))
-            values.(name{1}) = NaN;
-        end
+function given = method(chosen)
+    given = {'automatic', 0};
+    if ~isempty(chosen.method)
+        given{1} = emuq.internal.text('method', chosen.method);
     end
-    if ~isempty(values)
-        constants = emuq.internal.constants();
-        values = emuq.internal.one_each('lengthscale', values, inputs, true);
-        values(isnan(values)) = constants.ESTIMATE;
+    if ~any(strcmpi(given{1}, {'automatic', 'exact', 'sparse'}))
+        error('emuq:value', 'method is ''%s'', but must be automatic, exact or sparse', given{1});
+    end
+    given{1} = emuq.internal.code('method', given{1});
+    if ~isempty(chosen.inducing)
+        given{2} = emuq.internal.count('inducing', chosen.inducing, 1);
+    end
+end
+
+function parts = each_output(runs, fit)
+    parts = cell(size(runs.outputs));
+    for k = 1:numel(parts)
+        kept = ~isnan(runs.y(:, k));
+        if ~any(kept)
+            error('emuq:shape', 'y holds no run of the output %s', runs.outputs{k});
+        end
+        try
+            parts{k} = fit(runs.x(kept, :), runs.y(kept, k));
+        catch failure
+            error(struct('identifier', failure.identifier, ...
+                         'message', sprintf('output %s: %s', runs.outputs{k}, failure.message)));
+        end
     end
 end

@@ -13,7 +13,7 @@ function report = export_emulator(em, file, varargin)
     %   nugget, and its size in bytes.
     %
     %   See also emuq.save_emulator.
-    em = emuq.internal.unpack('em', em, 'emulator');
+    em = emuq.internal.of_form(em, 'gp');
     options = emuq_gateway('gp_export_defaults', []);
     chosen = emuq.internal.options(struct('name', 'emulator', 'language', 'c', ...
                                           'precision', options.precision, 'mean_only', false, ...

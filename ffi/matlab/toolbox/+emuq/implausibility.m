@@ -2,7 +2,7 @@ function scores = implausibility(em, newdata, varargin)
     % IMPLAUSIBILITY  Distance from the observations, in standard deviations.
     %   SCORES = emuq.implausibility(EM, NEWDATA, 'observed', Z, 'sd', SD) has a score for each
     %   point, which counts the emulator's uncertainty and the observation's. Above 3 is usually
-    %   ruled out. EM is an emulator, or a cell array or struct with one for each output. Options:
+    %   ruled out. EM is any emulator, or a cell array or struct with one for each output. Options:
     %     observed     A value for each output, or a struct by name.
     %     sd           The observations' standard deviation: one for all, or one each.
     %     discrepancy  That of the simulator's discrepancy from reality, in the same way (0).
@@ -18,8 +18,8 @@ function scores = implausibility(em, newdata, varargin)
     narginchk(2, Inf);
     chosen = emuq.internal.options(struct('observed', [], 'sd', [], 'discrepancy', 0, 'nth', 1, ...
                                           'each', false), varargin);
-    [targets, x, known] = emuq.internal.targets(em, newdata, chosen);
-    scores = emuq_gateway('match_scores', [], targets, x);
+    [targets, x, known, bytes] = emuq.internal.targets(em, newdata, chosen);
+    scores = emuq.internal.scores(targets, x, bytes);
     if ~emuq.internal.flag('each', chosen.each)
         scores = emuq_gateway('nth_largest', [], chosen.nth, scores);
     end

@@ -7,7 +7,10 @@ function value = logLik(object)
     object = emuq.internal.unpack('object', object, {'emulator', 'particle_filter'});
     if strcmp(object.kind, 'particle_filter')
         value = object.log_likelihood;
+    elseif strcmp(object.form, 'informed')
+        value = object.log_marginal;
     else
+        object = emuq.internal.of_form(emuq_object(object), 'gp');
         value = emuq_gateway('gp_log_marginal', object.bytes);
     end
 end

@@ -4,6 +4,6 @@ function slopes = log_marginal_gradient(em)
     %   scale, then of the variance, then of the nugget.
     %
     %   See also emuq.logLik.
-    em = emuq.internal.unpack('em', em, 'emulator');
+    em = emuq.internal.of_form(em, 'gp');
     slopes = emuq_gateway('gp_log_marginal_gradient', em.bytes, numel(em.inputs) + 2)';
 end

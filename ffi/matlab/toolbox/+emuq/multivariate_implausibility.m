@@ -16,12 +16,7 @@ function scores = multivariate_implausibility(em, newdata, varargin)
         error('emuq:shape', 'covariance must be %d-by-%d', count, count);
     end
     [x, known] = emuq.internal.points('newdata', newdata, inputs);
-    [m, variance] = deal(zeros(size(x, 1), count));
-    for k = 1:count
-        info = emuq_gateway('gp_describe', bytes{k});
-        [m(:, k), own] = emuq_gateway('gp_predict', bytes{k}, x);
-        variance(:, k) = own + info.unexplained;
-    end
+    [m, variance] = emuq.internal.moments(bytes, x);
     [~] = emuq_gateway('multivariate_size', [], count);
     scores = emuq_gateway('multivariate_implausibility', [], observed, covariance, m, 1, variance);
     scores = emuq.internal.spread(scores, known);

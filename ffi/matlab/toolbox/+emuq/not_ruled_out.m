@@ -10,8 +10,16 @@ function keep = not_ruled_out(em, newdata, varargin)
     options = emuq_gateway('screen_defaults', []);
     chosen = emuq.internal.options(struct('observed', [], 'sd', [], 'discrepancy', 0, ...
                                           'nth', options.nth, 'cutoff', options.cutoff), varargin);
-    [targets, x, known] = emuq.internal.targets(em, newdata, chosen);
+    [targets, x, known, bytes] = emuq.internal.targets(em, newdata, chosen);
     options.nth = chosen.nth;
     options.cutoff = chosen.cutoff;
-    keep = emuq.internal.spread(emuq_gateway('screen', [], options, targets, x), known) == 1;
+    if isfield(targets, 'block')
+        keep = emuq_gateway('screen', [], options, targets, x);
+    elseif emuq.internal.number('cutoff', chosen.cutoff) > 0
+        scores = emuq.internal.scores(targets, x, bytes);
+        keep = emuq_gateway('nth_largest', [], chosen.nth, scores) <= chosen.cutoff;
+    else
+        error('emuq:value', 'cutoff must be above 0');
+    end
+    keep = emuq.internal.spread(keep, known) == 1;
 end

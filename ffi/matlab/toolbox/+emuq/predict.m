@@ -8,6 +8,11 @@ function varargout = predict(em, varargin)
     %     sd       false leaves out the standard deviation, which is most of the work (true).
     %     noise    true adds the nugget, for the standard deviation of a new run (false).
     %     outside  true adds P.outside, which marks points beyond the training range (false).
+    %     probs    Adds P.quantiles, with a column for each probability. They allow for the skew
+    %              that a transform of the output gives, which a mean and sd cannot.
+    %
+    %   With several outputs, the mean and sd have a column for each, and the quantiles are
+    %   point-by-output-by-probability.
     %
     %   See also emuq.emulate, emuq.predict_joint, emuq.predict_gradient, emuq.draws.
     if ~isa(em, 'emuq_object')

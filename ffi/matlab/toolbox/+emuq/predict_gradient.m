@@ -4,7 +4,7 @@ function varargout = predict_gradient(em, newdata)
     %   and a column for each input. The second is worked out only if it is asked for.
     %
     %   See also emuq.predict.
-    em = emuq.internal.unpack('em', em, 'emulator');
+    em = emuq.internal.of_form(em, 'gp');
     [x, known] = emuq.internal.points('newdata', newdata, em.inputs);
     varargout = cell(1, max(nargout, 1));
     [varargout{:}] = emuq_gateway('gp_gradient', em.bytes, x);

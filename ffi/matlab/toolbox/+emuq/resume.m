@@ -15,7 +15,7 @@ function fit = resume(varargin)
     if isempty(fit)
         error('emuq:state', 'fit is empty, because no run was stopped');
     end
-    fields = emuq.internal.unpack('fit', fit, {'rejection', 'particle_filter'});
+    fields = emuq.internal.unpack('fit', fit, {'rejection', 'particle_filter', 'sensitivity'});
     if ~strcmp(fields.ending, 'running')
         return
     end

@@ -3,6 +3,6 @@ function [x, y] = training_runs(em)
     %   [X, Y] = emuq.training_runs(EM) gives them in their first order, a row each.
     %
     %   See also emuq.emulate, emuq.add_runs.
-    em = emuq.internal.unpack('em', em, 'emulator');
+    em = emuq.internal.of_form(em, 'gp');
     [x, y] = emuq_gateway('gp_training', em.bytes, numel(em.inputs), em.runs);
 end

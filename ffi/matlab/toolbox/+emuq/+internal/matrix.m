@@ -15,7 +15,7 @@ function x = matrix(name, x, names)
             x = reshape(x, [], dim);
         else
             error('emuq:shape', '%s is %d-by-%d, but needs a column for each of: %s', name, ...
-                  size(x, 1), size(x(:, :), 2), strjoin(names, ', '));
+                  size(x, 1), size(x(:, :), 2), emuq.internal.listed(names));
         end
     end
 end

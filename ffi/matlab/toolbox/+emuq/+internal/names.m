@@ -1,7 +1,7 @@
 function names = names(name, given, count)
     % NAMES  A row of COUNT distinct names: those given, or x1, x2 and so on.
     if isempty(given)
-        names = arrayfun(@(k) sprintf('x%d', k), 1:count, 'UniformOutput', false);
+        names = emuq.internal.stand_ins('x', count);
         return
     end
     if ~(iscellstr(given) || ischar(given) || isstring(given))

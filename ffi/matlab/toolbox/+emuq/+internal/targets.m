@@ -1,10 +1,14 @@
-function [targets, x, known] = targets(em, newdata, chosen)
-    % TARGETS  Emulators paired with their observations, and the points to score.
+function [targets, x, known, bytes] = targets(em, newdata, chosen)
+    % TARGETS  Observations paired with their emulators, and the points to score.
+    %   Only exact Gaussian processes can be paired; with any other, TARGETS has no field block.
     [bytes, inputs, outputs] = emuq.internal.emulators(em);
     observed = emuq.internal.one_each('observed', chosen.observed, outputs, false);
-    targets = struct('block', bytes, 'observed', num2cell(observed), ...
+    targets = struct('observed', num2cell(observed), ...
                      'observation_variance', variances('sd', chosen.sd, outputs), ...
                      'discrepancy_variance', variances('discrepancy', chosen.discrepancy, outputs));
+    if all(strcmp(cellfun(@emuq.internal.form, bytes, 'UniformOutput', false), 'gp'))
+        [targets.block] = bytes{:};
+    end
     [x, known] = emuq.internal.points('newdata', newdata, inputs);
 end
 

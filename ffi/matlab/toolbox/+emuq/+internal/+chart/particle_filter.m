@@ -9,10 +9,8 @@ function panels = particle_filter(fit)
     [panels, colours] = emuq.internal.chart.panels(dim + 1, ceil((dim + 1) / 4));
     curve = {'Color', colours.line, 'LineWidth', 1.5};
     for k = 1:dim
-        edges = band(fit, k);
-        patch([times; flipud(times)], [edges(times, 1); flipud(edges(times, 2))], colours.fill, ...
-              'Parent', panels(k), 'EdgeColor', 'none');
-        line(times, fit.mean(times, k), 'Parent', panels(k), curve{:});
+        edges = edges_of(fit, k);
+        emuq.internal.chart.band(panels(k), times, fit.mean(times, k), edges(times, :), colours);
         emuq.internal.chart.label(panels(k), 'time', ['filtered ' names{k}]);
     end
     line(times, fit.effective_size(times), 'Parent', panels(end), curve{:});
@@ -21,7 +19,7 @@ function panels = particle_filter(fit)
     set(panels, 'XLim', [0.5, size(fit.mean, 1) + 0.5]);
 end
 
-function edges = band(fit, state)
+function edges = edges_of(fit, state)
     if numel(fit.probs) < 2
         edges = fit.mean(:, state) + fit.sd(:, state) * [-2 2];
     else

@@ -1,19 +1,20 @@
 function [lines, columns] = emulator(em)
     % EMULATOR  Lines about an emulator, and its table.
-    lines = {sprintf('Gaussian-process emulator of %d runs in %s', em.runs, ...
-                     strjoin(em.inputs, ', '))
-             sprintf('kernel %s, trend %s, variance %.4g, nugget %.4g', em.kernel, em.trend, ...
-                     em.variance, em.nugget)
-             ['length scales' sprintf(' %.4g', em.lengthscale)]};
-    if em.jitter > 0
-        lines{end + 1} = sprintf('jitter of %.3g keeps the covariance invertible', em.jitter);
-    end
+    lines = {sprintf('Emulator of %s from %d runs in %s', emuq.internal.listed(em.outputs), ...
+                     em.runs, emuq.internal.listed(em.inputs))
+             em.summary};
     if ~isempty(em.dropped)
         lines{end + 1} = sprintf('runs left out for NaN: %d', numel(em.dropped));
     end
-    if ~em.converged
+    if isfield(em, 'converged') && em.jitter > 0
+        lines{end + 1} = sprintf('jitter of %.3g keeps the covariance invertible', em.jitter);
+    end
+    if isfield(em, 'converged') && ~em.converged
         lines{end + 1} = 'the search for hyperparameters did not converge';
     end
-    columns = struct('name', {em.inputs'}, 'lower', em.lower', 'upper', em.upper', ...
-                     'lengthscale', em.lengthscale');
+    columns.name = em.inputs';
+    names = {'lower', 'upper', 'lengthscale', 'activity'};
+    for name = names(isfield(em, names))
+        columns.(name{1}) = em.(name{1})';
+    end
 end

@@ -1,0 +1,4 @@
+function q = minus(a, b)
+    % MINUS  Subtracts quantities, row by row.
+    q = a + -b;
+end

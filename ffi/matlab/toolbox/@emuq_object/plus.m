@@ -1,0 +1,6 @@
+function q = plus(a, b)
+    % PLUS  Adds quantities, row by row.
+    q = emuq_object(struct('kind', 'quantity', 'form', 'added', ...
+                           'a', emuq.internal.unpack('the operand', a, 'quantity'), ...
+                           'b', emuq.internal.unpack('the operand', b, 'quantity')));
+end
