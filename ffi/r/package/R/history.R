@@ -78,11 +78,11 @@ are_exact <- function(em) {
   TRUE
 }
 
-# The mean and variance at each point that is `known`, with a column each.
-stacked_predictions <- function(em, newdata, noise) {
+# A new run's mean and variance at each point that is `known`, a column each.
+stacked_predictions <- function(em, newdata) {
   whole <- attr(em, "whole")
   sources <- if (is.null(whole)) em else list(whole)
-  found <- lapply(sources, stats::predict, newdata, noise = noise)
+  found <- lapply(sources, stats::predict, newdata, noise = TRUE)
   stacked <- function(part) t(do.call(cbind, lapply(found, `[[`, part)))
   mean <- stacked("mean")
   known <- unname(!is.na(mean[1, ]))
@@ -98,7 +98,7 @@ output_scores <- function(em, newdata, observed, sd, discrepancy) {
       "match_scores", em, newdata, observed, sd, discrepancy
     ))
   }
-  found <- stacked_predictions(em, newdata, noise = TRUE)
+  found <- stacked_predictions(em, newdata)
   scores <- matrix(NA_real_, length(found$known), length(em))
   scores[found$known, ] <- as_rows(dim = length(em), core(
     "implausibility",
@@ -160,7 +160,7 @@ multivariate_implausibility <- function(em, newdata, observed, covariance) {
   em <- as_emulators(em)
   observed <- per_output(observed, em, "observed", recycle = FALSE)
   errors <- output_covariance(covariance, em)
-  found <- stacked_predictions(em, newdata, noise = FALSE)
+  found <- stacked_predictions(em, newdata)
   known <- found$known
   scores <- core(
     "multivariate_implausibility",

@@ -33,13 +33,24 @@ test_that("screening makes the decisions of the full scores, NA included", {
 test_that("the multivariate score is the squared Mahalanobis distance", {
   errors <- diag(1:3) / 100 + 0.004
   dimnames(errors) <- list(names(em), names(em))
+  noise <- vapply(em, function(one) one$nugget + one$jitter, 0)
   expected <- vapply(1:20, function(i) {
-    mahalanobis(gaps[i, ], FALSE, errors + diag(variances[i, ]))
+    mahalanobis(gaps[i, ], FALSE, errors + diag(variances[i, ] + noise))
   }, 0)
   scores <- multivariate_implausibility(
     em, rbind(NA, x[1:20, ]), observed, errors[3:1, 3:1]
   )
   expect_equal(scores, c(NA, expected))
+})
+
+test_that("the multivariate score counts a fitted nugget, as the others do", {
+  at <- seq(0, 1, length.out = 40)
+  noisy <- emulate(at, at + 0.1 * stream_normals(40, 1), kernel = "se")
+  expect_equal(
+    multivariate_implausibility(noisy, 0.5, 1, matrix(0.01^2)),
+    implausibility(noisy, 0.5, 1, 0.01)^2,
+    tolerance = 1e-6
+  )
 })
 
 test_that("bad targets are refused by name", {
