@@ -38,6 +38,10 @@ const SCRATCH: &[(&str, &str)] = &[
     ("gp_draw", "gp_joint_size"),
     ("emulator_covariance", "emulator_joint_size"),
     ("emulator_draw", "emulator_joint_size"),
+    ("emulator_fit", "emulator_size"),
+    ("classifier_fit", "classifier_size"),
+    ("regimes_fit", "regimes_size"),
+    ("stochastic_fit", "stochastic_size"),
     ("independent_fit", "independent_size"),
     ("shared_fit", "shared_size"),
     ("components_fit", "components_size"),
@@ -139,6 +143,8 @@ impl Wrapper {
         if let Some((_, query)) = SCRATCH.iter().find(|(user, _)| *user == short) {
             let query = api.functions.iter().find(|found| found.name[5..] == **query);
             wrapper.reserve(function, &arguments, query.context("its size query is gone")?);
+        } else {
+            ensure!(!short.ends_with("_fit"), "SCRATCH must list every fit");
         }
         wrapper.before.push(invocation(function, &arguments));
         wrapper.dummy("integer", Passing::Written, "ierr", "");

@@ -1466,6 +1466,8 @@ contains
     real(c_double), intent(in), target :: lengthscale(*)
     type(emuq_c_call), target :: c
     type(emuq_c_gp_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
     call attach(c, block, lblock)
     options_%kernel = int(kernel, c_int32_t)
     options_%trend = int(trend, c_int32_t)
@@ -1474,6 +1476,10 @@ contains
     options_%restarts = int(restarts, c_int64_t)
     options_%capacity = int(capacity, c_int64_t)
     options_%transforms = int(transforms, c_int32_t)
+    if (c%ok()) c%status = emuq_c_emulator_size(c%h, options_, int(method, c_int32_t), &
+        int(inducing, c_int64_t), int(dim, c_int64_t), int(n, c_int64_t), block_size_, &
+        scratch_size_)
+    call c%reserve(scratch_size_)
     if (c%ok()) c%status = emuq_c_emulator_fit(c%h, options_, int(method, c_int32_t), &
         int(inducing, c_int64_t), int(dim, c_int64_t), int(n, c_int64_t), x, y, &
         merge(c_loc(lengthscale), c_null_ptr, has_lengthscale))
@@ -2241,10 +2247,15 @@ contains
     type(emuq_c_call), target :: c
     type(emuq_c_classifier_options) :: options_
     integer(c_int32_t), allocatable, target :: labels_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
     call attach(c, block, lblock)
     options_%variance = variance
     allocate(labels_(n))
     labels_ = labels(:n)
+    if (c%ok()) c%status = emuq_c_classifier_size(c%h, int(dim, c_int64_t), int(n, c_int64_t), &
+        labels_, block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
     if (c%ok()) c%status = emuq_c_classifier_fit(c%h, options_, int(dim, c_int64_t), int(n, &
         c_int64_t), x, labels_, merge(c_loc(lengthscale), c_null_ptr, has_lengthscale))
     call conclude(c, "emuqf_classifier_fit", ierr)
@@ -2322,6 +2333,8 @@ contains
     type(emuq_c_regimes_options) :: options_
     type(emuq_c_gp_options) :: part_
     integer(c_int32_t), allocatable, target :: labels_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
     call attach(c, block, lblock)
     options_%most = int(most, c_int64_t)
     part_%kernel = int(kernel, c_int32_t)
@@ -2333,6 +2346,9 @@ contains
     part_%transforms = int(transforms, c_int32_t)
     allocate(labels_(n))
     if (has_labels) labels_ = labels(:n)
+    if (c%ok()) c%status = emuq_c_regimes_size(c%h, options_, part_, int(dim, c_int64_t), int(n, &
+        c_int64_t), merge(c_loc(labels_), c_null_ptr, has_labels), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
     if (c%ok()) c%status = emuq_c_regimes_fit(c%h, options_, part_, int(dim, c_int64_t), int(n, &
         c_int64_t), x, y, merge(c_loc(labels_), c_null_ptr, has_labels))
     call conclude(c, "emuqf_regimes_fit", ierr)
@@ -2872,8 +2888,13 @@ contains
     real(c_double), intent(inout), target :: block(*)
     type(emuq_c_call), target :: c
     type(emuq_c_stochastic_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
     call attach(c, block, lblock)
     options_%kernel = int(kernel, c_int32_t)
+    if (c%ok()) c%status = emuq_c_stochastic_size(c%h, int(dim, c_int64_t), int(n, c_int64_t), x, &
+        block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
     if (c%ok()) c%status = emuq_c_stochastic_fit(c%h, options_, int(dim, c_int64_t), int(n, &
         c_int64_t), x, y)
     call conclude(c, "emuqf_stochastic_fit", ierr)
