@@ -9,7 +9,7 @@ FORTRAN_WARNINGS := -Wall -Wextra -Wpedantic -Werror
 FORTRAN_CHECKS := -g -ffpe-trap=invalid,zero,overflow -fcheck=all
 FORTRAN_SOURCES := $(addprefix $(FORTRAN)/source/,emuq.f90 emuqf.f90)
 FORTRAN_TESTS := $(addprefix $(FORTRAN)/checked/,distributions emulation history rejection filter \
-  objects refusals legacy)
+  objects refusals legacy any_emulator fields analyses sensitivity hard_behaviour)
 
 $(FORTRAN)/source/emuq.f90: ffi/fortran/src/emuq.f90 ffi/fortran/join.sh \
   $(wildcard ffi/fortran/src/*.inc ffi/fortran/src/generated/*.inc)
@@ -50,6 +50,10 @@ $(FORTRAN_TESTS): $(FORTRAN)/checked/%: ffi/fortran/tests/%.f90 $(LIBRARY) \
   $(addprefix $(FORTRAN)/checked/,checks.o models.o emuq.o emuqf.o)
 	$(FORTRAN_LINK)
 
+$(FORTRAN)/checked/fixed_form: ffi/fortran/tests/fixed_form.f $(LIBRARY) \
+  $(addprefix $(FORTRAN)/checked/,emuq.o emuqf.o)
+	$(FORTRAN_LINK) -Wno-unused-parameter
+
 $(FORTRAN)/fast/threads: ffi/fortran/tests/threads.f90 $(FORTRAN)/fast/emuq.o $(LIBRARY)
 	$(FORTRAN_LINK) -fopenmp
 
@@ -68,7 +72,7 @@ overhead-fortran: $(FORTRAN)/fast/overhead
 
 SUITES += fortran lint-fortran
 needs.fortran := $(FC) valgrind
-test-fortran: $(FORTRAN_TESTS) $(FORTRAN)/fast/threads
+test-fortran: $(FORTRAN_TESTS) $(FORTRAN)/checked/fixed_form $(FORTRAN)/fast/threads
 	ffi/fortran/tests/run.sh $(FORTRAN)/checked $^
 	FC='$(FC) $(FORTRAN_CHECKS)' LIBS='$(abspath $(LIBRARY)) $(SYSTEM_LIBS)' \
 	  ffi/fortran/tests/examples.sh $(FORTRAN)/checked

@@ -95,6 +95,39 @@
     end select
   end subroutine commit
 
+  !> As commit, for a block that was sized for the worst case and may be mostly unused.
+  subroutine commit_trimmed(c, object)
+    type(emuq_c_call), intent(inout), target :: c
+    class(emuq_object), intent(inout) :: object
+    integer(i64), allocatable :: roomy(:)
+    type(emuq_c_info) :: used
+    integer(i64) :: first, length
+    if (c%ok()) c%status = emuq_c_describe(c%h, used)
+    if (.not. c%ok()) return
+    if (used%block_size < c%made%holds%block_size/2) then
+      first = c%made%first
+      length = used%block_size/8
+      call move_alloc(c%made%words, roomy)
+      call prepare(c, used%block_size)
+      if (.not. c%ok()) return
+      c%made%words(c%made%first:c%made%first + length - 1) = roomy(first:first + length - 1)
+    end if
+    call commit(c, object)
+  end subroutine commit_trimmed
+
+  !> The handle of an object that a call on some other object takes as an argument.
+  subroutine find_block(c, object, h)
+    type(emuq_c_call), intent(inout) :: c
+    class(emuq_object), intent(in), target :: object
+    type(emuq_c_handle), intent(out) :: h
+    if (allocated(object%memory%words)) then
+      h%block = c_loc(object%memory%words(object%memory%first))
+      h%block_size = object%memory%holds%block_size
+    else
+      call refuse(c, EMUQ_ERROR_STATE, "an argument is empty; fit or load it first")
+    end if
+  end subroutine find_block
+
   !> Fails the call, unless it has failed already.
   subroutine refuse(c, status, message)
     class(emuq_c_call), intent(inout) :: c
@@ -194,6 +227,18 @@
     end do
   end function text_at
 
+  !> The text before the terminator.
+  pure subroutine read_letters(letters, text)
+    character(len=1, kind=c_char), intent(in) :: letters(:)
+    character(len=:), allocatable, intent(out) :: text
+    integer :: length
+    do length = 0, size(letters) - 1
+      if (letters(length + 1) == c_null_char) exit
+    end do
+    allocate (character(len=length) :: text)
+    if (length > 0) text(:) = transfer(letters(:length), text)
+  end subroutine read_letters
+
   elemental integer(i64) function long(number)
     integer, intent(in) :: number
     long = int(number, i64)
@@ -207,6 +252,14 @@
     if (present(number)) given_or = number
   end function given_or
 
+  !> Not every compiler allocates on assignment by default.
+  subroutine keep_copy(x, copy)
+    real(dp), intent(in) :: x(:)
+    real(dp), allocatable, intent(out) :: copy(:)
+    allocate (copy(size(x)))
+    copy(:) = x
+  end subroutine keep_copy
+
   !> The address of a contiguous copy of a short optional array, or null if it is absent or empty.
   function address_of_copy(x, copy) result(address)
     real(dp), intent(in), optional :: x(:)
@@ -214,8 +267,7 @@
     type(c_ptr) :: address
     address = c_null_ptr
     if (.not. present(x)) return
-    allocate (copy(size(x)))
-    copy(:) = x
+    call keep_copy(x, copy)
     if (size(x) > 0) address = c_loc(copy(1))
   end function address_of_copy
 

@@ -33,6 +33,74 @@
     call c%finish("emuq_sobol_points", stat, errmsg)
   end subroutine emuq_sobol_points
 
+  !> Fills x with points that close the gaps in any existing design, so that together they follow
+  !> the priors evenly.
+  subroutine emuq_extend_design(x, existing, priors, seed, stat, errmsg)
+    real(dp), intent(out) :: x(:, :)
+    real(dp), intent(in) :: existing(:, :)
+    type(emuq_dist), intent(in) :: priors(:)
+    integer, intent(in), optional :: seed
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    type(emuq_c_dist), allocatable :: raw(:)
+    integer(i64) :: dim, bytes
+    dim = size(priors)
+    call need_extent(c, "x", "rows", size(x, 1), size(priors))
+    call need_extent(c, "existing", "rows", size(existing, 1), size(priors))
+    call gather(priors, raw)
+    if (c%ok()) c%status = emuq_c_design_extend_size(c%h, dim, size(x, 2, i64), bytes)
+    call c%reserve(bytes)
+    if (c%ok()) c%status = emuq_c_design_extend(c%h, given_or(seed, 0_i64), dim, raw, &
+        size(existing, 2, i64), existing, size(x, 2, i64), x)
+    call c%finish("emuq_extend_design", stat, errmsg)
+  end subroutine emuq_extend_design
+
+  !> Fills x with the runs, best first, that most lower the emulator's variance, averaged over the
+  !> priors at `reference` points. They come from `candidates`, or else from `drawn` draws of the
+  !> priors. `left` gets the share of that variance that is expected to remain after each.
+  subroutine surrogate_next_runs(self, x, priors, left, candidates, drawn, reference, seed, stat, &
+      errmsg)
+    class(emuq_surrogate), intent(in), target :: self
+    real(dp), intent(out) :: x(:, :)
+    type(emuq_dist), intent(in) :: priors(:)
+    real(dp), intent(out), optional :: left(:)
+    real(dp), intent(in), optional :: candidates(:, :)
+    integer, intent(in), optional :: drawn, reference, seed
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    type(emuq_c_design_next_options) :: options
+    type(emuq_emulator_info) :: info
+    type(emuq_c_dist), allocatable :: raw(:)
+    real(dp), allocatable :: pool(:, :), shares(:)
+    integer(i64) :: bytes
+    c%status = emuq_c_design_next_defaults(options)
+    options%drawn = given_or(drawn, options%drawn)
+    options%reference = given_or(reference, options%reference)
+    options%seed = given_or(seed, options%seed)
+    call attach_points(c, self, size(x, 1), info)
+    call need_extent(c, "priors", "values", size(priors), info%dim)
+    call need_size(c, "left", left, size(x, 2))
+    if (present(candidates)) then
+      call need_extent(c, "candidates", "rows", size(candidates, 1), info%dim)
+      if (size(candidates) == 0) call refuse(c, EMUQ_ERROR_SHAPE, "candidates is empty")
+      allocate (pool(size(candidates, 1), size(candidates, 2)))
+      pool(:, :) = candidates
+    else
+      allocate (pool(info%dim, 0))
+    end if
+    call gather(priors, raw)
+    allocate (shares(size(x, 2)))
+    if (c%ok()) c%status = emuq_c_design_next_size(c%h, options, size(pool, 2, i64), &
+        size(x, 2, i64), bytes)
+    call c%reserve(bytes)
+    if (c%ok()) c%status = emuq_c_design_next(c%h, options, long(info%dim), raw, &
+        size(pool, 2, i64), pool, size(x, 2, i64), x, shares)
+    if (c%ok() .and. present(left)) left = shares
+    call c%finish("emuq next_runs", stat, errmsg)
+  end subroutine surrogate_next_runs
+
   subroutine spread_over(c, priors, x)
     type(emuq_c_call), intent(inout) :: c
     type(emuq_dist), intent(in) :: priors(:)

@@ -245,7 +245,13 @@
     type(c_ptr) :: address
     address = c_null_ptr
     if (.not. present(dists)) return
-    allocate (raw(size(dists)))
-    raw(:) = dists%raw
+    call gather(dists, raw)
     if (size(dists) > 0) address = c_loc(raw(1))
   end function address_of_dists
+
+  subroutine gather(dists, raw)
+    type(emuq_dist), intent(in) :: dists(:)
+    type(emuq_c_dist), allocatable, intent(out) :: raw(:)
+    allocate (raw(size(dists)))
+    raw(:) = dists%raw
+  end subroutine gather

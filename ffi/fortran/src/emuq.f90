@@ -16,7 +16,8 @@ module emuq
   public :: emuq_uniform, emuq_log_uniform, emuq_normal, emuq_truncated_normal, emuq_log_normal, &
       emuq_exponential, emuq_gamma, emuq_inverse_gamma, emuq_beta, emuq_student_t, &
       emuq_discrete_uniform
-  public :: emuq_latin_hypercube, emuq_sobol_points, emuq_resample
+  public :: emuq_latin_hypercube, emuq_sobol_points, emuq_extend_design, emuq_resample
+  public :: emuq_value_at, emuq_derivative_at, emuq_integral_over
   public :: emuq_implausibility, emuq_multivariate_implausibility, emuq_screen
   public :: emuq_simulator, emuq_run_simulator, emuq_initialiser, emuq_stepper, emuq_observer
 
@@ -112,31 +113,7 @@ module emuq
     procedure :: from_bytes => object_from_bytes
   end type emuq_object
 
-  !> A Gaussian-process emulator of one output.
-  type, extends(emuq_object), public :: emuq_gp
-    integer, private :: inputs = 0
-  contains
-    procedure, private :: gp_fit
-    procedure, private :: gp_fit_line
-    procedure, private :: gp_predict
-    procedure, private :: gp_predict_line
-    procedure, private :: gp_predict_point
-    generic :: fit => gp_fit, gp_fit_line
-    generic :: predict => gp_predict, gp_predict_line, gp_predict_point
-    procedure :: add_run => gp_add_run
-    procedure :: gradient => gp_gradient
-    procedure :: covariance => gp_covariance
-    procedure :: draw => gp_draw
-    procedure :: info => gp_info
-    procedure :: lengthscale => gp_lengthscale
-    procedure :: coefficients => gp_coefficients
-    procedure :: training => gp_training
-    procedure :: log_marginal => gp_log_marginal
-    procedure :: log_marginal_gradient => gp_log_marginal_gradient
-    procedure :: leave_one_out => gp_leave_one_out
-    procedure :: export => gp_export
-    procedure :: write_source => gp_write_source
-  end type emuq_gp
+  include "emulator_types.inc"
 
   !> The n simulator runs of a request, and their random numbers. These depend on nothing but the
   !> seed and the run, so any order, splitting or restart of the work gives the same results.
@@ -206,6 +183,8 @@ module emuq
     procedure :: log_likelihood => filter_log_likelihood
     procedure :: info => filter_info
   end type emuq_filter
+
+  include "analysis_types.inc"
 
   abstract interface
     !> Simulates y(:, i) at each theta(:, i). A NaN marks a run that failed.
@@ -278,6 +257,15 @@ contains
   include "design.inc"
   include "gp_fit.inc"
   include "gp_predict.inc"
+  include "emulator_fit.inc"
+  include "emulator_predict.inc"
+  include "emulator_parts.inc"
+  include "expansion.inc"
+  include "regimes.inc"
+  include "informed.inc"
+  include "validation.inc"
+  include "uncertainty.inc"
+  include "sensitivity.inc"
   include "history.inc"
   include "protocol.inc"
   include "rejection.inc"

@@ -5,13 +5,15 @@
   !> - kernel is "se", "matern32", "matern52" or "cauchy". By default it is chosen.
   !> - trend is "zero", "constant" or "linear".
   !> - Naming any part of the model turns off the transform of the output and warps of the inputs.
+  !>   `transforms` turns them on or off whatever is named.
   !> - Giving variance, lengthscale or nugget fixes it. lengthscale has one value for all inputs or
   !>   one for each, and those that are EMUQ_ESTIMATE stay free.
   !> - restarts adds searches from random starting points.
-  subroutine gp_fit(self, x, y, kernel, trend, variance, lengthscale, nugget, restarts, stat, &
-      errmsg)
+  subroutine gp_fit(self, x, y, kernel, trend, variance, lengthscale, nugget, restarts, &
+      transforms, stat, errmsg)
     class(emuq_gp), intent(inout) :: self
     real(dp), intent(in) :: x(:, :), y(:)
+    logical, intent(in), optional :: transforms
     character(len=*), intent(in), optional :: kernel, trend
     real(dp), intent(in), optional :: variance, lengthscale(:), nugget
     integer, intent(in), optional :: restarts
@@ -23,23 +25,9 @@
     integer(i64) :: dim, n, block_size, scratch_size
     dim = size(x, 1)
     n = size(x, 2)
-    c%status = emuq_c_gp_defaults(options)
-    call choose(c, "kernel", kernel, kernel_names, options%kernel)
-    call choose(c, "trend", trend, trend_names, options%trend)
-    if (present(variance)) options%variance = variance
-    if (present(nugget)) options%nugget = nugget
-    options%restarts = given_or(restarts, options%restarts)
+    call choose_model(c, options, kernel, trend, variance, nugget, restarts, transforms)
     call need_extent(c, "x", "columns", size(x, 2), size(y))
-    allocate (scales(dim))
-    scales = EMUQ_ESTIMATE
-    if (present(lengthscale)) then
-      if (size(lengthscale) == 1) then
-        scales = lengthscale(1)
-      else
-        call need_size(c, "lengthscale", lengthscale, size(x, 1))
-        if (c%ok()) scales(:) = lengthscale
-      end if
-    end if
+    call spread_scales(c, size(x, 1), lengthscale, scales)
     if (c%ok()) c%status = emuq_c_gp_size(c%h, options, dim, n, block_size, scratch_size)
     call prepare(c, block_size)
     call c%reserve(scratch_size)
@@ -50,9 +38,10 @@
 
   !> The same, for a simulator with one input.
   subroutine gp_fit_line(self, x, y, kernel, trend, variance, lengthscale, nugget, restarts, &
-      stat, errmsg)
+      transforms, stat, errmsg)
     class(emuq_gp), intent(inout) :: self
     real(dp), intent(in) :: x(:), y(:)
+    logical, intent(in), optional :: transforms
     character(len=*), intent(in), optional :: kernel, trend
     real(dp), intent(in), optional :: variance, lengthscale, nugget
     integer, intent(in), optional :: restarts
@@ -62,7 +51,7 @@
     scales = EMUQ_ESTIMATE
     if (present(lengthscale)) scales = lengthscale
     call gp_fit(self, reshape(x, [1, size(x)]), y, kernel, trend, variance, scales, nugget, &
-        restarts, stat, errmsg)
+        restarts, transforms, stat, errmsg)
   end subroutine gp_fit_line
 
   !> Conditions on one more run in O(n**2), with the hyperparameters as they are. A full block
@@ -190,6 +179,33 @@
     call attach_gp(c, self, info)
     call c%finish("emuq_gp%info", stat, errmsg)
   end function gp_info
+
+  !> The form that the fit took, beyond its kernel and trend. `summary` puts it in words.
+  type(emuq_gp_choices_info) function gp_choices(self, stat, errmsg) result(choices)
+    class(emuq_gp), intent(in), target :: self
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    type(emuq_c_gp_choices_info) :: raw
+    call c%attach(self)
+    if (c%ok()) c%status = emuq_c_gp_choices(c%h, raw)
+    choices = emuq_plain(raw)
+    call c%finish("emuq_gp%choices", stat, errmsg)
+  end function gp_choices
+
+  !> Each input's share of the mean's squared slope at the runs.
+  function gp_activity(self, stat, errmsg) result(activity)
+    class(emuq_gp), intent(in), target :: self
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    real(dp), allocatable :: activity(:)
+    integer(i32) :: active(self%inputs)
+    call c%attach(self)
+    allocate (activity(self%inputs))
+    if (c%ok()) c%status = emuq_c_gp_activity(c%h, long(self%inputs), activity, active)
+    call c%finish("emuq_gp%activity", stat, errmsg)
+  end function gp_activity
 
   !> Each input's length scale.
   function gp_lengthscale(self, stat, errmsg) result(lengthscale)

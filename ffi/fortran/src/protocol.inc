@@ -60,3 +60,42 @@
     integer, intent(in) :: outcome
     c%status = emuq_c_tell(c%h, request%ticket, 1_i64, long(request%n), int(outcome, i32))
   end subroutine tell_all
+
+  !> Answers every request, a batch at a time.
+  recursive subroutine drive(self, simulate, name, stat, errmsg)
+    class(emuq_algorithm), intent(inout), target :: self
+    procedure(emuq_simulator) :: simulate
+    character(len=*), intent(in) :: name
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    type(emuq_request) :: request
+    call c%attach(self)
+    do while (next_request(c, request))
+      call simulate(request%emuq_runs, request%input, request%output)
+      call tell_all(c, request, EMUQ_RUN_OK)
+    end do
+    call c%finish(name, stat, errmsg)
+  end subroutine drive
+
+  !> Answers every request, a run at a time.
+  recursive subroutine drive_each(self, simulate, name, stat, errmsg)
+    class(emuq_algorithm), intent(inout), target :: self
+    procedure(emuq_run_simulator) :: simulate
+    character(len=*), intent(in) :: name
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    type(emuq_request) :: request
+    type(emuq_rng) :: rng
+    integer :: i
+    call c%attach(self)
+    do while (next_request(c, request))
+      do i = 1, request%n
+        rng = request%rng(i)
+        call simulate(rng, request%input(:, i), request%output(:, i))
+      end do
+      call tell_all(c, request, EMUQ_RUN_OK)
+    end do
+    call c%finish(name, stat, errmsg)
+  end subroutine drive_each

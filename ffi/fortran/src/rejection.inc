@@ -47,8 +47,7 @@
     if (present(errors)) call need_extent(c, "errors", "values", size(errors), size(summaries))
     scale_address = address_of_copy(scale, scales)
     errors_address = address_of_dists(errors, raw_errors)
-    allocate (raw_priors(size(priors)))
-    raw_priors(:) = priors%raw
+    call gather(priors, raw_priors)
     if (c%ok()) c%status = emuq_c_rejection_size(c%h, options, size(priors, kind=i64), &
         size(summaries, kind=i64), block_size, scratch_size)
     call prepare(c, block_size)
@@ -64,14 +63,7 @@
     procedure(emuq_simulator) :: simulate
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
-    type(emuq_c_call), target :: c
-    type(emuq_request) :: request
-    call c%attach(self)
-    do while (next_request(c, request))
-      call simulate(request%emuq_runs, request%input, request%output)
-      call tell_all(c, request, EMUQ_RUN_OK)
-    end do
-    call c%finish("emuq_rejection%run", stat, errmsg)
+    call drive(self, simulate, "emuq_rejection%run", stat, errmsg)
   end subroutine rejection_run
 
   !> Runs to the end, one simulation a call. A cheap simulator is much faster in batches.
@@ -80,19 +72,7 @@
     procedure(emuq_run_simulator) :: simulate
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
-    type(emuq_c_call), target :: c
-    type(emuq_request) :: request
-    type(emuq_rng) :: rng
-    integer :: i
-    call c%attach(self)
-    do while (next_request(c, request))
-      do i = 1, request%n
-        rng = request%rng(i)
-        call simulate(rng, request%input(:, i), request%output(:, i))
-      end do
-      call tell_all(c, request, EMUQ_RUN_OK)
-    end do
-    call c%finish("emuq_rejection%run_each", stat, errmsg)
+    call drive_each(self, simulate, "emuq_rejection%run_each", stat, errmsg)
   end subroutine rejection_run_each
 
   !> The draws kept so far, a column each, with their outputs and distances. There are fewer than

@@ -10,6 +10,21 @@ module models
 
 contains
 
+  subroutine ishigami(runs, theta, y)
+    type(emuq_runs), intent(in) :: runs
+    real(dp), intent(in) :: theta(:, :)
+    real(dp), intent(out) :: y(:, :)
+    y(1, :) = sin(theta(1, :))*(1 + 0.1_dp*theta(3, :)**4) + 7*sin(theta(2, :))**2
+  end subroutine ishigami
+
+  !> Two linear outputs of three inputs.
+  subroutine planes(rng, theta, y)
+    type(emuq_rng), intent(inout) :: rng
+    real(dp), intent(in) :: theta(:)
+    real(dp), intent(out) :: y(:)
+    y = [theta(1) - 2*theta(2), 3*theta(3)]
+  end subroutine planes
+
   subroutine cubic(runs, theta, y)
     type(emuq_runs), intent(in) :: runs
     real(dp), intent(in) :: theta(:, :)
