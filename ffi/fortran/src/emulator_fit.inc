@@ -131,6 +131,20 @@
     call c%finish("emuq_emulator%fit_shared", stat, errmsg)
   end subroutine emulator_fit_shared
 
+  !> Each output's process variance, after fit_shared.
+  function emulator_variances(self, stat, errmsg) result(variances)
+    class(emuq_emulator), intent(in), target :: self
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    real(dp), allocatable :: variances(:)
+    type(emuq_emulator_info) :: info
+    call attach_emulator(c, self, info)
+    allocate (variances(info%outputs))
+    if (c%ok()) c%status = emuq_c_shared_variances(c%h, long(info%outputs), variances)
+    call c%finish("emuq_emulator%variances", stat, errmsg)
+  end function emulator_variances
+
   !> Fits a Gaussian process to each principal component of the fields y(:, i). What the components
   !> miss is kept in the variance. share, modes and weights are as in emuq_expansion%of_matrix.
   subroutine emulator_fit_components(self, x, y, share, modes, weights, kernel, trend, &

@@ -63,14 +63,19 @@
     procedure :: join => emulator_join
     procedure :: part => emulator_part
     procedure :: fit_shared => emulator_fit_shared
+    procedure :: variances => emulator_variances
     procedure :: fit_components => emulator_fit_components
+    procedure :: modes => emulator_modes
     procedure :: fit_classifier => emulator_fit_classifier
     procedure :: fit_regimes => emulator_fit_regimes
     procedure :: regimes => emulator_regimes
     procedure :: probabilities => emulator_probabilities
     procedure :: fit_stochastic => emulator_fit_stochastic
     procedure :: noise => emulator_noise
+    procedure :: distinct => emulator_distinct
     procedure :: fit_informed => emulator_fit_informed
+    procedure :: estimates => emulator_estimates
+    procedure :: covariance_quantities => emulator_covariance_quantities
     procedure :: predict_quantities => emulator_predict_quantities
     procedure :: draw_quantities => emulator_draw_quantities
   end type emuq_emulator

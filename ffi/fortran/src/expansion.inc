@@ -103,7 +103,7 @@
 
   subroutine attach_expansion(c, expansion, info)
     type(emuq_c_call), intent(inout), target :: c
-    class(emuq_expansion), intent(in), target :: expansion
+    class(emuq_object), intent(in), target :: expansion
     type(emuq_expansion_info), intent(out) :: info
     type(emuq_c_expansion_info) :: raw
     call c%attach(expansion)
@@ -125,6 +125,25 @@
   !> field; and at each value, the mean square of what the modes miss.
   subroutine expansion_modes(self, basis, variances, mean, remainder, stat, errmsg)
     class(emuq_expansion), intent(in), target :: self
+    real(dp), allocatable, intent(out) :: basis(:, :)
+    real(dp), allocatable, intent(out), optional :: variances(:), mean(:), remainder(:)
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    call read_modes(self, basis, variances, mean, remainder, stat, errmsg)
+  end subroutine expansion_modes
+
+  !> The same, for an emulator of principal components.
+  subroutine emulator_modes(self, basis, variances, mean, remainder, stat, errmsg)
+    class(emuq_emulator), intent(in), target :: self
+    real(dp), allocatable, intent(out) :: basis(:, :)
+    real(dp), allocatable, intent(out), optional :: variances(:), mean(:), remainder(:)
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    call read_modes(self, basis, variances, mean, remainder, stat, errmsg)
+  end subroutine emulator_modes
+
+  subroutine read_modes(self, basis, variances, mean, remainder, stat, errmsg)
+    class(emuq_object), intent(in), target :: self
     real(dp), allocatable, intent(out), target :: basis(:, :)
     real(dp), allocatable, intent(out), optional, target :: variances(:), mean(:), remainder(:)
     integer, intent(out), optional :: stat
@@ -138,7 +157,7 @@
     if (size(basis) > 0) address = c_loc(basis(1, 1))
     if (c%ok()) c%status = emuq_c_expansion_read(c%h, long(info%values), long(info%modes), &
         room(mean, info%values), address, room(variances, info%modes), room(remainder, info%values))
-    call c%finish("emuq_expansion%modes", stat, errmsg)
+    call c%finish("emuq modes", stat, errmsg)
   contains
     type(c_ptr) function room(x, length)
       real(dp), allocatable, intent(out), optional, target :: x(:)
@@ -148,7 +167,7 @@
       allocate (x(length))
       if (length > 0) room = c_loc(x(1))
     end function room
-  end subroutine expansion_modes
+  end subroutine read_modes
 
   !> Makes a field from each column of coefficients, which are standard normal for a Gaussian field.
   subroutine expansion_fields(self, coefficients, fields, stat, errmsg)

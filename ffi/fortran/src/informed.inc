@@ -236,3 +236,52 @@
         values)
     call c%finish("emuq_emulator%draw_quantities", stat, errmsg)
   end subroutine emulator_draw_quantities
+
+  !> The mean of the quantities, and their joint covariance.
+  subroutine emulator_covariance_quantities(self, quantities, mean, covariance, offset, basis, &
+      stat, errmsg)
+    class(emuq_emulator), intent(in), target :: self
+    type(emuq_quantity), intent(in) :: quantities(:)
+    real(dp), intent(out) :: mean(:), covariance(:, :)
+    real(dp), intent(in), optional :: offset(:), basis(:, :)
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    type(flat_rows), target :: rows
+    call attach_quantities(c, self, quantities, offset, basis, rows)
+    call need_size(c, "mean", mean, size(quantities))
+    call need_shape(c, "covariance", covariance, size(quantities), size(quantities))
+    call reserve_joint(c, size(quantities))
+    if (c%ok()) c%status = emuq_c_informed_covariance(c%h, rows%dim, rows%n, rows%terms, &
+        rows%functions, c_loc(rows%counts(1)), c_loc(rows%weight(1)), c_loc(rows%order(1, 1)), &
+        rows%x, c_loc(rows%x_upper(1, 1)), rows%offset_address, rows%basis, mean, covariance)
+    call c%finish("emuq_emulator%covariance_quantities", stat, errmsg)
+  end subroutine emulator_covariance_quantities
+
+  !> What fit_informed found. The coefficients are the trend's and then the basis's. `redundant`
+  !> flags each run and quantity that was set aside because others say as much.
+  subroutine emulator_estimates(self, info, lengthscale, coefficients, redundant, stat, errmsg)
+    class(emuq_emulator), intent(in), target :: self
+    type(emuq_informed_info), intent(out) :: info
+    real(dp), allocatable, intent(out), optional :: lengthscale(:), coefficients(:)
+    logical, allocatable, intent(out), optional :: redundant(:)
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    type(emuq_c_informed_info) :: raw
+    real(dp), allocatable :: scales(:), beta(:)
+    integer(i32), allocatable :: flags(:)
+    call c%attach(self)
+    if (c%ok()) c%status = emuq_c_informed_describe(c%h, raw)
+    info = emuq_plain(raw)
+    allocate (scales(raw%dim), beta(raw%coefficients), flags(raw%rows))
+    if (c%ok()) c%status = emuq_c_informed_estimates(c%h, raw%dim, raw%coefficients, raw%rows, &
+        scales, beta, flags)
+    if (present(lengthscale)) call move_alloc(scales, lengthscale)
+    if (present(coefficients)) call move_alloc(beta, coefficients)
+    if (present(redundant)) then
+      allocate (redundant(raw%rows))
+      if (c%ok()) redundant(:) = flags /= 0
+    end if
+    call c%finish("emuq_emulator%estimates", stat, errmsg)
+  end subroutine emulator_estimates

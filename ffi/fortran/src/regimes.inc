@@ -155,3 +155,17 @@
         variance)
     call c%finish("emuq_emulator%noise", stat, errmsg)
   end subroutine emulator_noise
+
+  !> The number of distinct points among a stochastic simulator's runs.
+  integer function emulator_distinct(self, stat, errmsg) result(distinct)
+    class(emuq_emulator), intent(in), target :: self
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    integer(i64) :: points
+    points = 0
+    call c%attach(self)
+    if (c%ok()) c%status = emuq_c_stochastic_distinct(c%h, points)
+    distinct = int(points)
+    call c%finish("emuq_emulator%distinct", stat, errmsg)
+  end function emulator_distinct

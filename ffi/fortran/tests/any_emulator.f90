@@ -146,13 +146,15 @@ contains
   end subroutine parts_can_be_joined_and_taken_out
 
   subroutine outputs_can_share_a_factor()
-    real(dp) :: mean(2, 50), variance(2, 50), scaled(2, 40)
+    real(dp) :: mean(2, 50), variance(2, 50), scaled(2, 40), process(2)
     scaled(1, :) = y(1, :)
     scaled(2, :) = 3*y(1, :)
     call emulator%fit_shared(x, scaled)
     call emulator%predict(points, mean, variance)
     call near(mean(2, :), 3*truth(1, :), "shared outputs", 1e-2_dp)
     call near(variance(2, :)/variance(1, :), spread(9.0_dp, 1, 50), "their variances", 1e-3_dp)
+    process = emulator%variances()
+    call near(process(2)/process(1), 9.0_dp, "their process variances", 1e-3_dp)
   end subroutine outputs_can_share_a_factor
 
   subroutine mistakes_are_refused()

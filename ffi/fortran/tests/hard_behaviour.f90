@@ -46,6 +46,7 @@ contains
     call rng%normal(y)
     y = runs(1, :) + 0.05_dp*exp(2*runs(1, :))*y
     call emulator%fit_stochastic(runs, y)
+    call check(emulator%distinct() == 40, "replicates are found")
     call emulator%noise(points, variance)
     call emulator%predict(points, mean)
     sd = 0.05_dp*exp(2*points(1, :))
@@ -59,7 +60,7 @@ contains
   !> With this kernel, a slope of 1 at 0 gives the mean x exp(-x**2 / 2).
   subroutine quantities_have_their_closed_forms()
     type(emuq_quantity) :: slope(1), asked(3)
-    real(dp) :: means(3), variances(3), at_1
+    real(dp) :: means(3), variances(3), covariance(3, 3), at_1
     at_1 = exp(-0.5_dp)
     slope(1) = emuq_derivative_at([0.0_dp], [1])
     call emulator%fit_informed(nowhere, nothing, slope, [1.0_dp], kernel="se", trend="zero", &
@@ -70,6 +71,9 @@ contains
     call emulator%predict_quantities(asked, means, variances)
     call near(means, [at_1, 1 - at_1, 4*at_1], "a value, an integral and a sum", 1e-7_dp)
     call near(variances(1), 1 - at_1**2, "the value's variance", 1e-7_dp)
+    asked(2) = emuq_value_at([-1.0_dp])
+    call emulator%covariance_quantities(asked, means, covariance)
+    call near(covariance(1, 2), exp(-2.0_dp) + at_1**2, "a covariance", 1e-7_dp)
     asked(2) = emuq_value_at([0.0_dp, 1.0_dp])
     call emulator%predict_quantities(asked, means, stat=stat, errmsg=errmsg)
     call refused(EMUQ_ERROR_SHAPE, "quantity 2 has 2 inputs, but needs 1")
@@ -82,12 +86,18 @@ contains
 
   subroutine a_mean_function_and_basis_extrapolate()
     type(emuq_quantity) :: far(1)
+    type(emuq_informed_info) :: info
+    real(dp), allocatable :: lengthscale(:), coefficients(:)
+    logical, allocatable :: redundant(:)
     call emulator%fit_informed(x, exp(x(1, :)) + 3*x(1, :)**2, offset=exp(x(1, :)), basis=x**2, &
         kernel="matern32", trend="zero", variance=0.01_dp, lengthscale=[0.1_dp], nugget=1e-6_dp)
     far(1) = emuq_value_at([4.0_dp])
     call emulator%predict_quantities(far, mean(:1), offset=[exp(4.0_dp)], &
         basis=reshape([16.0_dp], [1, 1]))
     call near(mean(1), exp(4.0_dp) + 48, "the user's functions", 1e-7_dp)
+    call emulator%estimates(info, lengthscale, coefficients, redundant)
+    call near([lengthscale, coefficients], [0.1_dp, 3.0_dp], "the estimates", 1e-7_dp)
+    call check(info%kernel == "matern32" .and. count(.not. redundant) == 40, "what it holds")
   end subroutine a_mean_function_and_basis_extrapolate
 
   subroutine a_bound_gives_a_half_normal()

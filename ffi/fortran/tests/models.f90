@@ -17,6 +17,13 @@ contains
     y(1, :) = sin(theta(1, :))*(1 + 0.1_dp*theta(3, :)**4) + 7*sin(theta(2, :))**2
   end subroutine ishigami
 
+  subroutine crash(runs, theta, y)
+    type(emuq_runs), intent(in) :: runs
+    real(dp), intent(in) :: theta(:, :)
+    real(dp), intent(out) :: y(:, :)
+    y = emuq_nan()
+  end subroutine crash
+
   !> Two linear outputs of three inputs.
   subroutine planes(rng, theta, y)
     type(emuq_rng), intent(inout) :: rng

@@ -2,7 +2,7 @@
 program test_sensitivity
   use checks
   use emuq
-  use models, only: ishigami, pi, planes
+  use models, only: crash, ishigami, pi, planes
   implicit none
 
   type(emuq_sensitivity), target :: study
@@ -14,6 +14,7 @@ program test_sensitivity
   call indices_match_the_reference()
   call planes_have_known_effects()
   call an_emulator_answers_a_study()
+  call a_failed_batch_can_be_run_again()
 
 contains
 
@@ -88,5 +89,14 @@ contains
     call study%results(results)
     call agree(results(1)%total, [0.2_dp, 0.8_dp, 0.0_dp], "indices from an emulator")
   end subroutine an_emulator_answers_a_study
+
+  subroutine a_failed_batch_can_be_run_again()
+    call study%init(angles, "morris")
+    call study%run(crash, stat, errmsg)
+    call refused(EMUQ_ERROR_VALUE, "emuq_sensitivity%run")
+    call study%run(ishigami)
+    call study%results(results)
+    call check(results(1)%variance > 1, "the study goes on")
+  end subroutine a_failed_batch_can_be_run_again
 
 end program test_sensitivity
