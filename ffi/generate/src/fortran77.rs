@@ -31,24 +31,16 @@ const BLOCKLESS: &[&str] = &[
     "match_scores",
     "screen",
 ];
-/// Calls that need more scratch than their object does, each with its size query.
+/// Calls that need more scratch than their object does, each with its size query. Every `X_fit`
+/// has `X_size`, and is not listed.
 const SCRATCH: &[(&str, &str)] = &[
-    ("gp_fit", "gp_size"),
     ("gp_covariance", "gp_joint_size"),
     ("gp_draw", "gp_joint_size"),
     ("emulator_covariance", "emulator_joint_size"),
     ("emulator_draw", "emulator_joint_size"),
-    ("emulator_fit", "emulator_size"),
-    ("classifier_fit", "classifier_size"),
-    ("regimes_fit", "regimes_size"),
-    ("stochastic_fit", "stochastic_size"),
-    ("independent_fit", "independent_size"),
-    ("shared_fit", "shared_size"),
-    ("components_fit", "components_size"),
     ("expansion_of_matrix", "expansion_size"),
     ("expansion_of_kernel", "expansion_size"),
     ("expansion_of_samples", "expansion_samples_size"),
-    ("informed_fit", "informed_size"),
     ("informed_covariance", "emulator_joint_size"),
     ("informed_draw", "emulator_joint_size"),
     ("gp_export", "gp_export_size"),
@@ -140,11 +132,11 @@ impl Wrapper {
         let mut wrapper = Self { name: format!("emuqf_{short}"), ..Self::default() };
         let arguments = function.parameters.iter().map(|p| wrapper.convert(api, function, p));
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
-        if let Some((_, query)) = SCRATCH.iter().find(|(user, _)| *user == short) {
-            let query = api.functions.iter().find(|found| found.name[5..] == **query);
+        let of_fit = short.strip_suffix("_fit").map(|object| format!("{object}_size"));
+        let listed = SCRATCH.iter().find(|(user, _)| *user == short).map(|(_, query)| *query);
+        if let Some(query) = of_fit.as_deref().or(listed) {
+            let query = api.functions.iter().find(|found| found.name[5..] == *query);
             wrapper.reserve(function, &arguments, query.context("its size query is gone")?);
-        } else {
-            ensure!(!short.ends_with("_fit"), "SCRATCH must list every fit");
         }
         wrapper.before.push(invocation(function, &arguments));
         wrapper.dummy("integer", Passing::Written, "ierr", "");
