@@ -47,8 +47,9 @@ open_loop=$(error_of open_loop.txt)
 echo "Forecast error on synthetic data, in mm a day: $filtered filtered, $open_loop open loop"
 awk "BEGIN { exit !($filtered < 0.8 * $open_loop) }" || fail "the filter beats the open loop"
 
-for page in $(seq "$(grep -c '^```fortran$' "$root/docs/fortran.md")"); do
-    "$root/tests/docs/extract.sh" fortran "$root/docs/fortran.md" "$page" >"manual$page.f90"
+cat "$root"/docs/fortran*.md >manual.md
+for page in $(seq "$(grep -c '^```fortran$' manual.md)"); do
+    "$root/tests/docs/extract.sh" fortran manual.md "$page" >"manual$page.f90"
     build "manual$page" -std=f2003 -Wno-unused-dummy-argument "manual$page.f90"
     "./manual$page"
 done
