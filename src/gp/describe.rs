@@ -71,21 +71,32 @@ impl Gp<'_, f64> {
     }
 }
 
+impl Kernel {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::SquaredExponential => "squared-exponential",
+            Self::Matern32 => "Matern 3/2",
+            Self::Matern52 | Self::Automatic => "Matern 5/2",
+            Self::Cauchy => "Cauchy",
+        }
+    }
+}
+
+impl Trend {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Zero => "zero",
+            Self::Constant | Self::Automatic => "constant",
+            Self::Linear => "linear",
+        }
+    }
+}
+
 /// Says in one line what the model is.
 impl fmt::Display for Gp<'_, f64> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Choices { bend, warped, product, ridge, inflation } = self.choices();
-        let kernel = match self.kernel {
-            Kernel::SquaredExponential => "squared-exponential",
-            Kernel::Matern32 => "Matern 3/2",
-            Kernel::Matern52 | Kernel::Automatic => "Matern 5/2",
-            Kernel::Cauchy => "Cauchy",
-        };
-        let trend = match self.shape.trend {
-            Trend::Zero => "zero",
-            Trend::Constant | Trend::Automatic => "constant",
-            Trend::Linear => "linear",
-        };
+        let (kernel, trend) = (self.kernel.name(), self.shape.trend.name());
         let product = if product { " product" } else { "" };
         let ridge = if ridge { " with a ridge" } else { "" };
         write!(out, "{kernel}{product} kernel{ridge}, {trend} trend")?;

@@ -104,7 +104,7 @@ TEST(reloaded_emulators_give_the_reference_values_at_every_level) {
 
 TEST(runs_added_after_resizing_give_the_reference_predictions) {
     const problem *p = &problems[1];
-    double x[128], y[32];
+    double x[128], y[32] = {0};
     int n = read_points(p, "train", x, y);
     emuq_gp_options options = stated(EMUQ_KERNEL_SE, EMUQ_TREND_LINEAR, p->variance, p->nugget);
     options.capacity = 6;

@@ -33,7 +33,10 @@ fn a_format_1_file_opens_and_predicts_as_a_new_fit_does() {
     let saved = Saved::open(&file).unwrap();
     let (mut block, mut scratch) = (dirty(saved.block_words()), dirty(saved.scratch_words()));
     let emulator = saved.load(&mut block).unwrap();
-    assert_eq!(emulator.to_string(), "Matern52 kernel, Constant trend, 2 equalities, 1 inequality");
+    assert_eq!(
+        emulator.to_string(),
+        "Matern 5/2 kernel, constant trend, 2 equalities, 1 inequality"
+    );
     assert_eq!((emulator.runs(), emulator.range()), (5, (&[0.0][..], &[1.0][..])));
     let (x, mut mean, mut variance) = ([0.1, 0.6, 2.8], [0.0; 3], [0.0; 3]);
     emulator

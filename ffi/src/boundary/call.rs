@@ -28,7 +28,8 @@ struct Region {
     name: &'static str,
     start: usize,
     end: usize,
-    written: bool,
+    /// 1 or 0. A `bool` leaves padding, and copying that stalls on the stores before it.
+    written: usize,
 }
 
 /// One call's view of its handle. The handle stays a raw pointer, because results may be written
@@ -65,11 +66,12 @@ impl Call {
         let addressable = size <= isize::MAX as usize && end >= start;
         ensure!(addressable, Shape, "{} would be larger than memory can be", name);
         for other in &self.regions {
-            let apart = end <= other.start || other.end <= start || !(written || other.written);
+            let apart =
+                end <= other.start || other.end <= start || !(written || other.written != 0);
             ensure!(apart, Pointer, "{} overlaps {}", name, other.name);
         }
         let name = if cfg!(feature = "messages") { name } else { "" };
-        Ok(Region { name, start, end, written })
+        Ok(Region { name, start, end, written: written.into() })
     }
 
     #[inline(never)]

@@ -41,7 +41,7 @@ impl Surrogate for Informed<'_> {
     }
 
     fn summary(&self, out: &mut dyn fmt::Write) -> fmt::Result {
-        write!(out, "{:?} kernel, {:?} trend", self.kernel, self.shape.trend)?;
+        write!(out, "{} kernel, {} trend", self.kernel.name(), self.shape.trend.name())?;
         let others = self.parts.knowledge[self.shape.runs..].iter();
         for (count, one, many) in [
             (usize::from(self.has_mean()), "mean function", ""),
