@@ -47,8 +47,10 @@ dist-r: $(R_TARBALL)
 SUITES += r lint-r
 
 needs.r := R Rscript xz
-test-r: $(R_TARBALL)
-	ffi/r/check.sh $<
+# One recipe, so that under `make -j` this longest of suites does not queue twice.
+test-r: $(LIBRARY)
+	$(MAKE) --no-print-directory -o $< $(R_TARBALL)
+	ffi/r/check.sh $(R_TARBALL)
 
 needs.lint-r := R Rscript clang-tidy
 test-lint-r: $(R_INSTALLED)
