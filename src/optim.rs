@@ -11,9 +11,10 @@ mod damped;
 
 pub(crate) use damped::{Damped, Limits};
 
+use crate::Level;
+use crate::linalg::vector;
 use crate::memory::layout;
 use libm::{exp, log};
-use nalgebra::{DMatrixViewMut, DVectorView, DVectorViewMut};
 
 /// A function to minimise.
 pub(crate) trait Objective {
@@ -58,8 +59,9 @@ const MAX_FALL: f64 = 3.0;
 const MAX_SECANT: f64 = 2.0;
 const SUFFICIENT_DECREASE: f64 = 1e-4;
 
-fn view(values: &[f64]) -> DVectorView<'_, f64> {
-    DVectorView::from_slice(values, values.len())
+/// These vectors are too short for SIMD to pay.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    vector::dot(Level::SCALAR, a, b)
 }
 
 /// How far a variable moves for a step of the quadratic model.
@@ -118,7 +120,8 @@ impl Search<'_> {
 
     /// Corrects the curvature along the last step, given the gradient before it in `change`.
     fn match_last_step(&mut self) {
-        let (n, length) = (self.x.len(), view(self.step).amax());
+        let n = self.x.len();
+        let length = self.step.iter().fold(0.0, |longest: f64, step| longest.max(step.abs()));
         if length == 0.0 || length > MAX_SECANT {
             return;
         }
@@ -127,14 +130,16 @@ impl Search<'_> {
             self.change[index] =
                 if moved { self.gradient[index] - self.change[index] } else { 0.0 };
         }
-        let (step, change) = (view(self.step), view(self.change));
-        let mut curvature = DMatrixViewMut::from_slice(self.curvature, n, n);
-        let mut product = DVectorViewMut::from_slice(self.product, n);
-        product.gemv(1.0, &curvature, &step, 0.0);
-        let (found, expected) = (step.dot(&change), step.dot(&product));
+        for (product, column) in self.product.iter_mut().zip(self.curvature.chunks(n)) {
+            *product = dot(column, self.step);
+        }
+        let (found, expected) = (dot(self.step, self.change), dot(self.step, self.product));
         if expected > 0.0 && found > 0.1 * expected {
-            curvature.ger(1.0 / found, &change, &change, 1.0);
-            curvature.ger(-1.0 / expected, &product, &product, 1.0);
+            for (at, column) in self.curvature.chunks_mut(n).enumerate() {
+                let (gain, loss) = (self.change[at] / found, self.product[at] / expected);
+                vector::add_scaled(Level::SCALAR, gain, self.change, column);
+                vector::add_scaled(Level::SCALAR, -loss, self.product, column);
+            }
         }
     }
 
@@ -180,7 +185,7 @@ impl Search<'_> {
         from: f64,
         tolerance: f64,
     ) -> Option<(f64, O::Detail)> {
-        let (slope, mut length) = (view(self.step).dot(&view(self.gradient)), 1.0);
+        let (slope, mut length) = (dot(self.step, self.gradient), 1.0);
         for _ in 0..MAX_BACKTRACKS {
             self.place_trial(length);
             let (predicted, (value, detail)) = (length * slope, objective.value(self.trial));
