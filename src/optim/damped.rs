@@ -155,11 +155,11 @@ impl Search<'_> {
     /// The curvature's quadratic form in `step`.
     fn bend_along_step(&self) -> f64 {
         let rows = self.curvature.chunks_exact(self.step.len()).zip(&*self.step);
-        rows.map(|(row, step)| step * super::view(row).dot(&super::view(self.step))).sum()
+        rows.map(|(row, step)| step * super::dot(row, self.step)).sum()
     }
 
     /// The curvature in the direction of `step`.
     fn mean_bend(&self) -> f64 {
-        (self.bend_along_step() / super::view(self.step).norm_squared()).max(0.0)
+        (self.bend_along_step() / super::dot(self.step, self.step)).max(0.0)
     }
 }
