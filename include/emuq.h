@@ -220,6 +220,23 @@
 #define EMUQ_TASK_WEIGH 4
 
 /**
+ * Write the log-likelihood of the input parameters. Minus infinity rejects them, NaN is a counted
+ * failure, and infinity is an error.
+ */
+#define EMUQ_TASK_LOG_LIKELIHOOD 5
+
+/**
+ * Write the log-likelihood, and after it its gradient in the input parameters.
+ */
+#define EMUQ_TASK_GRADIENT 6
+
+/**
+ * Write the loss of the input parameters. Infinity rejects them, NaN is a counted failure, and
+ * minus infinity is an error.
+ */
+#define EMUQ_TASK_LOSS 7
+
+/**
  * The outputs are written. A NaN among them still makes that run a failure.
  */
 #define EMUQ_RUN_OK 0
@@ -313,6 +330,11 @@
  * lower, upper: the integers between them, both included.
  */
 #define EMUQ_DIST_DISCRETE_UNIFORM 11
+
+/**
+ * lower, upper, of which at least one is infinite: an improper prior, which only MCMC takes.
+ */
+#define EMUQ_DIST_FLAT 12
 
 /**
  * One uniform draw places an even comb. The fastest, and usually the least noisy.
@@ -1598,6 +1620,19 @@ const char *emuq_version(void);
 int32_t emuq_simd(struct emuq_handle *h, int32_t *level);
 
 /**
+ * Copies the first `n` equally weighted draws of the parameters. The algorithm's `_describe` call
+ * says how many there are.
+ *
+ * Arrays: x[dim * n].
+ */
+int32_t emuq_draws(struct emuq_handle *h, int64_t dim, int64_t n, double *x);
+
+/**
+ * `emuq_draws` in single precision.
+ */
+int32_t emuq_draws_f32(struct emuq_handle *h, int64_t dim, int64_t n, float *x);
+
+/**
  * Says what the handle's block holds.
  */
 int32_t emuq_describe(struct emuq_handle *h, struct emuq_info *info);
@@ -1698,19 +1733,6 @@ int32_t emuq_inputs(struct emuq_handle *h, int64_t dim, int64_t n, double *x);
  * Arrays: y[dim * n].
  */
 int32_t emuq_answer(struct emuq_handle *h, int64_t dim, int64_t n, const double *y);
-
-/**
- * Copies the first `n` equally weighted draws of the parameters. The algorithm's `_describe` call
- * says how many there are.
- *
- * Arrays: x[dim * n].
- */
-int32_t emuq_draws(struct emuq_handle *h, int64_t dim, int64_t n, double *x);
-
-/**
- * `emuq_draws` in single precision.
- */
-int32_t emuq_draws_f32(struct emuq_handle *h, int64_t dim, int64_t n, float *x);
 
 /**
  * Starts stream number `stream` of `seed`. Different pairs give independent streams.

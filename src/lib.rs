@@ -60,6 +60,10 @@ pub mod gp;
 
 pub mod filter;
 
+pub mod target;
+
+pub mod moves;
+
 pub mod emulator;
 
 pub mod posterior;

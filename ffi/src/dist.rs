@@ -4,7 +4,7 @@ use crate::boundary::{self, Call, count, guard};
 use crate::handle::emuq_handle;
 use crate::rng::emuq_rng;
 use emuq::design::Prior;
-use emuq::dist::{Dist, Family};
+use emuq::dist::{Dist, Family, Marginal};
 use emuq::error::Fact;
 use emuq::{Result, error};
 
@@ -30,6 +30,9 @@ pub const EMUQ_DIST_BETA: i32 = 9;
 pub const EMUQ_DIST_STUDENT_T: i32 = 10;
 /// lower, upper: the integers between them, both included.
 pub const EMUQ_DIST_DISCRETE_UNIFORM: i32 = 11;
+/// lower, upper, of which at least one is infinite: an improper prior, which only MCMC takes.
+pub const EMUQ_DIST_FLAT: i32 = 12;
+const _: () = assert!(EMUQ_DIST_FLAT as i64 == Marginal::FLAT_CODE);
 
 boundary::same_codes!(Family:
     Uniform = EMUQ_DIST_UNIFORM,
@@ -57,6 +60,9 @@ pub struct emuq_dist {
 
 impl emuq_dist {
     pub fn checked(&self) -> Result<Dist> {
+        if self.family == EMUQ_DIST_FLAT {
+            return Err(Marginal::improper());
+        }
         Dist::new(Family::from_code(self.family.into())?, &self.parameters)
     }
 }
@@ -64,6 +70,10 @@ impl emuq_dist {
 impl Prior for emuq_dist {
     fn dist(&self) -> Result<Dist> {
         self.checked()
+    }
+
+    fn marginal(&self) -> Result<Marginal> {
+        Marginal::from_code(self.family.into(), &self.parameters)
     }
 }
 
@@ -112,7 +122,7 @@ pub unsafe extern "C" fn emuq_dist_support(
     upper: *mut f64,
 ) -> i32 {
     guard(h, |call| {
-        let dist = call.value("dist", dist)?.checked()?;
+        let dist = call.value("dist", dist)?.marginal()?;
         let places = (call.place("lower", lower)?, call.place("upper", upper)?);
         (*places.0, *places.1) = dist.support();
         Ok(())

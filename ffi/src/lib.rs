@@ -19,6 +19,7 @@ mod boundary;
 mod handle;
 mod text;
 
+mod draws;
 mod objects;
 mod protocol;
 

@@ -1,6 +1,7 @@
-//! Ask and tell, and reading draws: the calls that every algorithm shares.
+//! Ask and tell: the calls that every algorithm shares.
 
 use crate::boundary::{self, Call, count, extent, guard};
+use crate::draws::copy_draws;
 use crate::handle::{EMUQ_EVALUATE, EMUQ_OK, emuq_handle};
 use crate::rng::emuq_runs;
 use emuq::error::check_length;
@@ -17,6 +18,14 @@ pub const EMUQ_TASK_INITIALISE: i32 = 2;
 pub const EMUQ_TASK_STEP: i32 = 3;
 /// Write the log density of the observation at the request's time, given the input state.
 pub const EMUQ_TASK_WEIGH: i32 = 4;
+/// Write the log-likelihood of the input parameters. Minus infinity rejects them, NaN is a counted
+/// failure, and infinity is an error.
+pub const EMUQ_TASK_LOG_LIKELIHOOD: i32 = 5;
+/// Write the log-likelihood, and after it its gradient in the input parameters.
+pub const EMUQ_TASK_GRADIENT: i32 = 6;
+/// Write the loss of the input parameters. Infinity rejects them, NaN is a counted failure, and
+/// minus infinity is an error.
+pub const EMUQ_TASK_LOSS: i32 = 7;
 
 /// The outputs are written. A NaN among them still makes that run a failure.
 pub const EMUQ_RUN_OK: i32 = 0;
@@ -37,7 +46,8 @@ pub const EMUQ_ENDING_DIED: i32 = 3;
 pub const EMUQ_ENDING_FAILED: i32 = 4;
 
 boundary::same_codes!(Task: Simulate = EMUQ_TASK_SIMULATE, Initialise = EMUQ_TASK_INITIALISE,
-    Step = EMUQ_TASK_STEP, Weigh = EMUQ_TASK_WEIGH);
+    Step = EMUQ_TASK_STEP, Weigh = EMUQ_TASK_WEIGH, LogLikelihood = EMUQ_TASK_LOG_LIKELIHOOD,
+    Gradient = EMUQ_TASK_GRADIENT, Loss = EMUQ_TASK_LOSS);
 boundary::same_codes!(Outcome: Ok = EMUQ_RUN_OK, Failed = EMUQ_RUN_FAILED, Missing = EMUQ_RUN_MISSING);
 boundary::same_codes!(Ending: Running = EMUQ_ENDING_RUNNING, Complete = EMUQ_ENDING_COMPLETE,
     Budget = EMUQ_ENDING_BUDGET, Died = EMUQ_ENDING_DIED, Failed = EMUQ_ENDING_FAILED);
@@ -131,7 +141,11 @@ type Report = (Ticket, usize, usize, Outcome);
 pub struct Driver<T> {
     ask: fn(&mut [u64], &mut Workspace<'_>, Reader<'_, T>) -> Result<()>,
     tell: fn(&mut [u64], &mut Workspace<'_>, Report) -> Result<()>,
+    pub draws: Option<CopyDraws<T>>,
 }
+
+/// Copies a sampler's first draws, each of which the caller expects to have this many values.
+type CopyDraws<T> = fn(&mut [u64], i64, &mut [T]) -> Result<()>;
 
 /// An object that asks and is told.
 pub trait Driven<T: Real>: Object {
@@ -144,20 +158,25 @@ pub trait Driven<T: Real>: Object {
     }
 }
 
-/// Lists every algorithm, with its precision.
+/// Lists every algorithm, with its precision, and `=> draws` if it is a sampler.
 macro_rules! drivers {
-    ($($algorithm:ty: $real:ty),* $(,)?) => {
+    (@copy $algorithm:ty) => { None };
+    (@copy $algorithm:ty, draws) => {
+        Some(|block, dim, out| copy_draws(&<$algorithm>::view(block)?, dim, out))
+    };
+    ($($algorithm:ty: $real:ty $(=> $draws:ident)?),* $(,)?) => {
         $(impl Driven<$real> for $algorithm {
             const DRIVER: &'static Driver<$real> = &Driver {
                 ask: |block, work, reader| reader(<$algorithm>::view(block)?.ask(work)?),
                 tell: |block, work, (ticket, first, count, outcome)| {
                     <$algorithm>::view(block)?.tell(work, ticket, first, count, outcome)
                 },
+                draws: drivers!(@copy $algorithm $(, $draws)?),
             };
         })*
 
         #[cfg(feature = "std")]
-        unsafe fn find_driver<T: Real>(_: &Call, tag: Tag) -> Option<&'static Driver<T>> {
+        pub unsafe fn find_driver<T: Real>(_: &Call, tag: Tag) -> Option<&'static Driver<T>> {
             $(if tag == <$algorithm>::TAG {
                 return (<$algorithm>::DRIVER as &dyn core::any::Any).downcast_ref();
             })*
@@ -175,13 +194,13 @@ macro_rules! drivers {
 drivers! {
     Filter<'_, f64>: f64,
     Filter<'_, f32>: f32,
-    Rejection<'_, f64>: f64,
-    Rejection<'_, f32>: f32,
+    Rejection<'_, f64>: f64 => draws,
+    Rejection<'_, f32>: f32 => draws,
     Study<'_>: f64,
 }
 
 #[cfg(not(feature = "std"))]
-unsafe fn find_driver<T: Real>(call: &Call, tag: Tag) -> Option<&'static Driver<T>> {
+pub unsafe fn find_driver<T: Real>(call: &Call, tag: Tag) -> Option<&'static Driver<T>> {
     boundary::recall_driver(call.handle, tag)
 }
 
@@ -337,36 +356,4 @@ pub unsafe extern "C" fn emuq_answer(h: *mut emuq_handle, dim: i64, n: i64, y: *
             })
         })
     })
-}
-
-/// Copies the first `out.len() / dim` of some columns, each of which has `width` values.
-pub fn copy_columns<T: Copy>(from: &[T], width: usize, dim: i64, out: &mut [T]) -> Result<()> {
-    ensure!(dim == width as i64, Shape, "dim is {}, but each draw has {} values", dim, width);
-    let (wanted, kept) = (out.len() / width, from.len() / width);
-    ensure!(wanted <= kept, Shape, "n is {}, but only {} draws were kept", wanted, kept);
-    out.copy_from_slice(&from[..out.len()]);
-    Ok(())
-}
-
-unsafe fn draws<T: Real>(h: *mut emuq_handle, dim: i64, n: i64, x: *mut T) -> i32 {
-    guard(h, |call| {
-        let abc = Rejection::<T>::view(call.block_mut()?)?;
-        let x = call.output("draws", x, extent(dim, n)?)?;
-        copy_columns(abc.draws(), abc.shape().parameters, dim, x)
-    })
-}
-
-/// Copies the first `n` equally weighted draws of the parameters. The algorithm's `_describe` call
-/// says how many there are.
-///
-/// Arrays: x[dim * n].
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn emuq_draws(h: *mut emuq_handle, dim: i64, n: i64, x: *mut f64) -> i32 {
-    draws(h, dim, n, x)
-}
-
-/// `emuq_draws` in single precision.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn emuq_draws_f32(h: *mut emuq_handle, dim: i64, n: i64, x: *mut f32) -> i32 {
-    draws(h, dim, n, x)
 }

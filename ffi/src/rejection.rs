@@ -2,9 +2,10 @@
 
 use crate::boundary::{self, count, defaults, extent, guard};
 use crate::dist::emuq_dist;
+use crate::draws::copy_columns;
 use crate::handle::emuq_handle;
 use crate::objects::Kind;
-use crate::protocol::{Driven, copy_columns};
+use crate::protocol::Driven;
 use emuq::abc::{Acceptance, Distance, Options, Rejection, Shape};
 use emuq::{Real, Result, ensure};
 

@@ -17,6 +17,7 @@ pub use options::{Acceptance, Options};
 use crate::dist::{Dist, Stored};
 use crate::memory::Object;
 use crate::protocol::Ending;
+use crate::target::Draws;
 use crate::{Real, Result};
 use block::Parts;
 
@@ -126,6 +127,16 @@ impl<'m, T: Real> Rejection<'m, T> {
     /// Each draw's distance; under probabilistic acceptance, minus its log chance of acceptance.
     pub fn distances(&self) -> &[T] {
         &self.parts.distances[..self.parts.state[0].kept as usize]
+    }
+}
+
+impl<T: Real> Draws<T> for Rejection<'_, T> {
+    fn draws_shape(&self) -> (usize, usize) {
+        (self.shape.parameters, self.distances().len())
+    }
+
+    fn write_draws(&self, out: &mut [T]) {
+        out.copy_from_slice(&self.parts.draws[..out.len()]);
     }
 }
 

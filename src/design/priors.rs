@@ -1,14 +1,32 @@
 //! From the unit cube to the user's units.
 
 use crate::Result;
-use crate::dist::{Dist, Stored};
+use crate::dist::{Dist, Marginal, Stored};
 use crate::error::check_columns;
 use crate::real::check_each;
 
 /// One input's prior, in whatever form its owner keeps it.
 pub trait Prior {
-    /// The distribution, if it is a valid one.
+    /// The distribution, if it is a valid and proper one.
     fn dist(&self) -> Result<Dist>;
+
+    /// The prior, for a method that also takes a flat one.
+    fn marginal(&self) -> Result<Marginal> {
+        self.dist().map(Marginal::Proper)
+    }
+}
+
+impl Prior for Marginal {
+    fn dist(&self) -> Result<Dist> {
+        self.proper()
+    }
+
+    fn marginal(&self) -> Result<Marginal> {
+        match *self {
+            Self::Flat { lower, upper } => Self::flat(lower, upper),
+            proper => Ok(proper),
+        }
+    }
 }
 
 impl Prior for Dist {

@@ -2,10 +2,13 @@
 
 mod density;
 mod gamma;
+mod marginal;
 mod quantile;
 mod sample;
 pub(crate) mod truncated;
 mod unbounded;
+
+pub use marginal::Marginal;
 
 use crate::Result;
 use crate::error::coded;

@@ -15,6 +15,12 @@ coded! {
         Step = 3,
         /// Write the log density of this time's observation given the input state.
         Weigh = 4,
+        /// Write the log-likelihood of the input parameters.
+        LogLikelihood = 5,
+        /// Write the log-likelihood, and after it its gradient in the input parameters.
+        Gradient = 6,
+        /// Write the loss of the input parameters.
+        Loss = 7,
     }
 }
 

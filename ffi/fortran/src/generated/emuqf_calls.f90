@@ -14,6 +14,26 @@ subroutine emuqf_simd(level, ierr)
   call conclude(c, "emuqf_simd", ierr)
 end subroutine emuqf_simd
 
+subroutine emuqf_draws(block, lblock, dim, n, x, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: x(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_draws(c%h, int(dim, c_int64_t), int(n, c_int64_t), x)
+    call conclude(c, "emuqf_draws", ierr)
+  end subroutine with_targets
+end subroutine emuqf_draws
+
 subroutine emuqf_ask(block, lblock, ticket, task, time, n, in_dim, out_dim, runs, ierr)
   use emuqf_support
   implicit none
@@ -109,26 +129,6 @@ contains
     call conclude(c, "emuqf_answer", ierr)
   end subroutine with_targets
 end subroutine emuqf_answer
-
-subroutine emuqf_draws(block, lblock, dim, n, x, ierr)
-  use emuqf_support
-  implicit none
-  real(c_double), intent(inout) :: block(*)
-  integer, intent(in) :: lblock
-  integer, intent(in) :: dim
-  integer, intent(in) :: n
-  real(c_double), intent(inout) :: x(*)
-  integer, intent(inout) :: ierr
-  call with_targets(block)
-contains
-  subroutine with_targets(block)
-    real(c_double), intent(inout), target :: block(*)
-    type(emuq_c_call), target :: c
-    call attach(c, block, lblock)
-    if (c%ok()) c%status = emuq_c_draws(c%h, int(dim, c_int64_t), int(n, c_int64_t), x)
-    call conclude(c, "emuqf_draws", ierr)
-  end subroutine with_targets
-end subroutine emuqf_draws
 
 subroutine emuqf_rng_init(seed, stream, rng, ierr)
   use emuqf_support

@@ -27,6 +27,9 @@
   integer, parameter, public :: EMUQ_TASK_INITIALISE = 2
   integer, parameter, public :: EMUQ_TASK_STEP = 3
   integer, parameter, public :: EMUQ_TASK_WEIGH = 4
+  integer, parameter, public :: EMUQ_TASK_LOG_LIKELIHOOD = 5
+  integer, parameter, public :: EMUQ_TASK_GRADIENT = 6
+  integer, parameter, public :: EMUQ_TASK_LOSS = 7
   integer, parameter, public :: EMUQ_RUN_OK = 0
   integer, parameter, public :: EMUQ_RUN_FAILED = 1
   integer, parameter, public :: EMUQ_RUN_MISSING = 2
@@ -46,6 +49,7 @@
   integer, parameter, public :: EMUQ_DIST_BETA = 9
   integer, parameter, public :: EMUQ_DIST_STUDENT_T = 10
   integer, parameter, public :: EMUQ_DIST_DISCRETE_UNIFORM = 11
+  integer, parameter, public :: EMUQ_DIST_FLAT = 12
   integer, parameter, public :: EMUQ_RESAMPLING_SYSTEMATIC = 1
   integer, parameter, public :: EMUQ_RESAMPLING_STRATIFIED = 2
   integer, parameter, public :: EMUQ_RESAMPLING_RESIDUAL = 3
@@ -546,10 +550,10 @@
     module procedure plain_rejection_info
   end interface emuq_plain
 
-  public :: emuq_c_message, emuq_c_version, emuq_c_simd, emuq_c_describe, emuq_c_save_size, &
-      emuq_c_save, emuq_c_load_size, emuq_c_load, emuq_c_embed_size, emuq_c_embed, emuq_c_ask, &
-      emuq_c_ask_f32, emuq_c_tell, emuq_c_tell_f32, emuq_c_next, emuq_c_inputs, emuq_c_answer, &
-      emuq_c_draws, emuq_c_draws_f32, emuq_c_rng_init, emuq_c_rng_uniforms, &
+  public :: emuq_c_message, emuq_c_version, emuq_c_simd, emuq_c_draws, emuq_c_draws_f32, &
+      emuq_c_describe, emuq_c_save_size, emuq_c_save, emuq_c_load_size, emuq_c_load, &
+      emuq_c_embed_size, emuq_c_embed, emuq_c_ask, emuq_c_ask_f32, emuq_c_tell, emuq_c_tell_f32, &
+      emuq_c_next, emuq_c_inputs, emuq_c_answer, emuq_c_rng_init, emuq_c_rng_uniforms, &
       emuq_c_rng_uniforms_f32, emuq_c_rng_normals, emuq_c_rng_normals_f32, &
       emuq_c_rng_exponentials, emuq_c_rng_words, emuq_c_runs_uniforms, emuq_c_runs_uniforms_f32, &
       emuq_c_runs_normals, emuq_c_runs_normals_f32, emuq_c_runs_seeds, emuq_c_runs_rng, &
@@ -631,6 +635,28 @@
       integer(c_int32_t), intent(inout) :: level
       integer(c_int32_t) :: emuq_c_simd
     end function emuq_c_simd
+
+    function emuq_c_draws(h, dim, n, x) &
+        bind(c, name="emuq_draws")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: x(*)
+      integer(c_int32_t) :: emuq_c_draws
+    end function emuq_c_draws
+
+    function emuq_c_draws_f32(h, dim, n, x) &
+        bind(c, name="emuq_draws_f32")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_float), intent(inout) :: x(*)
+      integer(c_int32_t) :: emuq_c_draws_f32
+    end function emuq_c_draws_f32
 
     function emuq_c_describe(h, info) &
         bind(c, name="emuq_describe")
@@ -776,28 +802,6 @@
       real(c_double), intent(in) :: y(*)
       integer(c_int32_t) :: emuq_c_answer
     end function emuq_c_answer
-
-    function emuq_c_draws(h, dim, n, x) &
-        bind(c, name="emuq_draws")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      integer(c_int64_t), value :: dim
-      integer(c_int64_t), value :: n
-      real(c_double), intent(inout) :: x(*)
-      integer(c_int32_t) :: emuq_c_draws
-    end function emuq_c_draws
-
-    function emuq_c_draws_f32(h, dim, n, x) &
-        bind(c, name="emuq_draws_f32")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      integer(c_int64_t), value :: dim
-      integer(c_int64_t), value :: n
-      real(c_float), intent(inout) :: x(*)
-      integer(c_int32_t) :: emuq_c_draws_f32
-    end function emuq_c_draws_f32
 
     function emuq_c_rng_init(h, seed, stream, rng) &
         bind(c, name="emuq_rng_init")

@@ -1,0 +1,186 @@
+//! The prior of all the parameters, as a block holds it.
+
+use super::Term;
+use crate::dist::{Marginal, Stored};
+use crate::error::check_length;
+use crate::memory::{archive::Archive, plain_record};
+use crate::rng::Stream;
+use crate::{Level, Result};
+
+plain_record! {
+    /// A unit of a stored prior. A layout holds [`Prior::cells`] of them.
+    pub struct Cell {
+        marginal: Stored,
+    }
+}
+
+/// A view of a stored prior. Every method takes whole points, so no sampler relies on the
+/// parameters being independent.
+///
+/// Besides the user's units it has three coordinates. The **unit cube** makes the prior uniform.
+/// The **real line** has no bounds, for gradients. The **working** coordinates are the real line's,
+/// except that uniform and truncated normal priors keep their bounds and their straight lines.
+/// In all three an integer owns an interval, so any gradient-free move is sound for it.
+#[derive(Clone, Copy)]
+pub struct Prior<'m> {
+    cells: &'m [Cell],
+}
+
+impl<'m> Prior<'m> {
+    /// The cells that a prior of `dim` parameters takes.
+    pub const fn cells(dim: usize) -> usize {
+        dim
+    }
+
+    /// Refuses anything but `dim` valid priors, which may be flat.
+    pub fn check(priors: &[impl Term], dim: usize) -> Result<()> {
+        check_length("priors", priors.len(), dim)?;
+        priors.iter().try_for_each(|prior| prior.marginal().map(drop))
+    }
+
+    /// As [`Self::check`], refusing a flat prior too.
+    pub fn check_proper(priors: &[impl Term], dim: usize) -> Result<()> {
+        check_length("priors", priors.len(), dim)?;
+        crate::design::check_priors(priors)
+    }
+
+    /// Stores priors that have been checked.
+    pub fn store(cells: &'m mut [Cell], priors: &[impl Term]) -> Result<Self> {
+        for (cell, prior) in cells.iter_mut().zip(priors) {
+            cell.marginal = prior.marginal()?.stored();
+        }
+        Ok(Self { cells })
+    }
+
+    /// Refuses a file unless this section holds a prior, and a proper one if that is needed.
+    pub fn check_file(file: &Archive<'_>, section: &'static str, proper: bool) -> Result<()> {
+        file.require(section, |cell: Cell| {
+            cell.marginal.checked_marginal().is_ok_and(|prior| !proper || prior.proper().is_ok())
+        })
+    }
+
+    /// The prior in these cells.
+    pub fn view(cells: &'m [Cell]) -> Self {
+        Self { cells }
+    }
+
+    /// The number of parameters.
+    pub fn dim(self) -> usize {
+        self.cells.len()
+    }
+
+    /// Each parameter's own prior.
+    pub fn marginals(self) -> impl Iterator<Item = Marginal> + 'm {
+        self.cells.iter().map(|cell| cell.marginal.as_marginal())
+    }
+
+    /// Whether it has draws, a unit cube and an evidence.
+    pub fn is_proper(self) -> bool {
+        self.marginals().all(|prior| matches!(prior, Marginal::Proper(_)))
+    }
+
+    /// Whether any parameter is an integer, which rules out gradients.
+    pub fn has_discrete(self) -> bool {
+        self.marginals().any(|prior| prior.is_discrete())
+    }
+
+    /// What to subtract from an unnormalised log density, in any coordinates but the unit cube.
+    pub fn log_normaliser(self) -> f64 {
+        self.marginals().map(|prior| prior.log_normaliser()).sum()
+    }
+
+    /// The unnormalised log density of one point in the user's units.
+    pub fn log_kernel(self, x: &[f64]) -> f64 {
+        self.marginals().zip(x).map(|(prior, &x)| prior.log_kernel(x)).sum()
+    }
+
+    /// The log density of each column of `x`, in the user's units.
+    pub fn log_densities(self, x: &[f64], out: &mut [f64]) {
+        let constant = self.log_normaliser();
+        for (out, x) in out.iter_mut().zip(x.chunks_exact(self.dim())) {
+            *out = self.log_kernel(x) - constant;
+        }
+    }
+
+    /// Fills the columns of `x` with draws. Each takes one position of the stream, so splitting a
+    /// call changes nothing. A flat parameter has none, and gets a starting point in their place:
+    /// uniform from −2 to 2 on the real line.
+    pub fn draws(self, level: Level, stream: &mut Stream, x: &mut [f64]) {
+        const CHUNK: usize = 32;
+        let dim = self.dim();
+        for (index, prior) in self.marginals().enumerate() {
+            let mut own = stream.branch(index as u64);
+            for columns in x.chunks_mut(CHUNK * dim) {
+                let values = &mut [0.0; CHUNK][..columns.len() / dim];
+                match prior {
+                    Marginal::Proper(dist) => dist.samples(level, &mut own, values),
+                    Marginal::Flat { .. } => {
+                        values.fill_with(|| prior.from_real(4.0 * own.uniform::<f64>() - 2.0).0);
+                    }
+                }
+                let slots = columns[index..].iter_mut().step_by(dim);
+                slots.zip(values).for_each(|(slot, value)| *slot = *value);
+            }
+        }
+        *stream = stream.skip((x.len() / dim) as u64);
+    }
+
+    /// Maps columns of the open unit cube to the user's units. A flat parameter gives NaN.
+    pub fn cube_to_user(self, u: &[f64], x: &mut [f64]) {
+        self.map(u, x, |prior, u| prior.proper().map_or(f64::NAN, |dist| dist.quantile(u)));
+    }
+
+    /// Maps columns in the user's units to the real line: NaN outside the support, and infinite at
+    /// its ends.
+    pub fn user_to_real(self, x: &[f64], z: &mut [f64]) {
+        self.map(x, z, Marginal::to_real);
+    }
+
+    /// Maps columns in the user's units to the working coordinates.
+    pub fn user_to_working(self, x: &[f64], w: &mut [f64]) {
+        self.map(x, w, Marginal::working);
+    }
+
+    /// Maps one point of the real line to the user's units, and returns its unnormalised log
+    /// density, Jacobian included. That is −∞ if `z` is not finite.
+    pub fn real_to_user(self, z: &[f64], x: &mut [f64]) -> f64 {
+        self.place(z, x, Marginal::real_log_kernel)
+    }
+
+    /// As [`Self::real_to_user`], from the working coordinates. It is −∞ outside their bounds.
+    pub fn working_to_user(self, w: &[f64], x: &mut [f64]) -> f64 {
+        self.place(w, x, Marginal::working_log_kernel)
+    }
+
+    /// The gradient in `z` of what [`Self::real_to_user`] returns.
+    pub fn real_gradient(self, z: &[f64], gradient: &mut [f64]) {
+        self.map(z, gradient, Marginal::real_log_slope);
+    }
+
+    /// Turns a gradient in the user's units into one on the real line, at `z`.
+    pub fn pull_back(self, z: &[f64], gradient: &mut [f64]) {
+        for ((prior, &z), slope) in self.marginals().zip(z).zip(gradient) {
+            *slope *= prior.real_slope(z);
+        }
+    }
+
+    fn map(self, from: &[f64], to: &mut [f64], each: impl Fn(&Marginal, f64) -> f64) {
+        let dim = self.dim();
+        for (index, prior) in self.marginals().enumerate() {
+            for (from, to) in from.chunks_exact(dim).zip(to.chunks_exact_mut(dim)) {
+                to[index] = each(&prior, from[index]);
+            }
+        }
+    }
+
+    #[inline]
+    fn place(self, z: &[f64], x: &mut [f64], each: impl Fn(&Marginal, f64) -> (f64, f64)) -> f64 {
+        let mut total = 0.0;
+        for ((prior, &z), x) in self.marginals().zip(z).zip(x) {
+            let log_kernel;
+            (*x, log_kernel) = each(&prior, z);
+            total += if z.is_finite() { log_kernel } else { f64::NEG_INFINITY };
+        }
+        if total.is_nan() { f64::NEG_INFINITY } else { total }
+    }
+}
