@@ -135,6 +135,11 @@
 #define EMUQ_ERROR_INTERNAL -8
 
 /**
+ * `emuq_interrupt` stopped the call.
+ */
+#define EMUQ_ERROR_INTERRUPTED -9
+
+/**
  * The fastest instruction set that the processor has.
  */
 #define EMUQ_SIMD_BEST 0
@@ -1620,6 +1625,19 @@ const char *emuq_version(void);
 int32_t emuq_simd(struct emuq_handle *h, int32_t *level);
 
 /**
+ * Estimates the fraction done of the call that is using the handle. It never falls during a call,
+ * and stays 0 in one that does not report. Another thread or a signal handler may call this.
+ */
+int32_t emuq_progress(struct emuq_handle *h, double *fraction);
+
+/**
+ * Asks the call that is using the handle to change nothing and return `EMUQ_ERROR_INTERRUPTED`. A
+ * short call finishes instead, and each call starts afresh, so repeat this until it returns.
+ * Another thread or a signal handler may call this. Neither call works on bare metal.
+ */
+int32_t emuq_interrupt(struct emuq_handle *h);
+
+/**
  * Copies the first `n` equally weighted draws of the parameters. The algorithm's `_describe` call
  * says how many there are.
  *
@@ -1728,7 +1746,8 @@ int32_t emuq_next(struct emuq_handle *h, struct emuq_work *work);
 int32_t emuq_inputs(struct emuq_handle *h, int64_t dim, int64_t n, double *x);
 
 /**
- * Copies in the outputs of the first `n` runs that `emuq_ask` would give, and tells them.
+ * Answers the first `n` runs that `emuq_ask` would give, as writing their outputs and telling them
+ * would. ABC and the filter read a whole batch in place. Runs that are refused stay unanswered.
  *
  * Arrays: y[dim * n].
  */

@@ -82,7 +82,7 @@ pub mod abc;
 
 pub use error::{Error, ErrorKind, Result};
 pub use real::Real;
-pub use simd::{Level, Workspace};
+pub use simd::{Level, Monitor, Workspace};
 
 /// The examples in the manual.
 #[cfg(doctest)]

@@ -25,6 +25,8 @@ pub const EMUQ_ERROR_FILE: i32 = -6;
 pub const EMUQ_ERROR_NUMERICAL: i32 = -7;
 /// A fault in emuq itself, or a block that was overwritten.
 pub const EMUQ_ERROR_INTERNAL: i32 = -8;
+/// `emuq_interrupt` stopped the call.
+pub const EMUQ_ERROR_INTERRUPTED: i32 = -9;
 
 /// The fastest instruction set that the processor has.
 pub const EMUQ_SIMD_BEST: i32 = 0;
@@ -72,6 +74,7 @@ pub fn status_of(kind: ErrorKind) -> i32 {
         ErrorKind::File => EMUQ_ERROR_FILE,
         ErrorKind::Numerical => EMUQ_ERROR_NUMERICAL,
         ErrorKind::Internal => EMUQ_ERROR_INTERNAL,
+        ErrorKind::Interrupted => EMUQ_ERROR_INTERRUPTED,
     }
 }
 
@@ -93,5 +96,23 @@ pub unsafe extern "C" fn emuq_simd(h: *mut emuq_handle, level: *mut i32) -> i32 
     guard(h, |call| {
         *call.place("level", level)? = call.level()?.name() as i32;
         Ok(())
+    })
+}
+
+/// Estimates the fraction done of the call that is using the handle. It never falls during a call,
+/// and stays 0 in one that does not report. Another thread or a signal handler may call this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_progress(h: *mut emuq_handle, fraction: *mut f64) -> i32 {
+    boundary::follow(h, |monitor| boundary::defaults(fraction, monitor.progress()))
+}
+
+/// Asks the call that is using the handle to change nothing and return `EMUQ_ERROR_INTERRUPTED`. A
+/// short call finishes instead, and each call starts afresh, so repeat this until it returns.
+/// Another thread or a signal handler may call this. Neither call works on bare metal.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn emuq_interrupt(h: *mut emuq_handle) -> i32 {
+    boundary::follow(h, |monitor| {
+        monitor.interrupt();
+        EMUQ_OK
     })
 }

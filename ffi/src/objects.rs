@@ -5,6 +5,7 @@ use crate::handle::emuq_handle;
 use crate::protocol::attach;
 use crate::text;
 use core::ffi::{CStr, c_char};
+use core::marker::PhantomData;
 use emuq::embed::{Language, Source};
 use emuq::emulator::{Emulator, Saved};
 use emuq::field::Expansion;
@@ -97,7 +98,87 @@ impl Kind for Expansion<'_> {
     }
 }
 
-/// Evaluates `body` with `$object` as the type that `tag` names.
+/// A file's first object, whose checksum is right, and all of its bytes.
+type File<'f> = (Archive<'f>, &'f [u8]);
+
+/// What the calls below do with one kind of object.
+trait Stored {
+    fn describe(&self, block: &[u64]) -> Result<emuq_info>;
+    fn file_size(&self, block: &[u64]) -> Result<usize>;
+    fn save(&self, block: &[u64], file: &mut [u8]) -> Result<usize>;
+    fn describe_file(&self, file: File<'_>) -> Result<emuq_info>;
+    fn load(&self, file: File<'_>, block: &mut [u64]) -> Result<()>;
+    fn source<'a>(&self, block: &'a [u64], language: Language, name: &'a str)
+    -> Result<Source<'a>>;
+}
+
+/// An object with no parts.
+struct Single<O>(PhantomData<O>);
+
+impl<O: Kind> Stored for Single<O> {
+    fn describe(&self, block: &[u64]) -> Result<emuq_info> {
+        O::info(O::open(block)?)
+    }
+
+    fn file_size(&self, block: &[u64]) -> Result<usize> {
+        archive::file_size::<O>(block)
+    }
+
+    fn save(&self, block: &[u64], file: &mut [u8]) -> Result<usize> {
+        archive::save::<O>(block, file)
+    }
+
+    fn describe_file(&self, file: File<'_>) -> Result<emuq_info> {
+        O::info(file.0.validate::<O>()?)
+    }
+
+    fn load(&self, file: File<'_>, block: &mut [u64]) -> Result<()> {
+        file.0.load::<O>(block)
+    }
+
+    fn source<'a>(
+        &self,
+        block: &'a [u64],
+        language: Language,
+        name: &'a str,
+    ) -> Result<Source<'a>> {
+        Source::new::<O>(block, language, name)
+    }
+}
+
+/// An emulator that may have parts.
+struct Composite;
+
+impl Stored for Composite {
+    fn describe(&self, block: &[u64]) -> Result<emuq_info> {
+        let emulator = Emulator::view(block)?;
+        emulator_info(emulator.block().len(), emulator.scratch_words())
+    }
+
+    fn file_size(&self, block: &[u64]) -> Result<usize> {
+        Emulator::view(block)?.file_size()
+    }
+
+    fn save(&self, block: &[u64], file: &mut [u8]) -> Result<usize> {
+        Emulator::view(block)?.save(file)
+    }
+
+    fn describe_file(&self, file: File<'_>) -> Result<emuq_info> {
+        Saved::after(file.0, file.1)
+            .and_then(|saved| emulator_info(saved.block_words(), saved.scratch_words()))
+    }
+
+    fn load(&self, file: File<'_>, block: &mut [u64]) -> Result<()> {
+        Saved::after(file.0, file.1)?.load(block).map(drop)
+    }
+
+    fn source<'a>(&self, _: &'a [u64], _: Language, _: &'a str) -> Result<Source<'a>> {
+        Err(error!(State, "the only emulator that can be embedded is one exact Gaussian process"))
+    }
+}
+
+/// Evaluates `body` with `$object` as the [`Stored`] that `tag` names. Each arm is a direct call,
+/// so firmware links only the operations that it uses.
 macro_rules! for_kind {
     ($tag:expr, $holder:literal, |$object:ident| $body:expr) => {
         for_kind!($tag, $holder, $object, $body,
@@ -107,17 +188,15 @@ macro_rules! for_kind {
     ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident $(<$real:ty>)?),*) => {{
         let tag: Tag = $tag;
         $(if tag == <$kind $(<$real>)?>::TAG {
-            type $object<'m> = $kind<'m $(, $real)?>;
+            let $object = Single::<$kind<'_ $(, $real)?>>(PhantomData);
             $body
-        } else)* {
+        } else)* if Emulator::has_tag(tag) {
+            let $object = Composite;
+            $body
+        } else {
             Err(error!(State, "the {} holds no object that this release of emuq knows", $holder))
         }
     }};
-}
-
-/// Whether this is an emulator that may have parts, and so is not in `for_kind!`.
-fn is_other_emulator(tag: Tag) -> bool {
-    tag != Gp::<f64>::TAG && Emulator::has_tag(tag)
 }
 
 fn emulator_info(block: usize, scratch: usize) -> Result<emuq_info> {
@@ -130,12 +209,7 @@ fn emulator_info(block: usize, scratch: usize) -> Result<emuq_info> {
 pub unsafe extern "C" fn emuq_describe(h: *mut emuq_handle, info: *mut emuq_info) -> i32 {
     guard(h, |call| {
         let (block, info) = (call.block()?, call.place("info", info)?);
-        *info = if is_other_emulator(Tag::of(block)) {
-            let emulator = Emulator::view(block)?;
-            emulator_info(emulator.block().len(), emulator.scratch_words())
-        } else {
-            for_kind!(Tag::of(block), "block", |O| O::info(O::open(block)?))
-        }?;
+        *info = for_kind!(Tag::of(block), "block", |kind| kind.describe(block))?;
         Ok(())
     })
 }
@@ -145,11 +219,7 @@ pub unsafe extern "C" fn emuq_describe(h: *mut emuq_handle, info: *mut emuq_info
 pub unsafe extern "C" fn emuq_save_size(h: *mut emuq_handle, size: *mut i64) -> i32 {
     guard(h, |call| {
         let (block, size) = (call.block()?, call.place("size", size)?);
-        *size = if is_other_emulator(Tag::of(block)) {
-            Emulator::view(block)?.file_size()
-        } else {
-            for_kind!(Tag::of(block), "block", |O| archive::file_size::<O>(block))
-        }? as i64;
+        *size = for_kind!(Tag::of(block), "block", |kind| kind.file_size(block))? as i64;
         Ok(())
     })
 }
@@ -161,10 +231,7 @@ pub unsafe extern "C" fn emuq_save_size(h: *mut emuq_handle, size: *mut i64) -> 
 pub unsafe extern "C" fn emuq_save(h: *mut emuq_handle, size: i64, file: *mut u8) -> i32 {
     guard(h, |call| {
         let (block, file) = (call.block()?, call.output("file", file, count("size", size)?)?);
-        if is_other_emulator(Tag::of(block)) {
-            return Emulator::view(block)?.save(file).map(drop);
-        }
-        for_kind!(Tag::of(block), "block", |O| archive::save::<O>(block, file)).map(drop)
+        for_kind!(Tag::of(block), "block", |kind| kind.save(block, file)).map(drop)
     })
 }
 
@@ -179,14 +246,9 @@ pub unsafe extern "C" fn emuq_load_size(
     info: *mut emuq_info,
 ) -> i32 {
     guard(h, |call| {
-        let whole = call.input("file", file, count("size", size)?)?;
-        let (file, info) = (Archive::open(whole)?, call.place("info", info)?);
-        *info = if is_other_emulator(file.tag()?) {
-            let saved = Saved::open(whole)?;
-            emulator_info(saved.block_words(), saved.scratch_words())
-        } else {
-            for_kind!(file.tag()?, "file", |O| O::info(file.validate::<O>()?))
-        }?;
+        let file = call.input("file", file, count("size", size)?)?;
+        let (first, info) = (Archive::open(file)?, call.place("info", info)?);
+        *info = for_kind!(first.tag()?, "file", |kind| kind.describe_file((first, file)))?;
         Ok(())
     })
 }
@@ -197,12 +259,9 @@ pub unsafe extern "C" fn emuq_load_size(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn emuq_load(h: *mut emuq_handle, size: i64, file: *const u8) -> i32 {
     guard(h, |call| {
-        let whole = call.input("file", file, count("size", size)?)?;
-        let (file, block) = (Archive::open(whole)?, call.block_mut()?);
-        if is_other_emulator(file.tag()?) {
-            return Saved::open(whole)?.load(block).map(drop);
-        }
-        for_kind!(file.tag()?, "file", |O| file.load::<O>(block))?;
+        let file = call.input("file", file, count("size", size)?)?;
+        let (first, block) = (Archive::open(file)?, call.block_mut()?);
+        for_kind!(first.tag()?, "file", |kind| kind.load((first, file), block))?;
         attach(call, Tag::of(block));
         Ok(())
     })
@@ -217,13 +276,7 @@ unsafe fn source<'a>(
     let name = call.input("name", name.cast::<u8>(), CStr::from_ptr(name).count_bytes())?;
     let name = core::str::from_utf8(name).unwrap_or_default();
     let (block, language) = (call.block()?, Language::from_code(language.into())?);
-    if is_other_emulator(Tag::of(block)) {
-        return Err(error!(
-            State,
-            "the only emulator that can be embedded is one exact Gaussian process"
-        ));
-    }
-    for_kind!(Tag::of(block), "block", |O| Source::new::<O>(block, language, name))
+    for_kind!(Tag::of(block), "block", |kind| kind.source(block, language, name))
 }
 
 /// The bytes that `emuq_embed` writes, with the terminator.

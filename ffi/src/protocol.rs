@@ -183,6 +183,14 @@ macro_rules! drivers {
             None
         }
 
+        /// Kept out of `Driver`, so that firmware links it only if it calls `emuq_answer`.
+        fn answer_in(block: &mut [u64], work: &mut Workspace<'_>, y: &[f64]) -> Result<()> {
+            $(if size_of::<$real>() == 8 && Tag::of(block) == <$algorithm>::TAG {
+                return <$algorithm>::view(block)?.answer(work, bytemuck::cast_slice::<_, $real>(y));
+            })*
+            Err(error!(Internal, "the algorithm takes no answers"))
+        }
+
         /// `Driven::attach` for whichever algorithm has this tag.
         pub unsafe fn attach(call: &Call, tag: Tag) {
             $(if tag == <$algorithm>::TAG {
@@ -334,26 +342,18 @@ pub unsafe extern "C" fn emuq_inputs(h: *mut emuq_handle, dim: i64, n: i64, x: *
     })
 }
 
-/// Copies in the outputs of the first `n` runs that `emuq_ask` would give, and tells them.
+/// Answers the first `n` runs that `emuq_ask` would give, as writing their outputs and telling them
+/// would. ABC and the filter read a whole batch in place. Runs that are refused stay unanswered.
 ///
 /// Arrays: y[dim * n].
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn emuq_answer(h: *mut emuq_handle, dim: i64, n: i64, y: *const f64) -> i32 {
     guard(h, |call| {
         let (y, n) = (call.input("y", y, extent(dim, n)?)?, count("n", n)?);
-        let (mut running, mut ticket) = (Running::of(call)?, Ticket(0));
+        let mut running = Running::<f64>::of(call)?;
         running.with_request(n, |request| {
-            check_length("each output", count("dim", dim)?, request.output.len() / request.n)?;
-            request.output[..y.len()].copy_from_slice(y);
-            ticket = request.ticket;
-            Ok(())
+            check_length("each output", count("dim", dim)?, request.output.len() / request.n)
         })?;
-        running.tell((ticket, 0, n, Outcome::Ok)).or_else(|refusal| {
-            // Each algorithm that refuses answers keeps its unanswered outputs as NaN.
-            running.with_request(n, |request| {
-                request.output[..y.len()].fill(f64::NAN);
-                Err(refusal)
-            })
-        })
+        answer_in(running.block, &mut running.work, y)
     })
 }

@@ -1622,6 +1622,11 @@ static int32_t call_emuq_inputs(emuq_handle *h, const table_value *a) {
     return emuq_inputs(h, a[0].int64, a[1].int64, a[2].pointer);
 }
 
+static int32_t call_emuq_interrupt(emuq_handle *h, const table_value *a) {
+    (void)a;
+    return emuq_interrupt(h);
+}
+
 static const table_parameter parameters_emuq_latin_hypercube[] = {
     {"seed", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -1748,6 +1753,13 @@ static const table_parameter parameters_emuq_nth_largest_f32[] = {
 };
 static int32_t call_emuq_nth_largest_f32(emuq_handle *h, const table_value *a) {
     return emuq_nth_largest_f32(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_progress[] = {
+    {"fraction", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_progress(emuq_handle *h, const table_value *a) {
+    return emuq_progress(h, a[0].pointer);
 }
 
 static const table_parameter parameters_emuq_regimes_count[] = {
@@ -2558,6 +2570,7 @@ static const table_function table_functions[] = {
     {"informed_predict", 13, parameters_emuq_informed_predict, call_emuq_informed_predict},
     {"informed_size", 9, parameters_emuq_informed_size, call_emuq_informed_size},
     {"inputs", 3, parameters_emuq_inputs, call_emuq_inputs},
+    {"interrupt", 0, NULL, call_emuq_interrupt},
     {"latin_hypercube", 4, parameters_emuq_latin_hypercube, call_emuq_latin_hypercube},
     {"latin_hypercube_size", 3, parameters_emuq_latin_hypercube_size, call_emuq_latin_hypercube_size},
     {"light_init", 2, parameters_emuq_light_init, call_emuq_light_init},
@@ -2571,6 +2584,7 @@ static const table_function table_functions[] = {
     {"next", 1, parameters_emuq_next, call_emuq_next},
     {"nth_largest", 5, parameters_emuq_nth_largest, call_emuq_nth_largest},
     {"nth_largest_f32", 5, parameters_emuq_nth_largest_f32, call_emuq_nth_largest_f32},
+    {"progress", 1, parameters_emuq_progress, call_emuq_progress},
     {"regimes_count", 1, parameters_emuq_regimes_count, call_emuq_regimes_count},
     {"regimes_defaults", 1, parameters_emuq_regimes_defaults, call_emuq_regimes_defaults},
     {"regimes_describe", 4, parameters_emuq_regimes_describe, call_emuq_regimes_describe},
@@ -2653,6 +2667,7 @@ static const table_constant table_constants[] = {
     {"ERROR_FILE", -6},
     {"ERROR_NUMERICAL", -7},
     {"ERROR_INTERNAL", -8},
+    {"ERROR_INTERRUPTED", -9},
     {"SIMD_BEST", 0},
     {"SIMD_SCALAR", 1},
     {"SIMD_NEON", 2},

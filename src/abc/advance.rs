@@ -4,7 +4,7 @@ use super::block::Rule;
 use super::distance::surprise;
 use super::kept::HIT_WORDS;
 use super::{Distance, Rejection};
-use crate::protocol::{AskTell, Batch, Ending, Ledger, Outcome, Request, Task, Ticket};
+use crate::protocol::{AskTell, Batch, Ending, Ledger, Outcome, Request, Task, Ticket, answerable};
 use crate::real::check_each;
 use crate::rng::Purpose;
 use crate::simd::{Lanes, Pack, Sweep, dispatch, sweep};
@@ -17,7 +17,7 @@ impl<T: Real> AskTell<T> for Rejection<'_, T> {
             return Ok(None);
         }
         if !self.parts.batch[0].is_open() {
-            self.draw_batch(work.level)?;
+            self.draw_batch(work.level, 0)?;
         }
         let (shape, parts) = (self.shape, &mut self.parts);
         let ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
@@ -45,12 +45,39 @@ impl<T: Real> AskTell<T> for Rejection<'_, T> {
         );
         if outcome == Outcome::Failed {
             outputs.fill(T::NAN);
-        } else if parts.state[0].distance == Distance::User as u64 {
-            let template = "{}[{}] is {}, but a distance cannot be negative";
-            check_each("out", outputs, template, |distance| distance.smaller(T::ZERO) == T::ZERO)?;
+        } else {
+            check_outputs(parts.state[0].distance, outputs)?;
         }
-        ledger.mark(runs).map_or(Ok(()), |batch| self.absorb(work.level, batch))
+        let Some(batch) = ledger.mark(runs) else { return Ok(()) };
+        let outputs = core::mem::take(&mut parts.outputs);
+        let absorbed = self.absorb(work.level, batch, outputs);
+        self.parts.outputs = outputs;
+        absorbed
     }
+
+    fn answer(&mut self, work: &mut Workspace<'_>, outputs: &[T]) -> Result<()> {
+        let (distance, begun) = (self.parts.state[0].distance, self.parts.batch[0].answered > 0);
+        let (request, n) = answerable(self.ask(work)?, outputs)?;
+        check_outputs(distance, outputs)?;
+        if begun || n < request.n {
+            let ticket = request.fill(outputs);
+            return self.tell(work, ticket, 0, n, Outcome::Ok);
+        }
+        let mut ledger = Ledger { batch: &mut self.parts.batch[0], answered: self.parts.answered };
+        ledger.mark(0..n).map_or(Ok(()), |batch| self.absorb(work.level, batch, outputs))?;
+        // The block's own outputs are still blank, which only this call knows.
+        let running = self.parts.state[0].ending == Ending::Running as u64;
+        if running { self.draw_batch(work.level, n) } else { Ok(()) }
+    }
+}
+
+#[inline(always)]
+fn check_outputs<T: Real>(distance: u64, outputs: &[T]) -> Result<()> {
+    if distance != Distance::User as u64 {
+        return Ok(());
+    }
+    let template = "{}[{}] is {}, but a distance cannot be negative";
+    check_each("out", outputs, template, |distance| distance.smaller(T::ZERO) == T::ZERO)
 }
 
 impl<T: Real> Rejection<'_, T> {
@@ -66,7 +93,8 @@ impl<T: Real> Rejection<'_, T> {
         wanted.min(state.budget - done).min(self.shape.batch as u64) as usize
     }
 
-    fn draw_batch(&mut self, level: Level) -> Result<()> {
+    /// The outputs of the first `blank` runs are NaN already.
+    fn draw_batch(&mut self, level: Level, blank: usize) -> Result<()> {
         let (size, dim, parts) = (self.batch_size(), self.shape.parameters, &mut self.parts);
         let runs = parts.batch[0].runs();
         for (parameter, prior) in parts.priors.iter().enumerate() {
@@ -79,21 +107,22 @@ impl<T: Real> Rejection<'_, T> {
             }
         }
         // A run that is told without being written then counts as failed, and not as a stale match.
-        let outputs = &mut parts.outputs[..size * self.shape.summaries];
+        let outputs =
+            &mut parts.outputs[blank.min(size) * self.shape.summaries..size * self.shape.summaries];
         dispatch!(level, T, |_zero| outputs.fill(T::NAN));
         Ledger { batch: &mut parts.batch[0], answered: parts.answered }.open(size);
         Ok(())
     }
 
-    fn absorb(&mut self, level: Level, batch: Batch) -> Result<()> {
+    fn absorb(&mut self, level: Level, batch: Batch, outputs: &[T]) -> Result<()> {
         let (size, state) = (batch.size as usize, self.parts.state[0]);
         let rule = Rule::from_code(state.rule as i64)?;
-        self.score(level, rule, batch)?;
+        self.score(level, rule, batch, outputs)?;
         for start in (0..size).step_by(64 * HIT_WORDS) {
             let (runs, mut hits) = (start..size.min(start + 64 * HIT_WORDS), [0; HIT_WORDS]);
             let failures = dispatch!(level, T, |zero| self.classify(zero, rule, runs, &mut hits));
             self.parts.state[0].failed += failures as u64;
-            self.accept(rule, batch.runs, start, hits);
+            self.accept(rule, (batch.runs, outputs), start, hits);
         }
         let full = self.parts.state[0].kept == self.shape.draws as u64;
         let spent = batch.runs + batch.size == state.budget;
@@ -109,12 +138,11 @@ impl<T: Real> Rejection<'_, T> {
 
     /// Puts each run's loss in the first half of `staging`. Under probabilistic acceptance, the
     /// second half gets an exponential draw, which a loss is below with chance `exp(−loss)`.
-    fn score(&mut self, level: Level, rule: Rule, batch: Batch) -> Result<()> {
+    fn score(&mut self, level: Level, rule: Rule, batch: Batch, outputs: &[T]) -> Result<()> {
         let (size, parts) = (batch.size as usize, &mut self.parts);
         let distance = Distance::from_code(parts.state[0].distance as i64)?;
         let (losses, limits) = parts.staging.split_at_mut(self.shape.batch);
-        let (losses, outputs) =
-            (&mut losses[..size], &parts.outputs[..size * self.shape.summaries]);
+        let (losses, outputs) = (&mut losses[..size], &outputs[..size * self.shape.summaries]);
         if rule == Rule::Probabilistic {
             batch.runs().across(Purpose::Acceptance, 0).exponentials(level, &mut limits[..size]);
             if distance != Distance::User {

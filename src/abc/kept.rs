@@ -6,13 +6,16 @@ use crate::{MICROCONTROLLER, Real};
 /// Runs are accepted in stretches of this many words, with a bit each.
 pub(super) const HIT_WORDS: usize = if MICROCONTROLLER { 1 } else { 16 };
 
+/// The number of a batch's first run, and its outputs.
+type Answers<'a, T> = (u64, &'a [T]);
+
 impl<T: Real> Rejection<'_, T> {
-    /// Takes up the acceptable runs of the batch that started at run `first`. `hits` has a bit for
+    /// Takes up the acceptable runs of a batch. `hits` has a bit for
     /// each run from `start`.
     pub(super) fn accept(
         &mut self,
         rule: Rule,
-        first: u64,
+        batch: Answers<'_, T>,
         start: usize,
         mut hits: [u64; HIT_WORDS],
     ) {
@@ -26,21 +29,21 @@ impl<T: Real> Rejection<'_, T> {
             busy ^= u32::from(hits[word] == 0) << word;
             state.accepted += 1;
             if rule == Rule::Closest {
-                self.keep_if_closer(first, index);
+                self.keep_if_closer(batch, index);
             } else if kept < self.shape.draws {
                 state.kept += 1;
-                self.keep(kept, first, index);
+                self.keep(kept, batch, index);
             }
         }
     }
 
-    /// Copies run `index` of the batch that started at run `first` into a slot.
+    /// Copies run `index` of a batch into a slot.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn keep(&mut self, slot: usize, first: u64, index: usize) {
+    fn keep(&mut self, slot: usize, (first, outputs): Answers<'_, T>, index: usize) {
         let parts = &mut self.parts;
         for (to, from, dim) in [
             (&mut *parts.draws, &*parts.inputs, self.shape.parameters),
-            (&mut *parts.summaries, &*parts.outputs, self.shape.summaries),
+            (&mut *parts.summaries, outputs, self.shape.summaries),
         ] {
             match dim {
                 1 if !MICROCONTROLLER => to[slot] = from[index],
@@ -51,20 +54,20 @@ impl<T: Real> Rejection<'_, T> {
     }
 
     /// Keeps a run if there is room or it is closer than the farthest. Earlier runs win ties.
-    fn keep_if_closer(&mut self, first: u64, index: usize) {
+    fn keep_if_closer(&mut self, batch: Answers<'_, T>, index: usize) {
         let (kept, wanted) = (self.parts.state[0].kept as usize, self.shape.draws);
         let farther = |abc: &Self, a: usize, b: usize| {
             (abc.parts.distances[a], abc.parts.runs[a])
                 > (abc.parts.distances[b], abc.parts.runs[b])
         };
         if kept < wanted {
-            self.keep(kept, first, index);
+            self.keep(kept, batch, index);
             self.parts.state[0].kept += 1;
             if kept + 1 == wanted {
                 self.heapify(wanted, farther);
             }
         } else if self.parts.staging[index] < self.parts.distances[0] {
-            self.keep(0, first, index);
+            self.keep(0, batch, index);
             self.sift(0, wanted, farther);
         }
     }

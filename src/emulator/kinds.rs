@@ -27,7 +27,7 @@ pub(super) struct Operations {
     pub in_file: fn(&Archive<'_>) -> Result<(Outline, usize)>,
     pub file_size: fn(&[u64]) -> Result<usize>,
     pub save: fn(&[u64], &mut [u8]) -> Result<usize>,
-    pub load: fn(&Archive<'_>, &mut [u64]) -> Result<()>,
+    pub unpack: fn(&Archive<'_>, &mut [u64]) -> Result<usize>,
 }
 
 impl Operations {
@@ -43,7 +43,7 @@ impl Operations {
             },
             file_size: archive::file_size::<K>,
             save: archive::save::<K>,
-            load: |file, block| file.load::<K>(block),
+            unpack: |file, block| file.unpack::<K>(block),
         }
     }
 }

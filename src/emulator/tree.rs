@@ -116,11 +116,19 @@ pub struct Saved<'f> {
 impl<'f> Saved<'f> {
     /// Checks the emulator at the start of `bytes`.
     pub fn open(bytes: &'f [u8]) -> Result<Self> {
-        let (mut words, mut scratch) = (0, [0; RANKS]);
-        let end = Self::visit(bytes, |_, _, (outline, own)| {
-            words += own;
+        Self::after(Archive::open(bytes)?, bytes)
+    }
+
+    /// [`Self::open`], for a caller who has opened the `first` object of `bytes` already.
+    pub fn after(first: Archive<'f>, bytes: &'f [u8]) -> Result<Self> {
+        let (mut end, mut words, mut scratch) = (0, 0, [0; RANKS]);
+        walk(|| {
+            ensure!(end < bytes.len(), File, "the file is cut short: parts are missing");
+            let file = if end == 0 { first } else { Archive::open(&bytes[end..])? };
+            let (outline, own) = (Operations::find(file.tag()?)?.in_file)(&file)?;
+            (end, words) = (end + file.size(), words + own);
             scratch[outline.rank] = outline.scratch.max(scratch[outline.rank]);
-            Ok(())
+            Ok(outline)
         })?;
         Ok(Self { bytes: &bytes[..end], words, scratch: scratch.iter().sum() })
     }
@@ -138,32 +146,12 @@ impl<'f> Saved<'f> {
     /// Writes the emulator into `block`.
     pub fn load<'m>(&self, block: &'m mut [u64]) -> Result<Emulator<'m>> {
         check_room(block, self.words)?;
-        let mut at = 0;
-        Self::visit(self.bytes, |operations, file, (_, own)| {
-            at += own;
-            (operations.load)(file, &mut block[at - own..])
-        })?;
+        let (mut rest, mut at) = (self.bytes, 0);
+        while !rest.is_empty() {
+            let file = Archive::reopen(rest);
+            at += (Operations::find(file.tag()?)?.unpack)(&file, &mut block[at..])?;
+            rest = &rest[file.size()..];
+        }
         Emulator::view(block)
-    }
-
-    /// Shows each object to `visit` with its outline and words, and returns the bytes that they all take.
-    fn visit(
-        bytes: &[u8],
-        mut visit: impl FnMut(Operations, &Archive<'_>, (Outline, usize)) -> Result<()>,
-    ) -> Result<usize> {
-        let mut end = 0;
-        walk(|| {
-            ensure!(
-                end == 0 || end < bytes.len(),
-                File,
-                "the file is cut short: parts are missing"
-            );
-            let file = Archive::open(&bytes[end..])?;
-            let operations = Operations::find(file.tag()?)?;
-            let (outline, words) = (operations.in_file)(&file)?;
-            end += file.size();
-            visit(operations, &file, (outline, words)).map(|()| outline)
-        })?;
-        Ok(end)
     }
 }

@@ -29,6 +29,8 @@ pub enum ErrorKind {
     Numerical,
     /// A fault in emuq itself.
     Internal,
+    /// A [`Monitor`](crate::Monitor) stopped the call.
+    Interrupted,
 }
 
 /// A name or number quoted in a message.

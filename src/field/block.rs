@@ -33,7 +33,6 @@ impl Shape {
 layout! {
     read as Reading;
     pub(crate) struct Stored<T>(shape: Shape) {
-        #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
         header: Header = [1],
         total: T = [1],
         variances: T = [shape.modes],

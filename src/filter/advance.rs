@@ -4,10 +4,13 @@ use super::Filter;
 use super::block::{Phase, Scratch};
 use crate::error::check_length;
 use crate::linalg::vector::all_finite;
-use crate::protocol::{AskTell, Ending, Ledger, Outcome, Request, Task, Ticket};
+use crate::protocol::{AskTell, Ending, Ledger, Outcome, Request, Task, Ticket, answerable};
 use crate::rng::{Purpose, Stream};
 use crate::weights::{add_and_find_largest, exponentiate, keep_in_place, mark_ancestors};
 use crate::{Level, MICROCONTROLLER, Real, Result, Workspace, ensure};
+
+/// Values that fit in the fastest cache, twice over.
+const PIECE: usize = 1024;
 
 /// The half of `states` that holds the particles, then the other.
 fn halves<T>(states: &mut [T], current: u64) -> (&mut [T], &mut [T]) {
@@ -79,8 +82,35 @@ impl<T: Real> AskTell<T> for Filter<'_, T> {
         }
         match ledger.mark(runs) {
             Some(_) if weighing => self.absorb_densities(work.level),
-            Some(_) => self.absorb_states(work.level),
+            Some(_) => self.absorb_states(work.level, false),
             None => {}
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, work: &mut Workspace<'_>, outputs: &[T]) -> Result<()> {
+        let (level, begun) = (work.level, self.parts.batch[0].answered > 0);
+        let uneven = self.phase()? == Phase::Weigh && self.parts.state[0].equal == 0;
+        let (request, n) = answerable(self.ask(work)?, outputs)?;
+        let whole = !begun && n == request.n;
+        if whole && request.task != Task::Weigh {
+            // Each piece is checked while the copy has it in the fastest cache.
+            let pieces = request.output.chunks_mut(PIECE).zip(outputs.chunks(PIECE));
+            let sound = pieces.fold(true, |sound, (to, from)| {
+                to.copy_from_slice(from);
+                sound & all_finite(level, to)
+            });
+            self.close_batch();
+            self.absorb_states(level, sound);
+        } else if whole && uneven && !any_fault(outputs) {
+            self.close_batch();
+            let update = Some((T::of(self.parts.state[0].largest), outputs));
+            let largest = add_and_find_largest(level, self.parts.log_weights, update);
+            self.take_densities(level, largest, false);
+            self.end_observation();
+        } else {
+            let ticket = request.fill(outputs);
+            return self.tell(work, ticket, 0, n, Outcome::Ok);
         }
         Ok(())
     }
@@ -174,19 +204,38 @@ impl<T: Real> Filter<'_, T> {
             }
         } else {
             let answers = if before.equal == 1 { &*parts.log_weights } else { &*parts.weights };
-            let clean =
-                before.equal == 1 || !answers.iter().fold(false, |bad, &a| bad | is_fault(a));
+            let clean = before.equal == 1 || !any_fault(answers);
             let all_failed = !clean && self.drop_failed_densities();
             let parts = &mut self.parts;
             let update = (before.equal == 0).then_some((T::of(before.largest), &*parts.weights));
-            match add_and_find_largest(level, parts.log_weights, update) {
-                Some(largest) => self.reweigh(level, largest, all_failed),
-                None => {
-                    let all_failed = self.drop_failed_densities();
-                    self.reweigh_after_failures(level, all_failed);
-                }
+            let largest = add_and_find_largest(level, parts.log_weights, update);
+            self.take_densities(level, largest, all_failed);
+        }
+        self.end_observation();
+    }
+
+    /// Marks every run as answered, and the observation as present.
+    fn close_batch(&mut self) {
+        let parts = &mut self.parts;
+        Ledger { batch: &mut parts.batch[0], answered: parts.answered }
+            .mark(0..self.shape.particles);
+        parts.state[0].missing = 0;
+    }
+
+    /// Goes on from log weights that hold the new densities, given the largest if none is faulty.
+    #[inline(always)]
+    fn take_densities(&mut self, level: Level, largest: Option<T>, all_failed: bool) {
+        match largest {
+            Some(largest) => self.reweigh(level, largest, all_failed),
+            None => {
+                let all_failed = self.drop_failed_densities();
+                self.reweigh_after_failures(level, all_failed);
             }
         }
+    }
+
+    #[inline(always)]
+    fn end_observation(&mut self) {
         let state = &mut self.parts.state[0];
         if state.ending == Ending::Running as u64 {
             state.time += 1;
@@ -213,12 +262,12 @@ impl<T: Real> Filter<'_, T> {
         survivors == 0
     }
 
-    fn absorb_states(&mut self, level: Level) {
+    fn absorb_states(&mut self, level: Level, known_finite: bool) {
         let (dim, parts) = (self.shape.dim, &mut self.parts);
         let state = &mut parts.state[0];
         state.current ^= 1;
         let states = halves(parts.states, state.current).0;
-        if !all_finite(level, states) {
+        if !known_finite && !all_finite(level, states) {
             if state.equal == 1 {
                 parts.log_weights.fill(T::ZERO);
             } else {
@@ -283,6 +332,11 @@ impl<T: Real> Filter<'_, T> {
 fn is_fault<T: Real>(log_density: T) -> bool {
     let sound = log_density < T::INFINITY;
     !sound
+}
+
+#[inline(always)]
+fn any_fault<T: Real>(log_densities: &[T]) -> bool {
+    log_densities.iter().fold(false, |any, &value| any | is_fault(value))
 }
 
 /// Short states are copied without a call to `memcpy`.

@@ -94,7 +94,6 @@ plain_record! {
 
 layout! {
     pub(super) struct Parts<T>(shape: Shape) {
-        #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
         header: Header = [1],
         state: State = [1],
         batch: Batch = [1],

@@ -159,7 +159,6 @@ impl<T: Copy> Variances<T> {
 layout! {
     read as Reading;
     pub(crate) struct Parts<T>(shape: Shape) {
-        #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
         header: Header = [1],
         summary: Summary = [1],
         variances: [T; 4] = [1],

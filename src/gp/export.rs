@@ -95,7 +95,7 @@ impl Gp<'_, f64> {
             let source = match floor {
                 0.0 => Ok(*self),
                 _ => fit::Scratch::carve(memory, self.shape)
-                    .fit(level, self.shape, &refit, floor, (x, y))
+                    .fit((level, crate::simd::Watch::NONE), self.shape, &refit, floor, (x, y))
                     .and_then(Gp::view),
             }?;
             source.round_into::<T>(shapes.1, scratch.copy)?;

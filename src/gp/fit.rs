@@ -10,6 +10,7 @@ use crate::error::{Fact, check_count, check_length};
 use crate::memory::{Object, layout};
 use crate::real::check_finite;
 use crate::rng::{Purpose, Stream};
+use crate::simd::Watch;
 use crate::{Level, Result, Workspace, ensure, error};
 
 /// The widest and narrowest spread of an input or output whose square is safe to work with.
@@ -47,9 +48,9 @@ impl<'m> Gp<'m, f64> {
         y: &[f64],
     ) -> Result<Self> {
         check_count("the number of runs", y.len() as u64, 1, shape.capacity.max(1))?;
-        let (level, words) = (work.level, Self::fit_in(block, shape.check()?)?);
+        let (level, watch, words) = (work.level, work.watch, Self::fit_in(block, shape.check()?)?);
         let scratch = Scratch::carve(work.take(Scratch::words(shape))?, shape);
-        block[..words].copy_from_slice(scratch.fit(level, shape, options, 0.0, (x, y))?);
+        block[..words].copy_from_slice(scratch.fit((level, watch), shape, options, 0.0, (x, y))?);
         Self::view(block)
     }
 }
@@ -58,7 +59,7 @@ impl<'s> Scratch<'s> {
     /// Builds the block, with a nugget and jitter that are at least `floor` of the variance.
     pub fn fit(
         self,
-        level: Level,
+        (level, watch): (Level, Watch<'_>),
         shape: Shape,
         options: &Options<'_>,
         floor: f64,
@@ -83,7 +84,8 @@ impl<'s> Scratch<'s> {
         let floor = if searched { floor.max(least_nugget(y.len())) } else { floor };
         let mut likelihood = likelihood::Scratch::carve(self.likelihood, shape);
         let estimates =
-            search::run(level, self.block, &mut likelihood, self.search, options, floor)?;
+            search::run((level, watch), self.block, &mut likelihood, self.search, options, floor)?;
+        watch.check()?;
 
         let mut tile = Tile::carve(likelihood.tile, shape);
         let mut parts = Parts::carve(self.block, shape);

@@ -8,6 +8,7 @@ use super::{ESTIMATE, Gp, Kernel, Options, Shape, block::Parts, choice, informat
 use crate::memory::layout;
 use crate::optim::{Found, Objective, Search};
 use crate::rng::{Purpose, Stream};
+use crate::simd::Watch;
 use crate::{Level, Result, error};
 use libm::log;
 
@@ -29,7 +30,7 @@ layout! {
 
 /// Estimates what is not stated. Leaves the kernel and length scales in the block, and every run in use.
 pub(super) fn run(
-    level: Level,
+    (level, watch): (Level, Watch<'_>),
     block: &mut [u64],
     likelihood: &mut likelihood::Scratch<'_>,
     memory: &mut [u64],
@@ -50,6 +51,7 @@ pub(super) fn run(
     let scratch = (likelihood, information::Scratch::carve(information, shape));
     let mut surface =
         Surface::new(level, shape, block, scratch, Options { kernel, ..*options }, floor);
+    surface.watch = (watch, if flexible { (runs, all_runs) } else { (0, all_runs) });
     let search = Search::carve(search, shape.dim + 2);
     surface.set_bounds(search.lower, search.upper);
     let mut contest = Contest { surface, search, best, leader: None, tolerance: 0.0 };
@@ -74,6 +76,7 @@ pub(super) fn run(
         contest.try_kernels();
     }
 
+    watch.check()?;
     let (found, estimates) = contest.leader.ok_or_else(|| {
         error!(Numerical, "the marginal likelihood is not finite at any starting point")
     })?;

@@ -9,6 +9,7 @@ use super::condition::least_nugget;
 use super::{ESTIMATE, Gp, Options, Shape, Tile, information, likelihood, sweep};
 use crate::Level;
 use crate::optim::Objective;
+use crate::simd::Watch;
 use libm::{exp, log};
 
 /// Limits on `(span / length scale)²`.
@@ -43,6 +44,8 @@ pub(super) struct Surface<'a, 's> {
     pub square: f64,
     /// Those of the point last evaluated.
     estimates: Estimates,
+    /// With the runs on which forms are compared, and all of the runs.
+    pub watch: (Watch<'a>, (usize, usize)),
 }
 
 impl<'a, 's> Surface<'a, 's> {
@@ -62,11 +65,29 @@ impl<'a, 's> Surface<'a, 's> {
         let largest_miss = if exporting { f64::INFINITY } else { 0.5 * parts.largest_miss() };
         let estimates = Estimates { variance: options.variance, nugget: options.nugget };
         let square = unit * unit;
-        Self { level, shape, block, scratch, options, floor, largest_miss, square, estimates }
+        Self {
+            level,
+            shape,
+            block,
+            scratch,
+            options,
+            floor,
+            largest_miss,
+            square,
+            estimates,
+            watch: (Watch::NONE, (0, 1)),
+        }
     }
 
     pub fn parts(&mut self) -> Parts<'_, f64> {
         Parts::carve(self.block, self.shape)
+    }
+
+    /// Reports one evaluation as its share of a usual search, and says whether to give up.
+    fn is_stopped(&mut self) -> bool {
+        let (watch, (compared, all)) = self.watch;
+        let cost = |runs: usize| (runs as f64 + 500.0) * runs as f64 * runs as f64;
+        watch.stops_after(cost(self.parts().runs()) / (80.0 * cost(compared) + 6.0 * cost(all)))
     }
 
     /// Whether the variance's optimum has a closed form: so unless a nugget above 0 is stated.
@@ -131,6 +152,9 @@ impl Objective for Surface<'_, '_> {
     type Detail = Estimates;
 
     fn value(&mut self, point: &[f64]) -> (f64, Estimates) {
+        if self.is_stopped() {
+            return (f64::INFINITY, self.estimates);
+        }
         let (level, shape, options) = (self.level, self.shape, self.options);
         let mut variance = match options.variance {
             ESTIMATE => self.square.max(options.nugget) * exp(point[shape.dim]),

@@ -123,6 +123,11 @@ impl<'f> Archive<'f> {
         Ok(Self { sections: &bytes[PREAMBLE..end] })
     }
 
+    /// The file at the start of `bytes`, which [`Self::open`] has accepted.
+    pub(crate) fn reopen(bytes: &'f [u8]) -> Self {
+        Self { sections: &bytes[PREAMBLE..word_at(bytes, 16) as usize - CHECKSUM] }
+    }
+
     /// Its length in bytes.
     pub fn size(&self) -> usize {
         PREAMBLE + self.sections.len() + CHECKSUM
@@ -154,14 +159,20 @@ impl<'f> Archive<'f> {
 
     /// Validates the whole file, and only then writes its object into `block`.
     pub fn load<O: Object>(&self, block: &mut [u64]) -> Result<()> {
-        let shape = self.validate::<O>()?;
+        self.validate::<O>()?;
+        self.unpack::<O>(block).map(drop)
+    }
+
+    /// Writes an object that has been validated into `block`, and returns its words.
+    pub(crate) fn unpack<O: Object>(&self, block: &mut [u64]) -> Result<usize> {
+        let shape = O::shape_in("file", &self.record("header")?)?;
         let words = O::fit_in(block, shape)?;
         block[..words].fill(0);
         let mut cursor = Cursor(block);
         for (&section, (_, data)) in O::sections(shape).as_ref().iter().zip(self.entries()) {
             copy_ordered(cursor.take(section.bytes), data, section.width);
         }
-        Ok(())
+        Ok(words)
     }
 
     /// The name and data of each whole section.

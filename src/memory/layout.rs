@@ -113,6 +113,9 @@ impl<'m> Cursor<&'m mut [u64]> {
 /// Declares a struct of mutable slices from a table of `name: Cell = [extents]`, with `sections`,
 /// `words` and `carve`. `read as Name` adds its read-only twin.
 macro_rules! layout {
+    // `Object` reads the header before the block is carved, so it is not dead code.
+    (@read $carved:ident header $field:ident) => { let _ = &$carved.$field; };
+    (@read $carved:ident $name:ident $field:ident) => {};
     (
         $(#[$doc:meta])* $vis:vis struct $name:ident $(<$real:ident>)? ($shape:ident: $shape_type:ty) {
             $($(#[$field_doc:meta])* $field:ident: $cell:ty = $extents:expr),* $(,)?
@@ -148,7 +151,9 @@ macro_rules! layout {
             pub fn carve(memory: &'m mut [u64], shape: $shape_type) -> Self {
                 let mut cursor = $crate::memory::Cursor(memory);
                 let [$($field),*] = Self::lengths(shape);
-                Self { $($field: cursor.take($field)),* }
+                let carved = Self { $($field: cursor.take($field)),* };
+                $($crate::memory::layout!(@read carved $field $field);)*
+                carved
             }
         }
     };
@@ -174,7 +179,9 @@ macro_rules! layout {
             pub fn carve(memory: &'m [u64], shape: $shape_type) -> Self {
                 let mut cursor = $crate::memory::Cursor(memory);
                 let [$($field),*] = $name::<$real>::lengths(shape);
-                Self { $($field: cursor.take($field)),* }
+                let carved = Self { $($field: cursor.take($field)),* };
+                $($crate::memory::layout!(@read carved $field $field);)*
+                carved
             }
         }
     };

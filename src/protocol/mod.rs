@@ -4,6 +4,7 @@ mod ledger;
 mod request;
 
 pub(crate) use ledger::{Batch, Ledger};
+pub(crate) use request::answerable;
 pub use request::{AskTell, Ending, Outcome, Request, Runs, Task, Ticket};
 
 /// The most runs in one batch, and so the most particles in a filter.

@@ -2,7 +2,7 @@
 
 use crate::error::coded;
 use crate::rng::{Purpose, Stream, legacy_seed};
-use crate::{Level, Real, Result, Workspace};
+use crate::{Level, Real, Result, Workspace, ensure, error};
 
 coded! {
     /// What the caller is asked to compute for each run.
@@ -117,6 +117,32 @@ pub struct Request<'m, T> {
     pub output: &'m mut [T],
 }
 
+impl<T: Copy> Request<'_, T> {
+    /// Writes the outputs of its first runs.
+    pub(crate) fn fill(self, outputs: &[T]) -> Ticket {
+        self.output[..outputs.len()].copy_from_slice(outputs);
+        self.ticket
+    }
+}
+
+/// The request, and the number of its runs that `outputs` answer.
+pub(crate) fn answerable<'m, T>(
+    request: Option<Request<'m, T>>,
+    outputs: &[T],
+) -> Result<(Request<'m, T>, usize)> {
+    let request = request.ok_or_else(|| error!(State, "the algorithm has ended"))?;
+    let (length, dim) = (outputs.len(), request.output.len() / request.n);
+    ensure!(
+        (1..=request.output.len()).contains(&length) && length.is_multiple_of(dim),
+        Shape,
+        "there are {} outputs, but the request has {} runs of {} each",
+        length,
+        request.n,
+        dim
+    );
+    Ok((request, length / dim))
+}
+
 /// An algorithm that needs the caller's simulator.
 pub trait AskTell<T: Real> {
     /// The first stretch of runs that have no answer yet, or `None` at the end.
@@ -132,6 +158,14 @@ pub trait AskTell<T: Real> {
         count: usize,
         outcome: Outcome,
     ) -> Result<()>;
+
+    /// Answers the first runs that [`Self::ask`] would give with the columns of `outputs`. It is
+    /// writing them into the request and telling them, but an algorithm may read them in place.
+    fn answer(&mut self, work: &mut Workspace<'_>, outputs: &[T]) -> Result<()> {
+        let (request, n) = answerable(self.ask(work)?, outputs)?;
+        let ticket = request.fill(outputs);
+        self.tell(work, ticket, 0, n, Outcome::Ok)
+    }
 
     /// Runs to the end, answering each whole request with `answer`.
     fn run(

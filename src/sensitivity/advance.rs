@@ -2,7 +2,7 @@
 
 use super::bootstrap::Scratch;
 use super::{Shape, Study};
-use crate::protocol::{AskTell, Ledger, Outcome, Request, Task, Ticket};
+use crate::protocol::{AskTell, Ledger, Outcome, Request, Task, Ticket, answerable};
 use crate::real::check_each;
 use crate::{Result, Workspace, ensure};
 
@@ -55,8 +55,7 @@ impl AskTell<f64> for Study<'_> {
             "a sensitivity study needs an answer to every run: repeat the run, or narrow the priors"
         );
         let y = &self.parts.outputs[runs.start * shape.outputs..runs.end * shape.outputs];
-        let template = "{}[{}] is {}, but a sensitivity study needs a number within 1e140 of 0";
-        check_each("out", y, template, |y| y.abs() <= 1e140)?;
+        check_outputs(y)?;
         let scratch = work.take(Scratch::words(shape))?;
         if let Some(batch) = self.ledger().mark(runs) {
             let rows = batch.size as usize / shape.row_runs();
@@ -64,6 +63,18 @@ impl AskTell<f64> for Study<'_> {
         }
         Ok(())
     }
+
+    fn answer(&mut self, work: &mut Workspace<'_>, outputs: &[f64]) -> Result<()> {
+        work.require(self.shape.scratch_words())?;
+        let (request, n) = answerable(self.ask(work)?, outputs)?;
+        let ticket = check_outputs(outputs).map(|()| request.fill(outputs))?;
+        self.tell(work, ticket, 0, n, Outcome::Ok)
+    }
+}
+
+fn check_outputs(y: &[f64]) -> Result<()> {
+    let template = "{}[{}] is {}, but a sensitivity study needs a number within 1e140 of 0";
+    check_each("out", y, template, |y| y.abs() <= 1e140)
 }
 
 impl Study<'_> {

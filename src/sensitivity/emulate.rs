@@ -72,6 +72,7 @@ impl Study<'_> {
             let (design, ..) = self.design();
             design.draw(work.level, 0, scratch.coordinates, scratch.steps)?;
             for factor in 0..plan.whole.factors() {
+                work.watch.during(0.0, 0.5).reach(factor, plan.whole.factors())?;
                 design.expand(scratch.coordinates, factor..factor + 1, scratch.x);
                 let stream = Stream::keyed(batch.seed, Purpose::Realisation, factor as u64);
                 scratch.realise(emulator, &mut work, plan, factor, stream)?;
@@ -81,6 +82,9 @@ impl Study<'_> {
             let (ticket, n) = (request.ticket, request.n);
             emulator.mean(&mut work, request.input, request.output)?;
             self.tell(&mut work, ticket, 0, n, Outcome::Ok)?;
+            work.watch
+                .during(0.5, 1.0)
+                .report(self.rows_done() as f64 / self.parts.state[0].rows as f64);
         }
         for (to, &[mean, square]) in self.parts.shifts.iter_mut().zip(&*scratch.shifts) {
             *to = [mean, libm::sqrt((square - mean * mean).max(0.0))];

@@ -4,6 +4,7 @@
 mod elementary;
 mod lanes;
 mod level;
+mod monitor;
 mod pack;
 mod scalar;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -15,6 +16,8 @@ pub(crate) use elementary::{circle, exp, ln, quick_ln};
 pub(crate) use lanes::{Lanes, Sweep, sweep};
 pub(crate) use level::{Isa, dispatch};
 pub use level::{Level, LevelName};
+pub use monitor::Monitor;
+pub(crate) use monitor::Watch;
 pub(crate) use pack::Pack;
 pub(crate) use scalar::Scalar;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

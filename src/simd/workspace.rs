@@ -1,6 +1,6 @@
 //! What a call may use besides its object.
 
-use super::Level;
+use super::{Level, Monitor, Watch};
 use crate::{Result, ensure};
 
 /// Words skipped, at most, to bring scratch to a cache line.
@@ -11,6 +11,7 @@ pub struct Workspace<'s> {
     /// The instruction set that kernels use.
     pub level: Level,
     scratch: &'s mut [u64],
+    pub(crate) watch: Watch<'s>,
 }
 
 impl<'s> Workspace<'s> {
@@ -21,7 +22,25 @@ impl<'s> Workspace<'s> {
 
     /// A workspace at a chosen level.
     pub fn with_level(scratch: &'s mut [u64], level: Level) -> Self {
-        Self { level, scratch }
+        Self { level, scratch, watch: Watch::NONE }
+    }
+
+    /// Starts `monitor` afresh, and has long calls report to it and obey it. It must serve no other
+    /// workspace meanwhile.
+    #[must_use]
+    pub fn watched(self, monitor: &'s Monitor) -> Self {
+        monitor.reset();
+        Self { watch: Watch::new(monitor), ..self }
+    }
+
+    /// The workspace for a call that does the part of this one's work between two fractions.
+    pub fn during(&mut self, from: f64, to: f64) -> Workspace<'_> {
+        Workspace { level: self.level, scratch: self.scratch, watch: self.watch.during(from, to) }
+    }
+
+    /// [`Self::during`], for one of `count` equal parts.
+    pub fn part(&mut self, index: usize, count: usize) -> Workspace<'_> {
+        self.during(index as f64 / count as f64, (index + 1) as f64 / count as f64)
     }
 
     /// The scratch that a caller must provide for `take(words)`.
@@ -55,6 +74,6 @@ impl<'s> Workspace<'s> {
         let (own, rest) = self.scratch.split_at_mut(Self::padded(words));
         let skip = own.as_ptr().addr().wrapping_neg() % 64 / 8;
         let own = own.get_mut(skip..skip + words).unwrap_or_default();
-        Ok((own, Workspace::with_level(rest, self.level)))
+        Ok((own, Workspace { level: self.level, scratch: rest, watch: self.watch }))
     }
 }

@@ -134,6 +134,7 @@ pub fn propagate(
     let (own, mut work) = work.split(Scratch::words(plan))?;
     let mut scratch = Scratch::carve(own, plan);
     for sample in 0..SAMPLES {
+        work.watch.reach(sample, SAMPLES)?;
         sobol_through(priors, options.seed, (sample * plan.points) as u64, scratch.x)?;
         scratch.realise(emulator, &mut work, (options, plan), questions, sample)?;
     }

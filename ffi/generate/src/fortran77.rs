@@ -8,8 +8,18 @@ use std::collections::HashSet;
 
 /// Calls on bytes and text, which `emuqf_support.f90` offers on files, then those that mean nothing
 /// to FORTRAN 77.
-const LEFT_OUT: [&str; 8] =
-    ["save", "load", "embed", "describe", "light", "rng_words", "emulator_part", "next"];
+const LEFT_OUT: &[&str] = &[
+    "progress",
+    "interrupt",
+    "save",
+    "load",
+    "embed",
+    "describe",
+    "light",
+    "rng_words",
+    "emulator_part",
+    "next",
+];
 /// Calls that use no block, by the start of their names.
 const BLOCKLESS: &[&str] = &[
     "independent_join_size",

@@ -191,11 +191,15 @@ impl Call {
         }
     }
 
-    /// The handle's scratch and SIMD level.
+    /// The handle's scratch, SIMD level and monitor.
     pub unsafe fn work<'a>(&mut self) -> Result<Workspace<'a>> {
         let words = count("the handle's scratch_size", (*self.handle).scratch_size)? / 8;
         let scratch = self.output("the handle's scratch", (*self.handle).scratch.cast(), words)?;
-        Ok(Workspace::with_level(scratch, self.level()?))
+        let work = Workspace::with_level(scratch, self.level()?);
+        Ok(match super::monitor(self.handle) {
+            Some(monitor) => work.watched(monitor),
+            None => work,
+        })
     }
 
     /// A position from the caller, counted from 0.

@@ -4,7 +4,7 @@
 use crate::handle::emuq_handle;
 use crate::protocol::Driver;
 use emuq::memory::Tag;
-use emuq::{Error, Result};
+use emuq::{Error, Monitor, Result};
 
 /// Tells a stored error from the zeros of a new handle.
 const PENDING: u64 = u64::from_le_bytes(*b"emuq err");
@@ -26,6 +26,11 @@ unsafe fn reserved(h: *mut emuq_handle) -> *mut Reserved {
 #[inline(always)]
 pub fn contain(body: impl FnOnce() -> Result<()>) -> Result<()> {
     body()
+}
+
+#[inline(always)]
+pub unsafe fn monitor<'a>(_: *mut emuq_handle) -> Option<&'a Monitor> {
+    None
 }
 
 pub unsafe fn record(h: *mut emuq_handle, error: Error) {

@@ -1,7 +1,7 @@
 //! With an operating system, a panic becomes an error, and messages are written at once.
 
 use crate::handle::emuq_handle;
-use emuq::{Error, Result, error};
+use emuq::{Error, Monitor, Result, error};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
@@ -20,3 +20,9 @@ pub unsafe fn record(h: *mut emuq_handle, error: Error) {
 }
 
 pub unsafe fn settle(_: *mut emuq_handle) {}
+
+/// It lives in the handle's reserved words, where any bits are a valid monitor.
+#[inline(always)]
+pub unsafe fn monitor<'a>(h: *mut emuq_handle) -> Option<&'a Monitor> {
+    Some(&*(&raw const (*h).reserved).cast())
+}

@@ -9,15 +9,15 @@ mod hosted;
 
 pub use call::{Call, bytes, count, extent};
 #[cfg(not(feature = "std"))]
-use freestanding::{contain, record, settle};
+use freestanding::{contain, monitor, record, settle};
 #[cfg(not(feature = "std"))]
 pub use freestanding::{recall_driver, remember_driver};
 #[cfg(feature = "std")]
-use hosted::{contain, record, settle};
+use hosted::{contain, monitor, record, settle};
 
-use crate::handle::{EMUQ_ERROR_POINTER, EMUQ_OK, emuq_handle, status_of};
+use crate::handle::{EMUQ_ERROR_POINTER, EMUQ_ERROR_STATE, EMUQ_OK, emuq_handle, status_of};
 use core::{ffi::c_char, mem::ManuallyDrop};
-use emuq::{Error, Result};
+use emuq::{Error, Monitor, Result};
 
 /// Fails the build unless the header's constants are the codes of the core's variants.
 macro_rules! same_codes {
@@ -77,6 +77,14 @@ pub unsafe fn defaults<T>(options: *mut T, value: T) -> i32 {
     }
     options.write(value);
     EMUQ_OK
+}
+
+/// Shows `visit` the handle's monitor. It touches nothing else, since a call may be under way.
+pub unsafe fn follow(h: *mut emuq_handle, visit: impl FnOnce(&Monitor) -> i32) -> i32 {
+    if !is_usable(h) {
+        return EMUQ_ERROR_POINTER;
+    }
+    monitor(h).map_or(EMUQ_ERROR_STATE, visit)
 }
 
 pub unsafe fn message(h: *mut emuq_handle) -> *const c_char {

@@ -101,7 +101,6 @@ impl Knowledge {
 layout! {
     read as Reading;
     pub(super) struct Parts<T>(shape: Shape) {
-        #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
         header: Header = [1],
         summary: Summary = [1],
         lower: T = [shape.dim],

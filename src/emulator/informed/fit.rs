@@ -134,15 +134,25 @@ impl<'m> Informed<'m> {
             named => named,
         };
         check_smoothness(kernel, &information.rows)?;
-        let (level, words) = (work.level, Self::fit_in(block, shape)?);
+        let (level, watch, words) = (work.level, work.watch, Self::fit_in(block, shape)?);
         let memory = Scratch::carve(work.take(Scratch::words(shape))?, shape);
         let scratch = surface::Scratch::carve(memory.surface, shape);
         Self::create(scratch.block, shape.extents())?;
         let estimable = shape.runs > 0 || options.nugget != ESTIMATE;
         let options = Options { nugget: if estimable { options.nugget } else { 0.0 }, ..*options };
         let (spread, offset, bounds, misfit) = (1.0, 0.0, 0, Misfit::default());
-        let mut surface =
-            Surface { level, shape, options, kernel, scratch, spread, offset, bounds, misfit };
+        let mut surface = Surface {
+            level,
+            watch,
+            shape,
+            options,
+            kernel,
+            scratch,
+            spread,
+            offset,
+            bounds,
+            misfit,
+        };
 
         surface.parts().store(information);
         surface.measure_inputs()?;
@@ -155,6 +165,7 @@ impl<'m> Informed<'m> {
         surface.check_determined(search.best, searching)?;
         surface.parts().summary[0].jitter = if searching { least_nugget(shape.rows) } else { 0.0 };
         let converged = !searching || search::run(&mut surface, &mut search, &information.rows);
+        watch.check()?;
         surface.parts().summary[0].converged = converged.into();
         if !surface.finish(search.best)? {
             return Err(surface.blame(search.best));

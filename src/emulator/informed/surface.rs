@@ -47,6 +47,7 @@ pub(super) enum Failure {
 
 pub(super) struct Surface<'a> {
     pub level: Level,
+    pub watch: crate::simd::Watch<'a>,
     pub shape: Shape,
     pub options: Options<'a>,
     pub kernel: Kernel,
@@ -183,6 +184,9 @@ impl Objective for Surface<'_> {
     type Detail = ();
 
     fn value(&mut self, point: &[f64]) -> (f64, ()) {
+        if self.watch.stops_after(0.02) {
+            return (f64::INFINITY, ());
+        }
         let found = self.build(point);
         (
             found

@@ -91,6 +91,9 @@ impl Objective for Surface<'_, '_, '_> {
     type Detail = ();
 
     fn value(&mut self, x: &[f64]) -> (f64, ()) {
+        if self.work.watch.stops_after(0.02) {
+            return (f64::INFINITY, ());
+        }
         let found = self.settle(x, SETTLED[0]);
         (found.map_or(f64::INFINITY, |log_marginal| -log_marginal - self.log_prior(&mut [])), ())
     }
@@ -159,6 +162,7 @@ impl Latent<'_> {
                 best.copy_from_slice(search.x);
             }
         }
+        surface.work.watch.check()?;
         if lowest.is_infinite() {
             return Err(error!(Numerical, "the marginal likelihood is not finite at any start"));
         }

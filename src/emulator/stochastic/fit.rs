@@ -105,8 +105,15 @@ impl<'m> Stochastic<'m> {
         // A fit with constant noise has a thorough search, and is where the mean starts.
         scratch.means.iter_mut().zip(&*own.pools).for_each(|(mean, pool)| *mean = pool.mean);
         let options = gp::Options { kernel, ..Default::default() };
-        let nugget =
-            Gp::fit(signal, work, shape.part(), &options, scratch.x, scratch.means)?.nugget();
+        let nugget = Gp::fit(
+            signal,
+            &mut work.during(0.0, 0.3),
+            shape.part(),
+            &options,
+            scratch.x,
+            scratch.means,
+        )?
+        .nugget();
         let scale = if spread > 0.0 { spread } else { (1e-9 * high.abs()).clamp(1e-100, 1e100) };
         let signal = Latent::adopt(signal, scratch.signal)?;
         let noise = Latent::new(noise, scratch.noise, work, shape.dim, scratch.x)?;

@@ -69,7 +69,6 @@ impl Pool {
 layout! {
     read as Reading;
     struct Own<T>(shape: Replicates) {
-        #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
         header: Header = [1],
         pools: Pool = [shape.distinct],
         y: T = [shape.runs],

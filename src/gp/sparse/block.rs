@@ -81,7 +81,6 @@ impl Settings {
 layout! {
     read as Reading;
     pub(super) struct Own<T>(extents: Extents) {
-        #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
         header: Header = [1],
         settings: Settings = [1],
         lower: T = [extents.dim],

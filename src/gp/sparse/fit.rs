@@ -94,7 +94,7 @@ impl Plan {
         let chosen = &memory.chosen[..count];
         let basis = self.fit_inducing(
             memory.basis,
-            &mut work,
+            &mut work.during(0.02, 0.5),
             options,
             (runs, chosen),
             (memory.x, memory.y),
@@ -112,7 +112,10 @@ impl Plan {
         let equations = squares::Scratch::carve(memory.squares, self.basis);
         let mut squares = Squares::new(level, memory.basis, equations)?;
         let those = |held: bool| sites.iter().copied().filter(move |site| is_held(site) == held);
-        squares.absorb(runs, those(false))?;
+        let (watch, all) = (work.watch.during(0.5, 0.9), sites.len());
+        let going = |&(done, _): &(usize, Site)| watch.reach(done, all).is_ok();
+        squares.absorb(runs, those(false).enumerate().take_while(going).map(|(_, site)| site))?;
+        watch.check()?;
         squares.solve()?;
         if held > 0 {
             squares.residuals(runs, sites, own.residuals)?;
@@ -122,6 +125,7 @@ impl Plan {
             let scratch = calibrate::Scratch::carve(memory.calibration, self.basis);
             own.settings[0] =
                 trial.calibrate(options.nugget, scratch, own.checked, &mut own.checks[..held]);
+            work.watch.reach(19, 20)?;
             squares.absorb(runs, those(true))?;
             squares.solve()?;
             if own.settings[0].rate > 0.0 {

@@ -10,6 +10,7 @@
   integer, parameter, public :: EMUQ_ERROR_FILE = -6
   integer, parameter, public :: EMUQ_ERROR_NUMERICAL = -7
   integer, parameter, public :: EMUQ_ERROR_INTERNAL = -8
+  integer, parameter, public :: EMUQ_ERROR_INTERRUPTED = -9
   integer, parameter, public :: EMUQ_SIMD_BEST = 0
   integer, parameter, public :: EMUQ_SIMD_SCALAR = 1
   integer, parameter, public :: EMUQ_SIMD_NEON = 2
@@ -550,11 +551,11 @@
     module procedure plain_rejection_info
   end interface emuq_plain
 
-  public :: emuq_c_message, emuq_c_version, emuq_c_simd, emuq_c_draws, emuq_c_draws_f32, &
-      emuq_c_describe, emuq_c_save_size, emuq_c_save, emuq_c_load_size, emuq_c_load, &
-      emuq_c_embed_size, emuq_c_embed, emuq_c_ask, emuq_c_ask_f32, emuq_c_tell, emuq_c_tell_f32, &
-      emuq_c_next, emuq_c_inputs, emuq_c_answer, emuq_c_rng_init, emuq_c_rng_uniforms, &
-      emuq_c_rng_uniforms_f32, emuq_c_rng_normals, emuq_c_rng_normals_f32, &
+  public :: emuq_c_message, emuq_c_version, emuq_c_simd, emuq_c_progress, emuq_c_interrupt, &
+      emuq_c_draws, emuq_c_draws_f32, emuq_c_describe, emuq_c_save_size, emuq_c_save, &
+      emuq_c_load_size, emuq_c_load, emuq_c_embed_size, emuq_c_embed, emuq_c_ask, emuq_c_ask_f32, &
+      emuq_c_tell, emuq_c_tell_f32, emuq_c_next, emuq_c_inputs, emuq_c_answer, emuq_c_rng_init, &
+      emuq_c_rng_uniforms, emuq_c_rng_uniforms_f32, emuq_c_rng_normals, emuq_c_rng_normals_f32, &
       emuq_c_rng_exponentials, emuq_c_rng_words, emuq_c_runs_uniforms, emuq_c_runs_uniforms_f32, &
       emuq_c_runs_normals, emuq_c_runs_normals_f32, emuq_c_runs_seeds, emuq_c_runs_rng, &
       emuq_c_light_init, emuq_c_light_uniforms_f32, emuq_c_dist_support, emuq_c_dist_log_density, &
@@ -635,6 +636,23 @@
       integer(c_int32_t), intent(inout) :: level
       integer(c_int32_t) :: emuq_c_simd
     end function emuq_c_simd
+
+    function emuq_c_progress(h, fraction) &
+        bind(c, name="emuq_progress")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      real(c_double), intent(inout) :: fraction
+      integer(c_int32_t) :: emuq_c_progress
+    end function emuq_c_progress
+
+    function emuq_c_interrupt(h) &
+        bind(c, name="emuq_interrupt")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int32_t) :: emuq_c_interrupt
+    end function emuq_c_interrupt
 
     function emuq_c_draws(h, dim, n, x) &
         bind(c, name="emuq_draws")

@@ -107,7 +107,7 @@ impl Independent<'_> {
             let (x, y) = (&scratch.x[..kept * part.dim], &scratch.y[..kept]);
             let (room, shape) =
                 (&mut scratch.parts[end..], gp::Shape { capacity: kept.max(1), ..part });
-            Gp::fit(room, &mut work, shape, options, x, y).map_err(|cause| {
+            Gp::fit(room, &mut work.part(output, outputs), shape, options, x, y).map_err(|cause| {
                 let place = Fact::Index(output);
                 match cause.kind() {
                     ErrorKind::Shape if kept < runs && options.check(part.dim).is_ok() => {

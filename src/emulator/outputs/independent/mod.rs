@@ -37,7 +37,6 @@ impl Shape {
 layout! {
     read as Reading;
     struct Own<T>(shape: Shape) {
-        #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
         header: Header = [1],
         lower: T = [shape.dim],
         upper: T = [shape.dim],

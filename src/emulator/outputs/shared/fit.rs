@@ -98,8 +98,15 @@ impl<'m> Shared<'m> {
         let mut scratch = Scratch::carve(own, shapes);
         let memory = likelihood::Scratch::carve(core::mem::take(&mut scratch.likelihood), shape);
         let correlation = Correlation::Matern52;
-        let mut likelihood =
-            Likelihood { level, shape, correlation, nugget: 0.0, jitter: 0.0, scratch: memory };
+        let mut likelihood = Likelihood {
+            level,
+            watch: work.watch,
+            shape,
+            correlation,
+            nugget: 0.0,
+            jitter: 0.0,
+            scratch: memory,
+        };
         let mut fit_unit = |scratch: &mut Scratch<'_>, kernel, nugget| {
             let lengthscale = &*scratch.lengthscale;
             let options =
@@ -113,6 +120,7 @@ impl<'m> Shared<'m> {
         fit_unit(&mut scratch, Kernel::Matern52, 1.0)?;
         scratch.take_outputs(&mut likelihood, y)?;
         let kernel = scratch.search(&mut likelihood, options)?;
+        likelihood.watch.check()?;
         let nugget = exp(scratch.best[shape.dim]);
         likelihood.nugget = fit_unit(&mut scratch, kernel, nugget)?;
         place(x, (scratch.centre, scratch.lengthscale), likelihood.scratch.z);

@@ -47,6 +47,7 @@ layout! {
 
 pub(super) struct Likelihood<'s> {
     pub level: Level,
+    pub watch: crate::simd::Watch<'s>,
     pub shape: Shape,
     pub correlation: Correlation,
     /// The relative nugget last used, and the part of it that is only jitter.
@@ -190,6 +191,9 @@ impl Objective for Likelihood<'_> {
     type Detail = ();
 
     fn value(&mut self, point: &[f64]) -> (f64, ()) {
+        if self.watch.stops_after(0.02) {
+            return (f64::INFINITY, ());
+        }
         let (Scratch { x, z, .. }, runs) = (&mut self.scratch, self.shape.runs);
         for ((z, x), variable) in z.chunks_exact_mut(runs).zip(x.chunks_exact(runs)).zip(point) {
             let scale = exp(0.5 * variable);

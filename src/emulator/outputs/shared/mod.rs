@@ -48,7 +48,6 @@ impl Shape {
 layout! {
     read as Reading;
     struct Own<T>(shape: Shape) {
-        #[allow(dead_code, reason = "`Object` reads it before the block is carved")]
         header: Header = [1],
         variances: T = [shape.outputs],
         /// Correlations and the trend see `z = (x − centre) / lengthscale`.
