@@ -362,6 +362,31 @@
 #define EMUQ_RESAMPLING_MULTINOMIAL 4
 
 /**
+ * R-hat is at most 1.01, and both effective sample sizes are at least 400.
+ */
+#define EMUQ_CHAINS_CONVERGED 1
+
+/**
+ * The chains agree, but an effective sample size is below 400.
+ */
+#define EMUQ_CHAINS_SHORT 2
+
+/**
+ * R-hat is above 1.01.
+ */
+#define EMUQ_CHAINS_UNMIXED 3
+
+/**
+ * A chain never moved, though the draws are not all the same.
+ */
+#define EMUQ_CHAINS_STUCK 4
+
+/**
+ * The draws are all the same, or one is not finite, or each chain has fewer than four.
+ */
+#define EMUQ_CHAINS_UNDEFINED 5
+
+/**
  * Stands for a hyperparameter that is to be estimated.
  */
 #define EMUQ_ESTIMATE -1e300
@@ -795,6 +820,82 @@ typedef struct emuq_dist {
      */
     double parameters[4];
 } emuq_dist;
+
+/**
+ * One parameter's posterior, and how far to trust it. A figure that is undefined is NaN.
+ */
+typedef struct emuq_chains_summary {
+    /**
+     * The mean.
+     */
+    double mean;
+    /**
+     * The standard deviation.
+     */
+    double sd;
+    /**
+     * The 5% quantile.
+     */
+    double lower;
+    /**
+     * The median.
+     */
+    double median;
+    /**
+     * The 95% quantile.
+     */
+    double upper;
+    /**
+     * The Monte Carlo standard error of the mean.
+     */
+    double mean_error;
+    /**
+     * That of the standard deviation.
+     */
+    double sd_error;
+    /**
+     * That of the median.
+     */
+    double median_error;
+    /**
+     * Rank-normalised split R-hat: the larger of those for location and for scale.
+     */
+    double rhat;
+    /**
+     * The effective sample size of the ranks.
+     */
+    double bulk_ess;
+    /**
+     * The smaller of the effective sample sizes of the 5% and 95% quantiles.
+     */
+    double tail_ess;
+    /**
+     * An `EMUQ_CHAINS_` code.
+     */
+    int32_t convergence;
+} emuq_chains_summary;
+
+/**
+ * The verdict on all the parameters.
+ */
+typedef struct emuq_chains_report {
+    /**
+     * The largest R-hat; NaN if any is undefined.
+     */
+    double rhat;
+    /**
+     * The smallest effective sample size, bulk or tail; NaN if any is undefined.
+     */
+    double ess;
+    /**
+     * The position of the worst parameter.
+     */
+    int64_t worst;
+    /**
+     * Its `EMUQ_CHAINS_` code.
+     */
+    int32_t convergence;
+} emuq_chains_report;
 
 /**
  * How to fit an emulator. Start from `emuq_gp_defaults`.
@@ -2005,6 +2106,54 @@ int32_t emuq_resample_systematic(struct emuq_handle *h,
                                  int64_t n,
                                  const double *weights,
                                  int32_t *ancestors);
+
+/**
+ * The scratch that `emuq_chains_diagnose` and `emuq_chains_quantiles` need for `n` draws in all.
+ */
+int32_t emuq_chains_size(struct emuq_handle *h, int64_t n, int64_t chains, int64_t *scratch_size);
+
+/**
+ * Summarises each parameter of `n` draws in all, from chains of equal length, and says whether
+ * they have converged. If `interleaved` is 0 one chain follows another, and if it is 1 they take
+ * turns, a draw at a time. It uses no block.
+ *
+ * Arrays: x[dim * n], summaries[dim].
+ */
+int32_t emuq_chains_diagnose(struct emuq_handle *h,
+                             int64_t dim,
+                             int64_t n,
+                             int64_t chains,
+                             int32_t interleaved,
+                             const double *x,
+                             struct emuq_chains_summary *summaries,
+                             struct emuq_chains_report *report);
+
+/**
+ * Each parameter's quantiles and their Monte Carlo standard errors, from draws laid out as for
+ * `emuq_chains_diagnose`.
+ *
+ * Arrays: x[dim * n], probabilities[levels], values[levels * dim], errors[levels * dim].
+ */
+int32_t emuq_chains_quantiles(struct emuq_handle *h,
+                              int64_t dim,
+                              int64_t n,
+                              int64_t chains,
+                              int32_t interleaved,
+                              const double *x,
+                              int64_t levels,
+                              const double *probabilities,
+                              double *values,
+                              double *errors);
+
+/**
+ * A report as a plain sentence. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_chains_sentence(struct emuq_handle *h,
+                             const struct emuq_chains_report *report,
+                             int64_t size,
+                             char *text);
 
 /**
  * Fills in the default options.

@@ -54,6 +54,8 @@ pub mod optim;
 
 pub mod weights;
 
+pub mod diagnostics;
+
 pub mod field;
 
 pub mod gp;
@@ -91,6 +93,8 @@ mod manual {
     mod abc {}
     #[doc = include_str!("../docs/design.md")]
     mod design {}
+    #[doc = include_str!("../docs/diagnostics.md")]
+    mod diagnostics {}
     #[doc = include_str!("../docs/emulators.md")]
     mod emulators {}
     #[doc = include_str!("../docs/files.md")]

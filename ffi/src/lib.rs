@@ -31,6 +31,8 @@ mod design;
 
 mod resample;
 
+mod diagnostics;
+
 mod gp;
 
 mod expansion;

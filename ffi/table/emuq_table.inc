@@ -76,6 +76,32 @@ static const table_field fields_emuq_dist[] = {
 static const table_struct struct_emuq_dist = {
     "emuq_dist", sizeof(emuq_dist), 2, fields_emuq_dist};
 
+static const table_field fields_emuq_chains_summary[] = {
+    {"mean", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, mean), 1},
+    {"sd", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, sd), 1},
+    {"lower", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, lower), 1},
+    {"median", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, median), 1},
+    {"upper", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, upper), 1},
+    {"mean_error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, mean_error), 1},
+    {"sd_error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, sd_error), 1},
+    {"median_error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, median_error), 1},
+    {"rhat", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, rhat), 1},
+    {"bulk_ess", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, bulk_ess), 1},
+    {"tail_ess", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, tail_ess), 1},
+    {"convergence", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, convergence), 1},
+};
+static const table_struct struct_emuq_chains_summary = {
+    "emuq_chains_summary", sizeof(emuq_chains_summary), 12, fields_emuq_chains_summary};
+
+static const table_field fields_emuq_chains_report[] = {
+    {"rhat", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_report, rhat), 1},
+    {"ess", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_report, ess), 1},
+    {"worst", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_chains_report, worst), 1},
+    {"convergence", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_chains_report, convergence), 1},
+};
+static const table_struct struct_emuq_chains_report = {
+    "emuq_chains_report", sizeof(emuq_chains_report), 4, fields_emuq_chains_report};
+
 static const table_field fields_emuq_gp_options[] = {
     {"kernel", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gp_options, kernel), 1},
     {"trend", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gp_options, trend), 1},
@@ -403,6 +429,52 @@ static const table_parameter parameters_emuq_ask_f32[] = {
 };
 static int32_t call_emuq_ask_f32(emuq_handle *h, const table_value *a) {
     return emuq_ask_f32(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_chains_diagnose[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"interleaved", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 1, 0}},
+    {"summaries", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_chains_summary, 0, 1, {0, 0, 0}},
+    {"report", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_chains_report, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_chains_diagnose(emuq_handle *h, const table_value *a) {
+    return emuq_chains_diagnose(h, a[0].int64, a[1].int64, a[2].int64, a[3].int32, a[4].pointer, a[5].pointer, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_chains_quantiles[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"interleaved", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 1, 0}},
+    {"levels", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"probabilities", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {5, 0, 0}},
+    {"values", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {5, 0, 0}},
+    {"errors", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {5, 0, 0}},
+};
+static int32_t call_emuq_chains_quantiles(emuq_handle *h, const table_value *a) {
+    return emuq_chains_quantiles(h, a[0].int64, a[1].int64, a[2].int64, a[3].int32, a[4].pointer, a[5].int64, a[6].pointer, a[7].pointer, a[8].pointer);
+}
+
+static const table_parameter parameters_emuq_chains_sentence[] = {
+    {"report", TABLE_STRUCT, TABLE_READ, &struct_emuq_chains_report, 0, 0, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_chains_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_chains_sentence(h, a[0].pointer, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_chains_size[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_chains_size(emuq_handle *h, const table_value *a) {
+    return emuq_chains_size(h, a[0].int64, a[1].int64, a[2].pointer);
 }
 
 static const table_parameter parameters_emuq_classifier_defaults[] = {
@@ -2452,6 +2524,10 @@ static const table_function table_functions[] = {
     {"answer", 3, parameters_emuq_answer, call_emuq_answer},
     {"ask", 1, parameters_emuq_ask, call_emuq_ask},
     {"ask_f32", 1, parameters_emuq_ask_f32, call_emuq_ask_f32},
+    {"chains_diagnose", 7, parameters_emuq_chains_diagnose, call_emuq_chains_diagnose},
+    {"chains_quantiles", 9, parameters_emuq_chains_quantiles, call_emuq_chains_quantiles},
+    {"chains_sentence", 3, parameters_emuq_chains_sentence, call_emuq_chains_sentence},
+    {"chains_size", 3, parameters_emuq_chains_size, call_emuq_chains_size},
     {"classifier_defaults", 1, parameters_emuq_classifier_defaults, call_emuq_classifier_defaults},
     {"classifier_fit", 6, parameters_emuq_classifier_fit, call_emuq_classifier_fit},
     {"classifier_size", 5, parameters_emuq_classifier_size, call_emuq_classifier_size},
@@ -2712,6 +2788,11 @@ static const table_constant table_constants[] = {
     {"RESAMPLING_STRATIFIED", 2},
     {"RESAMPLING_RESIDUAL", 3},
     {"RESAMPLING_MULTINOMIAL", 4},
+    {"CHAINS_CONVERGED", 1},
+    {"CHAINS_SHORT", 2},
+    {"CHAINS_UNMIXED", 3},
+    {"CHAINS_STUCK", 4},
+    {"CHAINS_UNDEFINED", 5},
     {"ESTIMATE", -1e300},
     {"KERNEL_SE", 1},
     {"KERNEL_MATERN32", 2},

@@ -63,7 +63,7 @@ impl<'s> Workspace<'s> {
     }
 
     /// Refuses scratch that is shorter than the answer to a size query.
-    pub(crate) fn require(&mut self, words: usize) -> Result<()> {
+    pub fn require(&mut self, words: usize) -> Result<()> {
         self.take(words.saturating_sub(SLACK)).map(drop)
     }
 

@@ -474,6 +474,113 @@ subroutine emuqf_resample_systematic(uniform, n, weights, ancestors, ierr)
   call conclude(c, "emuqf_resample_systematic", ierr)
 end subroutine emuqf_resample_systematic
 
+subroutine emuqf_chains_diagnose(dim, n, chains, interleaved, x, summaries_mean, summaries_sd, &
+    summaries_lower, summaries_median, summaries_upper, summaries_mean_error, summaries_sd_error, &
+    summaries_median_error, summaries_rhat, summaries_bulk_ess, summaries_tail_ess, &
+    summaries_convergence, rhat, ess, worst, convergence, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  integer, intent(in) :: chains
+  integer, intent(in) :: interleaved
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(inout) :: summaries_mean(*)
+  real(c_double), intent(inout) :: summaries_sd(*)
+  real(c_double), intent(inout) :: summaries_lower(*)
+  real(c_double), intent(inout) :: summaries_median(*)
+  real(c_double), intent(inout) :: summaries_upper(*)
+  real(c_double), intent(inout) :: summaries_mean_error(*)
+  real(c_double), intent(inout) :: summaries_sd_error(*)
+  real(c_double), intent(inout) :: summaries_median_error(*)
+  real(c_double), intent(inout) :: summaries_rhat(*)
+  real(c_double), intent(inout) :: summaries_bulk_ess(*)
+  real(c_double), intent(inout) :: summaries_tail_ess(*)
+  integer, intent(inout) :: summaries_convergence(*)
+  real(c_double), intent(inout) :: rhat
+  real(c_double), intent(inout) :: ess
+  integer, intent(inout) :: worst
+  integer, intent(inout) :: convergence
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_chains_summary), allocatable, target :: summaries_(:)
+  type(emuq_c_chains_report) :: report_
+  integer(c_int64_t) :: scratch_size_
+  allocate(summaries_(dim))
+  if (c%ok()) c%status = emuq_c_chains_size(c%h, int(n, c_int64_t), int(chains, c_int64_t), &
+      scratch_size_)
+  call c%reserve(scratch_size_)
+  if (c%ok()) c%status = emuq_c_chains_diagnose(c%h, int(dim, c_int64_t), int(n, c_int64_t), &
+      int(chains, c_int64_t), int(interleaved, c_int32_t), x, summaries_, report_)
+  if (c%ok()) then
+    summaries_mean(:dim) = (summaries_%mean)
+    summaries_sd(:dim) = (summaries_%sd)
+    summaries_lower(:dim) = (summaries_%lower)
+    summaries_median(:dim) = (summaries_%median)
+    summaries_upper(:dim) = (summaries_%upper)
+    summaries_mean_error(:dim) = (summaries_%mean_error)
+    summaries_sd_error(:dim) = (summaries_%sd_error)
+    summaries_median_error(:dim) = (summaries_%median_error)
+    summaries_rhat(:dim) = (summaries_%rhat)
+    summaries_bulk_ess(:dim) = (summaries_%bulk_ess)
+    summaries_tail_ess(:dim) = (summaries_%tail_ess)
+    summaries_convergence(:dim) = int(summaries_%convergence)
+    rhat = report_%rhat
+    ess = report_%ess
+    worst = narrowed(report_%worst)
+    convergence = report_%convergence
+  end if
+  call conclude(c, "emuqf_chains_diagnose", ierr)
+end subroutine emuqf_chains_diagnose
+
+subroutine emuqf_chains_quantiles(dim, n, chains, interleaved, x, levels, probabilities, values, &
+    errors, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  integer, intent(in) :: chains
+  integer, intent(in) :: interleaved
+  real(c_double), intent(in) :: x(*)
+  integer, intent(in) :: levels
+  real(c_double), intent(in) :: probabilities(*)
+  real(c_double), intent(inout) :: values(*)
+  real(c_double), intent(inout) :: errors(*)
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  integer(c_int64_t) :: scratch_size_
+  if (c%ok()) c%status = emuq_c_chains_size(c%h, int(n, c_int64_t), int(chains, c_int64_t), &
+      scratch_size_)
+  call c%reserve(scratch_size_)
+  if (c%ok()) c%status = emuq_c_chains_quantiles(c%h, int(dim, c_int64_t), int(n, c_int64_t), &
+      int(chains, c_int64_t), int(interleaved, c_int32_t), x, int(levels, c_int64_t), &
+      probabilities, values, errors)
+  call conclude(c, "emuqf_chains_quantiles", ierr)
+end subroutine emuqf_chains_quantiles
+
+subroutine emuqf_chains_sentence(rhat, ess, worst, convergence, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(in) :: rhat
+  real(c_double), intent(in) :: ess
+  integer, intent(in) :: worst
+  integer, intent(in) :: convergence
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_chains_report) :: report_
+  character(len=len(text) + 1) :: text_
+  report_%rhat = rhat
+  report_%ess = ess
+  report_%worst = int(worst, c_int64_t)
+  report_%convergence = int(convergence, c_int32_t)
+  if (c%ok()) c%status = emuq_c_chains_sentence(c%h, report_, len(text, c_int64_t) + 1, text_)
+  if (c%ok()) then
+    text = text_(:index(text_, c_null_char) - 1)
+  end if
+  call conclude(c, "emuqf_chains_sentence", ierr)
+end subroutine emuqf_chains_sentence
+
 subroutine emuqf_gp_defaults(kernel, trend, variance, nugget, restarts, capacity, transforms, ierr)
   use emuqf_support
   implicit none

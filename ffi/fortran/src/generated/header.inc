@@ -55,6 +55,11 @@
   integer, parameter, public :: EMUQ_RESAMPLING_STRATIFIED = 2
   integer, parameter, public :: EMUQ_RESAMPLING_RESIDUAL = 3
   integer, parameter, public :: EMUQ_RESAMPLING_MULTINOMIAL = 4
+  integer, parameter, public :: EMUQ_CHAINS_CONVERGED = 1
+  integer, parameter, public :: EMUQ_CHAINS_SHORT = 2
+  integer, parameter, public :: EMUQ_CHAINS_UNMIXED = 3
+  integer, parameter, public :: EMUQ_CHAINS_STUCK = 4
+  integer, parameter, public :: EMUQ_CHAINS_UNDEFINED = 5
   real(c_double), parameter, public :: EMUQ_ESTIMATE = -1e300_c_double
   integer, parameter, public :: EMUQ_KERNEL_SE = 1
   integer, parameter, public :: EMUQ_KERNEL_MATERN32 = 2
@@ -191,6 +196,28 @@
     integer(c_int32_t) :: family = 0
     real(c_double) :: parameters(4) = 0
   end type emuq_c_dist
+
+  type, bind(c), public :: emuq_c_chains_summary
+    real(c_double) :: mean = 0
+    real(c_double) :: sd = 0
+    real(c_double) :: lower = 0
+    real(c_double) :: median = 0
+    real(c_double) :: upper = 0
+    real(c_double) :: mean_error = 0
+    real(c_double) :: sd_error = 0
+    real(c_double) :: median_error = 0
+    real(c_double) :: rhat = 0
+    real(c_double) :: bulk_ess = 0
+    real(c_double) :: tail_ess = 0
+    integer(c_int32_t) :: convergence = 0
+  end type emuq_c_chains_summary
+
+  type, bind(c), public :: emuq_c_chains_report
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    integer(c_int64_t) :: worst = 0
+    integer(c_int32_t) :: convergence = 0
+  end type emuq_c_chains_report
 
   type, bind(c), public :: emuq_c_gp_options
     integer(c_int32_t) :: kernel = 0
@@ -562,6 +589,7 @@
       emuq_c_dist_cdf, emuq_c_dist_quantile, emuq_c_dist_to_real, emuq_c_dist_from_real, &
       emuq_c_dist_sample, emuq_c_latin_hypercube_size, emuq_c_latin_hypercube, &
       emuq_c_sobol_points, emuq_c_resample_size, emuq_c_resample, emuq_c_resample_systematic, &
+      emuq_c_chains_size, emuq_c_chains_diagnose, emuq_c_chains_quantiles, emuq_c_chains_sentence, &
       emuq_c_gp_defaults, emuq_c_gp_size, emuq_c_gp_fit, emuq_c_gp_add_run, emuq_c_gp_resize_size, &
       emuq_c_gp_resize, emuq_c_gp_mean, emuq_c_gp_mean_f32, emuq_c_gp_predict, &
       emuq_c_gp_predict_f32, emuq_c_gp_outside, emuq_c_gp_outside_f32, emuq_c_gp_gradient, &
@@ -1144,6 +1172,61 @@
       integer(c_int32_t), intent(inout) :: ancestors(*)
       integer(c_int32_t) :: emuq_c_resample_systematic
     end function emuq_c_resample_systematic
+
+    function emuq_c_chains_size(h, n, chains, scratch_size) &
+        bind(c, name="emuq_chains_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: chains
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_chains_size
+    end function emuq_c_chains_size
+
+    function emuq_c_chains_diagnose(h, dim, n, chains, interleaved, x, summaries, report) &
+        bind(c, name="emuq_chains_diagnose")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: chains
+      integer(c_int32_t), value :: interleaved
+      real(c_double), intent(in) :: x(*)
+      type(emuq_c_chains_summary), intent(inout) :: summaries(*)
+      type(emuq_c_chains_report), intent(inout) :: report
+      integer(c_int32_t) :: emuq_c_chains_diagnose
+    end function emuq_c_chains_diagnose
+
+    function emuq_c_chains_quantiles(h, dim, n, chains, interleaved, x, levels, probabilities, &
+        values, errors) &
+        bind(c, name="emuq_chains_quantiles")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: chains
+      integer(c_int32_t), value :: interleaved
+      real(c_double), intent(in) :: x(*)
+      integer(c_int64_t), value :: levels
+      real(c_double), intent(in) :: probabilities(*)
+      real(c_double), intent(inout) :: values(*)
+      real(c_double), intent(inout) :: errors(*)
+      integer(c_int32_t) :: emuq_c_chains_quantiles
+    end function emuq_c_chains_quantiles
+
+    function emuq_c_chains_sentence(h, report, size, text) &
+        bind(c, name="emuq_chains_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_chains_report), intent(in) :: report
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_chains_sentence
+    end function emuq_c_chains_sentence
 
     function emuq_c_gp_defaults(options) &
         bind(c, name="emuq_gp_defaults")
