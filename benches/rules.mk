@@ -2,7 +2,7 @@
 
 PEERS_PYTHON ?= build/peers/bin/python
 
-.PHONY: accuracy compare bench bench-large overhead overhead-c
+.PHONY: accuracy compare bench bench-large matching-accuracy overhead overhead-c
 
 build/peers/bin/python: benches/peers/requirements.txt
 	python3.11 -m venv build/peers
@@ -32,3 +32,7 @@ overhead-c: build/benches/overhead/overhead
 # CASES keeps the cases whose names hold any of its words, and may give a number of runs.
 bench-large:
 	@$(CARGO) bench --quiet --locked --package emuq --bench large -- $(CASES)
+
+# CASES may give a number of seeds, and then the names of problems.
+matching-accuracy:
+	@$(CARGO) bench --quiet --locked --package emuq --bench matching -- $(CASES)

@@ -167,7 +167,7 @@ impl Gp<'_, f64> {
     }
 
     /// Calls `visit(run, mean, variance)` with each run's latent moments given the others.
-    pub(super) fn left_out(
+    pub(crate) fn left_out(
         &self,
         level: Level,
         tile: &mut [u64],

@@ -17,6 +17,7 @@ mod gradient;
 mod information;
 mod joint;
 pub(crate) mod kernel;
+mod latent_scale;
 mod likelihood;
 mod options;
 mod output;

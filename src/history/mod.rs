@@ -3,10 +3,15 @@
 mod multivariate;
 mod score;
 mod screen;
+mod waves;
 
 pub use multivariate::{EmulatorCovariance, multivariate_implausibility, multivariate_words};
 pub use score::{Observation, implausibility, nth_largest};
 pub use screen::{Rule, Target, scores, screen};
+pub use waves::{
+    Check, Conflict, Design, Goal, Job, LeftOut, Options, Results, Run, Scoring, Shape, Stop,
+    Study, Summary, Verdict, Wave, Workers,
+};
 
 /// The most outputs in one score.
 pub const MAX_OUTPUTS: usize = 10_000;

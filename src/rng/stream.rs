@@ -31,6 +31,7 @@ pub(crate) enum Purpose {
     Realisation = 24,
     Validation = 25,
     Atom = 36,
+    Waves = 54,
 }
 
 /// Normals come from a twin of their stream, so that they share no bits with its uniforms.

@@ -1,0 +1,126 @@
+//! Choosing a wave's points from the samples of what is left.
+
+use super::judge::{self, Measure};
+use super::shape::larger;
+use super::{Design, Draw, Results, Shape, entropy};
+use crate::design::{latin_hypercube, latin_hypercube_words, through_priors};
+use crate::memory::layout;
+use crate::{Result, Workspace};
+
+/// Where crashes seem certain, a point keeps this share of its worth.
+const LEAST_SURVIVAL: f64 = 0.02;
+
+layout! {
+    /// The samples, as candidates.
+    pub(super) struct Pool(shape: Shape) {
+        /// Prior probabilities, over each input's spread among the samples.
+        scaled: f64 = [shape.samples(), shape.dim],
+        scales: f64 = [shape.dim],
+        point: f64 = [shape.dim],
+        /// The squared distance to the nearest point that has been run or chosen.
+        room: f64 = [shape.samples()],
+        chances: f64 = [shape.samples()],
+        survival: f64 = [shape.samples()],
+    }
+}
+
+pub(super) const fn words(shape: Shape) -> usize {
+    let later = larger(judge::words(shape), entropy::words(shape));
+    let later = Workspace::padded(Pool::words(shape)).saturating_add(later);
+    larger(latin_hypercube_words(shape.dim, shape.wave_points()), later)
+}
+
+impl Results<'_> {
+    /// Writes this wave's points to `x` and returns their number, which falls short only if the
+    /// samples hold no more that are new.
+    pub(super) fn choose(
+        &self,
+        work: &mut Workspace<'_>,
+        wave: usize,
+        x: &mut [f64],
+    ) -> Result<usize> {
+        let (shape, dim, points) = (self.shape, self.shape.dim, self.shape.wave_points());
+        if self.waves().is_empty() {
+            latin_hypercube(work, dim, self.stream(wave, Draw::Design).word(), x)?;
+            return through_priors(self.parts.priors, x).map(|()| points);
+        }
+        let (memory, mut work) = work.split(Pool::words(shape))?;
+        let (mut pool, samples) = (Pool::carve(memory, shape), self.parts.samples);
+        self.measure(&mut work, &Measure::Chance, samples, pool.chances)?;
+        self.crash_probability(&mut work, samples, pool.survival)?;
+        pool.survival.iter_mut().for_each(|p| *p = (1.0 - *p).max(LEAST_SURVIVAL));
+        pool.fill(self);
+
+        let mut count = 0;
+        let mut take = |pool: &mut Pool<'_>, sample: usize| {
+            let point = &samples[sample * dim..][..dim];
+            x[count * dim..][..dim].copy_from_slice(point);
+            pool.crowd(self, point);
+            count += 1;
+            count
+        };
+        let mut chosen = 0;
+        if self.options.design == Design::Entropy {
+            self.by_entropy(&mut work, &mut pool, &mut |pool, sample| chosen = take(pool, sample))?;
+        }
+        for turn in chosen..points {
+            // Counting through the waves lets one-point waves take turns too.
+            let seeking = match self.options.design {
+                Design::Mixed if wave == shape.waves => turn % 4 != 3,
+                Design::Mixed => (turn + wave) % 2 == 0,
+                design => design == Design::MatchSeeking,
+            };
+            let Some(sample) = pool.best(seeking) else { break };
+            chosen = take(&mut pool, sample);
+        }
+        Ok(chosen)
+    }
+}
+
+impl Pool<'_> {
+    fn fill(&mut self, study: &Results<'_>) {
+        let (dim, count) = (self.point.len(), self.room.len() as f64);
+        for (input, prior) in study.priors().enumerate() {
+            let values = study.parts.samples[input..].iter().step_by(dim);
+            let slots = self.scaled[input..].iter_mut().step_by(dim);
+            slots.zip(values).for_each(|(slot, &x)| *slot = prior.cdf(x));
+            let shares = self.scaled[input..].iter().step_by(dim);
+            let mean = shares.clone().sum::<f64>() / count;
+            let variance = shares.map(|u| (u - mean) * (u - mean)).sum::<f64>() / count;
+            let scale = 1.0 / libm::sqrt(variance).max(1e-14);
+            self.scaled[input..].iter_mut().step_by(dim).for_each(|u| *u *= scale);
+            self.scales[input] = scale;
+        }
+        self.room.fill(f64::MAX);
+        study.points(usize::MAX).for_each(|runs| self.crowd(study, study.input(runs.start)));
+        if study.shape.is_stochastic() {
+            // More replicates are worth having when no new point is.
+            self.room.iter_mut().for_each(|room| *room = room.max(1e-20));
+        }
+    }
+
+    /// Takes account of a point that has been run or chosen.
+    fn crowd(&mut self, study: &Results<'_>, x: &[f64]) {
+        for (input, prior) in study.priors().enumerate() {
+            self.point[input] = prior.cdf(x[input]) * self.scales[input];
+        }
+        for (room, sample) in self.room.iter_mut().zip(self.scaled.chunks_exact(x.len())) {
+            let gaps = sample.iter().zip(&*self.point).map(|(a, b)| (a - b) * (a - b));
+            *room = room.min(gaps.sum());
+        }
+    }
+
+    /// The sample with the most room, weighted by its chance of running and perhaps of matching.
+    fn best(&self, seeking: bool) -> Option<usize> {
+        // Points then fall with a density of about the square of the chance of running.
+        let power = if seeking { 2.0 } else { 4.0 / self.point.len() as f64 };
+        let worth = |sample: usize| {
+            let chance = if seeking { self.chances[sample].max(1e-100) } else { 1.0 };
+            self.room[sample] * chance * chance * libm::pow(self.survival[sample], power)
+        };
+        let new = (0..self.room.len()).filter(|&sample| self.room[sample] > 0.0);
+        new.map(|sample| (sample, worth(sample)))
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|best| best.0)
+    }
+}
