@@ -2,7 +2,7 @@
 
 R_SOURCES := $(shell find ffi/r/package -type f)
 R_TABLES := $(wildcard $(addprefix tests/reference/,gp_*.csv abc_*.csv nile*.csv distributions.csv))
-R_SHARED := include/emuq.h ffi/table/emuq_table.h ffi/table/emuq_table.inc
+R_SHARED := include/emuq.h $(wildcard ffi/table/*)
 R_TARBALL := dist/emuq_$(VERSION).tar.gz
 RUST_VERSION := $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 # A copy that is linked against the library already built, which spares compiling the Rust again.

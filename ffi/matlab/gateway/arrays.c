@@ -104,6 +104,16 @@ void read_values(const char *name, const mxArray *array, table_type type, size_t
 
 /* A matrix of doubles, for the caller to fill. */
 mxArray *new_matrix(size_t rows, size_t columns) {
+#ifdef HAVE_OCTAVE
+    /* Octave copies each array that a gateway makes, but not one that it made itself. */
+    enum { LEAST_WORTHWHILE = 16384 };
+    if (rows > 1 && rows * columns >= LEAST_WORTHWHILE) {
+        mxArray *matrix, *call[] = {mxCreateString("zeros"), mxCreateDoubleScalar((double)rows),
+                                    mxCreateDoubleScalar((double)columns)};
+        mexCallMATLAB(1, &matrix, 3, call, "builtin");
+        return matrix;
+    }
+#endif
     return mxCreateUninitNumericMatrix((mwSize)rows, (mwSize)columns, mxDOUBLE_CLASS, mxREAL);
 }
 

@@ -1,8 +1,6 @@
 /* Calls any function of the C interface, from its entry in the table. */
 #include "gateway.h"
 
-enum { MOST_PARAMETERS = 24 };
-
 /* One call's parameters. */
 typedef struct {
     const table_function *function;
@@ -161,7 +159,7 @@ void call_function(const char *name, command c) {
     prepare_pointers(&f, c.wanted);
     /* Loading an argument's block may have moved the scratch, so the handle comes last. */
     emuq_handle h = handle_on(block);
-    int32_t status = f.function->call(&h, f.values);
+    int32_t status = run_function(f.function, &h, f.values);
     trim_scratch();
     check(&h, status);
     reserve_scratch(write_outputs(&f, c.wanted, c.out));

@@ -29,6 +29,8 @@ static const char *kind_of(int32_t status) {
         return "file";
     case EMUQ_ERROR_NUMERICAL:
         return "numerical";
+    case EMUQ_ERROR_INTERRUPTED:
+        return "interrupted";
     default:
         return "internal";
     }

@@ -19,20 +19,24 @@ static const char *result_of(int32_t task) {
     }
 }
 
-static void write_answer(const emuq_request *request, const mxArray *answer) {
+/* Returns the answer's values if the core can read them as they are, and otherwise writes them. */
+static const double *take_answer(const emuq_request *request, const mxArray *answer) {
     const char *name = result_of(request->task);
     check_numbers(name, answer);
     size_t n = (size_t)request->n, dim = (size_t)request->out_dim;
     size_t rows = mxGetM(answer), columns = mxGetN(answer);
     if (n == 1 && rows * columns == 1 && isnan(number_at(answer, 0))) {
         for (size_t j = 0; j < dim; j++) request->out[j] = NAN;
-        return;
+        return NULL;
     }
     bool upright = rows == n && columns == dim && mxGetNumberOfDimensions(answer) == 2;
     if (!upright && !(rows == dim && columns == n && (n == 1 || dim == 1)))
         fail("shape", "%s is %.0f-by-%.0f, but must be %.0f-by-%.0f", name, (double)rows,
              (double)columns, (double)n, (double)dim);
+    if ((n == 1 || dim == 1) && mxIsDouble(answer) && !mxIsComplex(answer))
+        return mxGetData(answer);
     read_values(name, answer, TABLE_DOUBLE, n, request->out);
+    return NULL;
 }
 
 /* Whether a filter is about to hand back the very column of states that it was just given. */
@@ -63,10 +67,11 @@ static void write_request(const emuq_request *request, bool held, command c) {
 static void tell(const mxArray *answer, command c) {
     session *s = session_find(c.in[0]);
     if (!s->pending) fail("state", "there is no request to answer");
-    if (answer) write_answer(&s->request, answer);
+    const double *values = answer ? take_answer(&s->request, answer) : NULL;
     emuq_handle h = handle_on(&s->block);
     int32_t outcome = answer ? EMUQ_RUN_OK : EMUQ_RUN_MISSING;
-    check(&h, emuq_tell(&h, s->request.ticket, 1, s->request.n, outcome));
+    check(&h, values ? emuq_answer(&h, s->request.out_dim, s->request.n, values)
+                     : emuq_tell(&h, s->request.ticket, 1, s->request.n, outcome));
     if (s->request.task != EMUQ_TASK_WEIGH) {
         ask(s, &h);
         write_request(&s->request, answer && hands_back(&s->request, answer), c);

@@ -1,7 +1,7 @@
 /* What the parts of the MEX gateway share. toolbox/emuq_gateway.m describes its commands.
  *
  * An error leaves the gateway at once, so temporary memory comes from mxMalloc, which the host
- * then frees. Nothing here writes to an argument, or calls back into the host's language. */
+ * then frees. Nothing here writes to an argument, or runs any of the user's code. */
 #ifndef EMUQ_GATEWAY_H
 #define EMUQ_GATEWAY_H
 
@@ -9,6 +9,8 @@
 
 #include "emuq_table.h"
 #include "mex.h"
+
+enum { MOST_PARAMETERS = 32 };
 
 /* The arguments after a command's name, and the places for its results. */
 typedef struct {
@@ -79,6 +81,9 @@ mxArray *write_values(table_type type, size_t rows, size_t columns, const void *
 /* structs.c */
 void read_structs(const char *name, const mxArray *array, const table_struct *record, char *out);
 mxArray *write_structs(const table_struct *record, size_t count, const char *values);
+
+/* progress.c */
+int32_t run_function(const table_function *function, emuq_handle *h, const table_value *values);
 
 /* call.c */
 void call_function(const char *name, command c);

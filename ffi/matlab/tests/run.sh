@@ -44,6 +44,10 @@ echo 'test matlab manual_runs ... ok'
 octave --interactive --no-line-editing <"$tests/interrupt.txt" >session 2>&1
 [ "$(grep -c 'resumed to the same result' session)" -eq 2 ] || { cat session; exit 1; }
 echo 'test matlab ctrl_c_leaves_work_that_can_be_resumed ... ok'
+for words in 'emuq: fitting, about' 'long calls were stopped'; do
+    grep -q "$words" session || { cat session; exit 1; }
+done
+echo 'test matlab long_calls_report_progress_and_stop_at_ctrl_c ... ok'
 
 EMUQ_REFERENCE=$checkout/tests/reference EMUQ_TOOLBOX=$toolbox EMUQ_OCTAVE=$OCTAVE \
     octave --path "$tests" --path "$tests/support" --eval run_all

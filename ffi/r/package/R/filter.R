@@ -45,21 +45,33 @@ particle_filter <- function(y, init, step, log_obs, n = 1000,
   run_filter(handle, model)
 }
 
-# Returns the new states if they are just what the core would give back, which
-# saves copying them out again.
-answer_step <- function(handle, request, model, x) {
-  moved <- model$step(x, request$time)
-  alike <- is.double(moved) && length(moved) == length(x) &&
-    identical(attributes(moved), attributes(x))
-  if (!alike) {
-    labels <- usable_names(model$dimnames[[2]])
-    moved <- as_outputs(moved, request$n, request$out_dim, labels, "step")
-  }
-  .Call(C_answer, handle, moved)
-  if (alike && .Call(C_all_finite, moved)) moved
+# The states: `held` if there are any, and otherwise the core's.
+states <- function(handle, model, held) {
+  if (is.null(held)) .Call(C_lend_inputs, handle, model$dimnames) else held
 }
 
-answer_weigh <- function(handle, request, model, x) {
+# Returns a matrix of new states if it is just what the core would give back,
+# which saves copying it out again.
+answer_step <- function(handle, request, model, held) {
+  moved <- forceAndCall(
+    2, model$step, states(handle, model, held), request$time
+  )
+  dim <- request$out_dim
+  shape <- if (!is.null(model$dimnames)) {
+    list(dim = as.integer(c(request$n, dim)), dimnames = model$dimnames)
+  }
+  if (is.null(model$dimnames[[2]])) shape$dimnames <- NULL
+  alike <- is.double(moved) && length(moved) == request$n * dim &&
+    identical(attributes(moved), shape)
+  if (!alike) {
+    labels <- usable_names(model$dimnames[[2]])
+    moved <- as_outputs(moved, request$n, dim, labels, "step")
+  }
+  .Call(C_answer, handle, moved)
+  if (dim > 1 && alike && .Call(C_all_finite, moved)) moved
+}
+
+answer_weigh <- function(handle, request, model, held) {
   observed <- model$y[request$time, ]
   if (all(is.na(observed))) {
     return(core(
@@ -68,7 +80,9 @@ answer_weigh <- function(handle, request, model, x) {
       outcome = constants$RUN_MISSING
     ))
   }
-  densities <- model$log_obs(observed, x, request$time)
+  densities <- forceAndCall(
+    3, model$log_obs, observed, states(handle, model, held), request$time
+  )
   if (is.logical(densities) && !all(is.na(densities))) {
     refuse_result("log_obs", "log densities", densities)
   }
@@ -108,18 +122,15 @@ run_filter <- function(handle, model) {
     info
   }
   advance <- function(meter) {
-    x <- NULL
+    held <- NULL
     while (!is.null(request <- .Call(C_ask, handle))) {
       current$runs <- request$runs
       current$n <- request$n
-      stepping <- request$task == constants$TASK_STEP
-      if (is.null(x) || stepping && has_resampled(handle, info)) {
-        x <- .Call(C_request_inputs, handle, model$dimnames)
-      }
-      if (stepping) {
-        x <- answer_step(handle, request, model, x)
+      if (request$task == constants$TASK_STEP) {
+        if (!is.null(held) && has_resampled(handle, info)) held <- NULL
+        held <- answer_step(handle, request, model, held)
       } else {
-        answer_weigh(handle, request, model, x)
+        answer_weigh(handle, request, model, held)
         info <- catch_up()
         meter$show(sprintf("time %d of %d", request$time, times))
       }

@@ -28,7 +28,7 @@ join_outputs <- function(handles, inputs, outputs) {
 fit_independent <- function(runs, fit) {
   labels <- runs$outputs
   if (is.null(labels)) labels <- default_outputs(nrow(runs$y))
-  handles <- lapply(seq_along(labels), function(j) {
+  handles <- in_parts("fitting", length(labels), function(j) {
     kept <- !is.na(runs$y[j, ])
     if (!any(kept)) fail("output `%s` has no complete run", labels[j])
     tryCatch(

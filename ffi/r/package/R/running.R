@@ -21,6 +21,43 @@ new_meter <- function(wanted) {
   )
 }
 
+wants_progress <- function() {
+  isTRUE(getOption("emuq.progress", interactive()))
+}
+
+show_fraction <- function(meter, task, fraction) {
+  meter$show(sprintf("%s: about %d%%", task, floor(100 * fraction)))
+}
+
+# The glue calls this once a call into the core has taken a moment.
+follow_call <- function(task) {
+  if (!is.null(current$show_part)) {
+    return(list(show = current$show_part, close = function(fraction) NULL))
+  }
+  meter <- new_meter(wants_progress())
+  list(
+    show = function(fraction) show_fraction(meter, task, fraction),
+    close = function(fraction) meter$close()
+  )
+}
+
+# As lapply() over `count` equal parts, whose calls share one line of progress.
+in_parts <- function(task, count, f) {
+  meter <- new_meter(wants_progress())
+  outer <- current$show_part
+  on.exit({
+    current$show_part <- outer
+    meter$close()
+  })
+  lapply(seq_len(count), function(part) {
+    current$show_part <- function(fraction) {
+      show_fraction(meter, task, (part - 1 + fraction) / count)
+    }
+    current$show_part(0)
+    f(part)
+  })
+}
+
 counted <- function(count) {
   formatC(count, format = "f", digits = 0, big.mark = ",")
 }
@@ -37,12 +74,14 @@ with_runs <- function(runs, n, code) {
 # Runs `advance(meter)` and returns `result()`. An error or interrupt goes on
 # its way untouched, but leaves that result for unfinished(). Only then does it
 # keep its `model`, whose functions can drag whole environments into saveRDS().
+# The handle does not outlast this.
 supervise <- function(handle, progress, advance, result) {
   meter <- new_meter(progress)
   ended <- FALSE
   on.exit(suspendInterrupts({
     meter$close()
     if (!ended) keep_unfinished(result(), handle, progress)
+    .Call(C_release_handle, handle)
   }))
   with_runs(NULL, 0, advance(meter))
   fit <- result()
@@ -62,10 +101,11 @@ answer_all <- function(handle, model, run, report, meter) {
 }
 
 answer_together <- function(handle, request, dimnames, run, show) {
-  x <- .Call(C_request_inputs, handle, dimnames)
   current$runs <- request$runs
   current$n <- request$n
-  .Call(C_answer, handle, run(x))
+  # Inputs that had a name here would have to be copied.
+  outputs <- forceAndCall(1, run, .Call(C_lend_inputs, handle, dimnames))
+  .Call(C_answer, handle, outputs)
   if (!is.null(show)) show(request$runs$before + request$n)
 }
 

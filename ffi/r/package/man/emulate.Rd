@@ -5,8 +5,8 @@
 \description{
 \code{emulate} fits a Gaussian process to a simulator's runs. It chooses the
 kernel, a transform of the output and warps of the inputs, and printing says what
-it chose. Naming any part of the model turns the transforms off. The fit cannot
-be interrupted.
+it chose. Naming any part of the model turns the transforms off. A long fit
+shows its progress, and Ctrl-C stops it; see \link{emuq-package}.
 
 \code{add_runs} conditions on more runs and keeps the hyperparameters, which is
 far quicker than fitting again. It needs an exact fit to one output.

@@ -34,6 +34,8 @@ The package's errors have class \code{"emuq_error"}, and its warnings
 }
 \section{Options}{
 \code{emuq.progress_after} is the seconds of work after which progress is
-shown; 2 by default.
+shown; 2 by default. \code{emuq.progress} says whether fitting, predicting,
+screening and the analysis of an emulator show it; by default they do if R is
+interactive.
 }
 \keyword{package}

@@ -110,7 +110,7 @@ SEXP call_core(SEXP name, SEXP handle, SEXP arguments, SEXP scratch_size) {
         call.handle.scratch = R_alloc((size_t)call.handle.scratch_size, 1);
     }
     SEXP results = PROTECT(bind_arguments(&call, arguments));
-    checked(&call.handle, call.function->call(&call.handle, call.values));
+    checked(&call.handle, run_call(&call));
     for (int i = 0; i < call.function->count; i++) {
         const table_parameter *parameter = &call.function->parameters[i];
         if (parameter->passing != TABLE_WRITTEN || VECTOR_ELT(results, i) != R_NilValue) continue;

@@ -4,11 +4,13 @@
 
 #define R_NO_REMAP
 #include <R.h>
+#include <R_ext/Rdynload.h>
 #include <Rinternals.h>
 
 #include "emuq_table.h"
 
 /* errors.c */
+SEXP call_package(const char *function, const char *text);
 NORET void fail(const char *format, ...);
 int32_t checked(emuq_handle *h, int32_t status);
 
@@ -17,6 +19,7 @@ SEXP new_handle(SEXP block_size, SEXP scratch_size, SEXP contents);
 SEXP copy_block(SEXP handle, SEXP offset, SEXP size);
 SEXP load_handle(SEXP bytes);
 SEXP shared_handle(SEXP bytes);
+SEXP release_handle(SEXP handle);
 emuq_handle *handle_of(SEXP handle);
 void start_sharing(void);
 
@@ -49,12 +52,27 @@ SEXP bind_arguments(core_call *call, SEXP arguments);
 SEXP gather_results(const core_call *call, SEXP results);
 SEXP call_core(SEXP name, SEXP handle, SEXP arguments, SEXP scratch_size);
 
+/* progress.c */
+typedef struct meter meter;
+
+void with_meter(const char *task, void (*work)(meter *, void *), void *data);
+void report(meter *m, double fraction);
+int32_t run_call(core_call *call);
+
+/* views.c */
+SEXP new_view(SEXP handle, const double *values, R_xlen_t length);
+int is_view(SEXP x);
+void detach_view(SEXP view);
+void start_views(DllInfo *library);
+
 /* pointwise.c */
 SEXP call_pointwise(SEXP name, SEXP handle, SEXP points, SEXP arguments);
 
 /* protocol.c */
 SEXP ask(SEXP handle);
 SEXP request_inputs(SEXP handle, SEXP dimnames);
+SEXP lend_inputs(SEXP handle, SEXP dimnames);
+void recall_inputs(SEXP handle);
 SEXP answer(SEXP handle, SEXP outputs);
 SEXP all_finite(SEXP x);
 

@@ -1,7 +1,17 @@
 /* Handles. Each lives in one R vector with its block and scratch, so R's collector frees them. */
 #include "glue.h"
 
-enum { ALIGNMENT = 64, SHARED_SLOTS = 256, SHARED_BYTES = 128 << 20 };
+enum { ALIGNMENT = 64, SHARED_SLOTS = 256, SHARED_BYTES = 128 << 20, SPARE_BYTES = 64 << 20 };
+
+/* A list of one: the memory that was released last. Using it again touches no new pages. */
+static SEXP spare;
+
+static SEXP find_memory(R_xlen_t size) {
+    SEXP memory = VECTOR_ELT(spare, 0);
+    if (Rf_xlength(memory) != size) return Rf_allocVector(RAWSXP, size);
+    SET_VECTOR_ELT(spare, 0, R_NilValue);
+    return memory;
+}
 
 static char *aligned(char *start) { return start + (-(uintptr_t)start & (ALIGNMENT - 1)); }
 
@@ -9,7 +19,7 @@ static SEXP allocate(double block_size, double scratch_size) {
     double size = (double)sizeof(emuq_handle) + block_size + scratch_size + 2 * ALIGNMENT;
     if (!(block_size >= 0 && scratch_size >= 0 && size <= (double)R_XLEN_T_MAX))
         fail("a problem of this size needs more memory than R can address");
-    SEXP memory = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size));
+    SEXP memory = PROTECT(find_memory((R_xlen_t)size));
     emuq_handle *h = (emuq_handle *)RAW(memory);
     char *block = aligned((char *)(h + 1));
     *h = (emuq_handle){.block = block,
@@ -17,6 +27,8 @@ static SEXP allocate(double block_size, double scratch_size) {
                        .scratch = aligned(block + (size_t)block_size),
                        .scratch_size = (int64_t)scratch_size,
                        .origin = 1};
+    /* Without its header, what was there before is no object. */
+    memset(block, 0, block_size < ALIGNMENT ? (size_t)block_size : ALIGNMENT);
     SEXP handle = R_MakeExternalPtr(h, R_NilValue, memory);
     UNPROTECT(1);
     return handle;
@@ -25,6 +37,17 @@ static SEXP allocate(double block_size, double scratch_size) {
 emuq_handle *handle_of(SEXP handle) {
     if (TYPEOF(handle) != EXTPTRSXP || !R_ExternalPtrAddr(handle)) fail("this is not a handle");
     return R_ExternalPtrAddr(handle);
+}
+
+/* Ends a handle whose run is over. */
+SEXP release_handle(SEXP handle) {
+    handle_of(handle);
+    recall_inputs(handle);
+    SEXP memory = R_ExternalPtrProtected(handle);
+    if (XLENGTH(memory) <= SPARE_BYTES) SET_VECTOR_ELT(spare, 0, memory);
+    R_ClearExternalPtr(handle);
+    R_SetExternalPtrProtected(handle, R_NilValue);
+    return R_NilValue;
 }
 
 /* `contents` is NULL, or a block that the core has written. */
@@ -69,6 +92,7 @@ static struct {
 } shared;
 
 void start_sharing(void) {
+    R_PreserveObject(spare = Rf_allocVector(VECSXP, 1));
     R_PreserveObject(shared.handles = Rf_allocVector(VECSXP, SHARED_SLOTS));
 }
 

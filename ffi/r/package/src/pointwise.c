@@ -1,5 +1,6 @@
 /* Calls a function that treats each of `n` points on its own, for points that R holds as rows.
- * Going a piece at a time keeps the transposed points in cache, and lets Ctrl-C through. */
+ * Going a piece at a time keeps the transposed points in cache, shows progress, and lets Ctrl-C
+ * through. */
 #include <math.h>
 
 #include "glue.h"
@@ -113,32 +114,51 @@ static int bind_points(core_call *call, int dim, int count) {
     fail("emuq_%s takes no points", call->function->name);
 }
 
-/* A point with an NA gets NA results. With no points, the core still checks the arguments. */
-SEXP call_pointwise(SEXP name, SEXP handle, SEXP points, SEXP arguments) {
+typedef struct {
     core_call call;
-    start_call(&call, name, handle);
-    point_table table = read_points(points);
-    int at = bind_points(&call, table.dim, table.rows < PIECE ? (int)table.rows : PIECE);
-    double *x = call.values[at].pointer;
-    int64_t *n = &call.values[call.function->parameters[at].extent[1]].int64;
-    SEXP pieces = PROTECT(bind_arguments(&call, arguments));
-    SEXP results = PROTECT(allocate_results(&call, pieces, table.rows));
+    point_table table;
+    int at; /* The parameter that takes the points. */
+    SEXP pieces, results;
+} job;
+
+/* `m` is null if there is only one piece. */
+static void run_pieces(meter *m, void *data) {
+    job *all = data;
+    core_call *call = &all->call;
+    point_table table = all->table;
+    double *x = call->values[all->at].pointer;
+    int64_t *n = &call->values[call->function->parameters[all->at].extent[1]].int64;
     for (R_xlen_t first = 0; first == 0 || first < table.rows; first += PIECE) {
         int count = table.rows - first < PIECE ? (int)(table.rows - first) : PIECE;
         char flags[PIECE], *complete = NULL;
-        if (first > 0) R_CheckUserInterrupt();
+        if (first > 0) report(m, (double)first / (double)table.rows);
         if (transpose(table, first, count, x)) complete = flags;
         *n = complete ? drop_incomplete(x, table.dim, count, complete) : count;
-        int32_t status = call.function->call(&call.handle, call.values);
+        int32_t status = call->function->call(&call->handle, call->values);
         /* The core would give a position in the piece, and not the user's row. */
         if (status < 0) refuse_infinities(table, first, count);
-        checked(&call.handle, status);
-        for (int i = 0; i < call.function->count; i++)
-            if (VECTOR_ELT(results, i) != R_NilValue)
-                scatter(VECTOR_ELT(pieces, i), width_of(&call, i), complete, first, count,
-                        VECTOR_ELT(results, i));
+        checked(&call->handle, status);
+        for (int i = 0; i < call->function->count; i++)
+            if (VECTOR_ELT(all->results, i) != R_NilValue)
+                scatter(VECTOR_ELT(all->pieces, i), width_of(call, i), complete, first, count,
+                        VECTOR_ELT(all->results, i));
     }
-    SEXP gathered = gather_results(&call, results);
+}
+
+/* A point with an NA gets NA results. With no points, the core still checks the arguments. */
+SEXP call_pointwise(SEXP name, SEXP handle, SEXP points, SEXP arguments) {
+    job all;
+    start_call(&all.call, name, handle);
+    all.table = read_points(points);
+    R_xlen_t rows = all.table.rows;
+    all.at = bind_points(&all.call, all.table.dim, rows < PIECE ? (int)rows : PIECE);
+    all.pieces = PROTECT(bind_arguments(&all.call, arguments));
+    all.results = PROTECT(allocate_results(&all.call, all.pieces, rows));
+    if (rows <= PIECE)
+        run_pieces(NULL, &all);
+    else
+        with_meter(handle == R_NilValue ? "screening" : "predicting", run_pieces, &all);
+    SEXP gathered = gather_results(&all.call, all.results);
     UNPROTECT(2);
     return gathered;
 }

@@ -1,6 +1,9 @@
 /* Ask and tell, with a row for each run on R's side and a column on the core's. */
 #include "glue.h"
 
+/* Fewer values than this are quicker to copy than to lend. */
+enum { LEAST_LENT = 4096 };
+
 static void transpose(const double *restrict from, int64_t rows, int64_t columns,
                       double *restrict to) {
     enum { STRIP = 256 };
@@ -38,32 +41,59 @@ static SEXP input_vector(SEXP handle, R_xlen_t length) {
     return R_ExternalPtrTag(handle);
 }
 
+static void set_shape(SEXP x, const emuq_request *request, SEXP dimnames) {
+    if (dimnames == R_NilValue) return;
+    SEXP dim = PROTECT(Rf_allocVector(INTSXP, 2));
+    INTEGER(dim)[0] = (int)request->n;
+    INTEGER(dim)[1] = (int)request->in_dim;
+    Rf_setAttrib(x, R_DimSymbol, dim);
+    Rf_setAttrib(x, R_DimNamesSymbol, dimnames);
+    UNPROTECT(1);
+}
+
+/* Takes back what was lent, before the block changes. Whoever has kept it is left with a copy. */
+void recall_inputs(SEXP handle) {
+    SEXP lent = R_ExternalPtrTag(handle);
+    if (!is_view(lent)) return;
+    if (MAYBE_SHARED(lent)) detach_view(lent);
+    R_SetExternalPtrTag(handle, R_NilValue);
+}
+
 /* The request's inputs: a vector if `dimnames` is NULL, and otherwise a matrix. */
 SEXP request_inputs(SEXP handle, SEXP dimnames) {
     emuq_request request = open_request(handle_of(handle));
+    recall_inputs(handle);
     SEXP x = input_vector(handle, request.n * request.in_dim);
-    if (dimnames != R_NilValue) {
-        SEXP dim = PROTECT(Rf_allocVector(INTSXP, 2));
-        INTEGER(dim)[0] = (int)request.n;
-        INTEGER(dim)[1] = (int)request.in_dim;
-        Rf_setAttrib(x, R_DimSymbol, dim);
-        Rf_setAttrib(x, R_DimNamesSymbol, dimnames);
-        UNPROTECT(1);
-    }
+    set_shape(x, &request, dimnames);
     transpose(request.in, request.in_dim, request.n, REAL(x));
     return x;
+}
+
+/* As request_inputs, with no copy of one long column unless it is still held at the answer. */
+SEXP lend_inputs(SEXP handle, SEXP dimnames) {
+    emuq_request request = open_request(handle_of(handle));
+    if (request.in_dim != 1 || request.n < LEAST_LENT) return request_inputs(handle, dimnames);
+    recall_inputs(handle);
+    R_SetExternalPtrTag(handle, new_view(handle, request.in, request.n));
+    set_shape(R_ExternalPtrTag(handle), &request, dimnames);
+    return R_ExternalPtrTag(handle);
 }
 
 /* Tells the outputs of the request's first runs. */
 SEXP answer(SEXP handle, SEXP outputs) {
     emuq_handle *h = handle_of(handle);
+    if (is_view(outputs)) detach_view(outputs);
+    recall_inputs(handle);
     emuq_request request = open_request(h);
-    int64_t n = XLENGTH(outputs) / request.out_dim;
-    if (n > request.n || n * request.out_dim != XLENGTH(outputs))
-        fail("the outputs do not fit the request");
-    SEXP values = PROTECT(Rf_coerceVector(outputs, REALSXP));
-    transpose(REAL_RO(values), n, request.out_dim, request.out);
-    checked(h, emuq_tell(h, request.ticket, 1, n, EMUQ_RUN_OK));
+    int64_t dim = request.out_dim, n = XLENGTH(outputs) / dim;
+    if (n > request.n || n * dim != XLENGTH(outputs)) fail("the outputs do not fit the request");
+    const double *values = REAL_RO(PROTECT(Rf_coerceVector(outputs, REALSXP)));
+    if (dim == 1 || n == 1) {
+        checked(h, emuq_answer(h, dim, n, values));
+    } else {
+        transpose(values, n, dim, request.out);
+        checked(h, emuq_tell(h, request.ticket, 1, n, EMUQ_RUN_OK));
+    }
     UNPROTECT(1);
     return R_NilValue;
 }

@@ -142,3 +142,63 @@ test_that("progress is shown only when it is wanted and due", {
     shown(try(toy_abc(broken, progress = TRUE), silent = TRUE)), "resume\\(\\)"
   )
 })
+
+test_that("Ctrl-C stops a fit that would take many minutes", {
+  output <- interrupt_child({
+    x <- sobol_points(4, 1500, seed = 1)
+    options(emuq.progress = TRUE, emuq.progress_after = 0)
+    ready <- FALSE
+    ended <- tryCatch(interrupt = function(...) "stopped", withCallingHandlers(
+      emulate(x, sin(1:1500), "matern52", restarts = 1000),
+      message = function(m) {
+        if (!ready) cat("ready\n")
+        ready <<- TRUE
+        invokeRestart("muffleMessage")
+      }
+    ))
+    options(emuq.progress = FALSE)
+    writeLines(c(ended, emulate(x[1:150, ], x[1:150, 1]^2)$runs))
+  })
+  expect_identical(output, c("stopped", "150"))
+})
+
+test_that("long calls into the core report their progress", {
+  old <- options(emuq.progress = TRUE, emuq.progress_after = 0)
+  on.exit(options(old))
+  first <- function(code) tryCatch(code, message = conditionMessage)
+  x <- sobol_points(2, 900, seed = 1)
+  y <- sin(1:900)
+  expect_match(first(emulate(x, y, restarts = 1000)), "fitting: about \\d+%")
+  expect_match(first(emulate(x, cbind(y, -y, deparse.level = 0))), "about 0%")
+  options(emuq.progress = FALSE)
+  em <- emulate(x, y, "se", "zero", 1, 1, 0.01)
+  options(emuq.progress = TRUE)
+  expect_match(first(predict(em, matrix(0.5, 1e6, 2))), "predicting: about")
+})
+
+test_that("inputs that a function keeps, changes or returns stay right", {
+  run <- function(step, log_obs = function(y, x, t) -(y - x)^2) {
+    particle_filter(1:4, function(n) run_normals(), step, log_obs,
+      n = 5000, seed = 1
+    )
+  }
+  kept <- copies <- later <- list()
+  keeping <- run(function(x, t) {
+    kept[[t]] <<- x
+    copies[[t]] <<- x + 0
+    x + 1
+  }, function(y, x, t) {
+    later[[t]] <<- function() x
+    -(y - x)^2
+  })
+  expect_identical(run(function(x, t) x + 1), keeping)
+  expect_identical(kept, copies)
+  expect_identical(later[[3]](), copies[[3]] + 1)
+  expect_identical(keeping, run(function(x, t) x + 1, function(y, x, t) {
+    x[] <- y - x
+    -x^2
+  }))
+  expect_identical(run(function(x, t) x), run(function(x, t) x + 0))
+  wrapped <- run(function(x, t) structure(x, unit = "m"))
+  expect_identical(wrapped, run(function(x, t) x + 0))
+})
