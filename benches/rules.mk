@@ -2,7 +2,7 @@
 
 PEERS_PYTHON ?= build/peers/bin/python
 
-.PHONY: accuracy compare bench bench-large matching-accuracy overhead overhead-c
+.PHONY: accuracy compare bench bench-large matching-accuracy overhead overhead-c overhead-analyses
 
 build/peers/bin/python: benches/peers/requirements.txt
 	python3.11 -m venv build/peers
@@ -28,6 +28,14 @@ overhead: overhead-c overhead-fortran overhead-r overhead-matlab
 
 overhead-c: build/benches/overhead/overhead
 	@$<
+
+# Fitting and analysis, from each language.
+overhead-analyses: build/benches/overhead/analyses build/fortran/fast/analyses \
+  build/r/library/emuq/DESCRIPTION build/matlab/toolbox/emuq_gateway.mex
+	@$<
+	@$(word 2,$^)
+	@$(RSCRIPT) benches/overhead/analyses.R
+	@$(IN_OCTAVE) --path $(abspath benches/overhead) --eval analyses
 
 # CASES keeps the cases whose names hold any of its words, and may give a number of runs.
 bench-large:

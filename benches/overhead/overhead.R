@@ -1,20 +1,6 @@
 # The jobs of overhead.c, with the time in the user's own functions left out.
 library(emuq)
-
-# R's own processor clock counts whole milliseconds, so borrow C's.
-clock_source <- file.path(tempdir(), "clock.c")
-writeLines(con = clock_source, c(
-  "#include <Rinternals.h>",
-  "#include <time.h>",
-  "SEXP now(void) {",
-  "    struct timespec time;",
-  "    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);",
-  "    return Rf_ScalarReal(time.tv_sec + 1e-9 * time.tv_nsec);",
-  "}"
-))
-tools::Rcmd(c("SHLIB", clock_source), stdout = FALSE)
-clock <- dyn.load(sub("[.]c$", .Platform$dynlib.ext, clock_source))$now
-now <- function() .Call(clock)
+source(file.path("benches", "overhead", "clock.R"))
 
 excluded <- 0
 untimed <- function(code) {

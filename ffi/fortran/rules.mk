@@ -9,7 +9,8 @@ FORTRAN_WARNINGS := -Wall -Wextra -Wpedantic -Werror
 FORTRAN_CHECKS := -g -ffpe-trap=invalid,zero,overflow -fcheck=all
 FORTRAN_SOURCES := $(addprefix $(FORTRAN)/source/,emuq.f90 emuqf.f90)
 FORTRAN_TESTS := $(addprefix $(FORTRAN)/checked/,distributions emulation history rejection filter \
-  objects refusals legacy any_emulator fields analyses sensitivity hard_behaviour)
+  objects refusals legacy any_emulator fields analyses sensitivity hard_behaviour legacy_sampling \
+  legacy_emulators legacy_kinds)
 
 $(FORTRAN)/source/emuq.f90: ffi/fortran/src/emuq.f90 ffi/fortran/join.sh \
   $(wildcard ffi/fortran/src/*.inc ffi/fortran/src/generated/*.inc)
@@ -60,7 +61,8 @@ $(FORTRAN)/fast/threads: ffi/fortran/tests/threads.f90 $(FORTRAN)/fast/emuq.o $(
 $(FORTRAN)/fast/agreement: tests/agreement/agreement.f90 $(FORTRAN)/fast/emuq.o $(LIBRARY)
 	$(FORTRAN_LINK)
 
-$(FORTRAN)/fast/overhead: benches/overhead/overhead.f90 $(FORTRAN)/fast/emuq.o $(LIBRARY)
+$(FORTRAN)/fast/overhead $(FORTRAN)/fast/analyses: $(FORTRAN)/fast/%: benches/overhead/%.f90 \
+  $(FORTRAN)/fast/emuq.o $(LIBRARY)
 	$(FORTRAN_LINK) -Wno-unused-dummy-argument
 
 build/agreement/fortran.txt: $(FORTRAN)/fast/agreement build/agreement/emulator.emuq
@@ -82,3 +84,4 @@ test-lint-fortran: $(FORTRAN_SOURCES)
 	fortitude --config ffi/fortran/fortitude.toml check $< ffi/fortran/src/emuqf_support.f90 \
 	  $$(git ls-files '*.f90' ':!ffi/fortran/src')
 	grep -qx 'version = "$(VERSION)"' fpm.toml
+	ffi/fortran/tests/all_wrappers.sh

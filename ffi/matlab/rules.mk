@@ -7,7 +7,7 @@ TOOLBOX_ARCHIVE := dist/$(TOOLBOX_NAME).tar.gz
 TOOLBOX := build/matlab/toolbox
 TOOLBOX_C := $(wildcard ffi/matlab/gateway/*) $(HEADERS) $(wildcard ffi/table/*) $(LIBRARY)
 TOOLBOX_M := $(shell find ffi/matlab/toolbox examples/matlab -name '*.m')
-OWN_M := ffi/matlab examples/matlab tests/agreement/agreement.m benches/overhead/overhead.m
+OWN_M := ffi/matlab examples/matlab tests/agreement/agreement.m $(wildcard benches/overhead/*.m)
 
 define lay_out_toolbox
 rm -rf $1

@@ -10,12 +10,17 @@
 enum { PIECE = 7680, MOST_SECONDS_APART = 60 };
 
 #if defined(HAVE_OCTAVE) && defined(__ELF__)
-/* From Octave's quit.h. Octave itself acts on it once the gateway returns. */
+/* From Octave's quit.h. */
 extern volatile sig_atomic_t octave_interrupt_state __attribute__((weak));
 static bool is_interrupted(void) { return &octave_interrupt_state && octave_interrupt_state > 0; }
 #else
 static bool is_interrupted(void) { return false; }
 #endif
+
+/* Any statement makes the host act on Ctrl-C, which unlike an error no `catch` can swallow. */
+static void yield_to_interrupt(void) {
+    if (is_interrupted()) mexEvalString("1;");
+}
 
 typedef struct {
     const char *task;
@@ -60,7 +65,7 @@ static int32_t run_in_pieces(const char *task, const table_function *function, e
     memcpy(piece, whole, (size_t)function->count * sizeof *piece);
     meter m = new_meter(task);
     for (int64_t first = 0; first < points; first += PIECE) {
-        if (is_interrupted()) fail("interrupted", "the call was interrupted");
+        yield_to_interrupt();
         if (first > 0) report(&m, (double)first / (double)points);
         piece[n].int64 = points - first < PIECE ? points - first : PIECE;
         /* A refusal must give a position among all the points. */
@@ -85,5 +90,7 @@ int32_t run_function(const table_function *function, emuq_handle *h, const table
     if (!task || !worker_start(&w, function, h, values)) return function->call(h, values);
     meter m = new_meter(task);
     while (worker_is_busy(&w) && !is_interrupted()) report(&m, worker_progress(&w));
-    return worker_end(&w);
+    int32_t status = worker_end(&w);
+    yield_to_interrupt();
+    return status;
 }

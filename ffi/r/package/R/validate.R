@@ -32,17 +32,18 @@ validation_runs <- function(found, outputs) {
   names(columns)[5] <- "score"
   columns <- lapply(columns, function(x) c(as_rows(x, length(outputs))))
   n <- length(columns$mean) / length(outputs)
-  runs <- data.frame(output = rep(outputs, each = n), run = seq_len(n), columns)
-  `row.names<-`(runs[!is.na(runs$observed), ], NULL)
+  run <- rep(seq_len(n), length(outputs))
+  runs <- c(list(output = rep(outputs, each = n), run = run), columns)
+  frame(lapply(runs, `[`, !is.na(runs$observed)))
 }
 
 pivoted_errors <- function(found, outputs, counts) {
   room <- length(found$errors) / length(outputs)
   used <- sequence(counts) + rep(room * (seq_along(outputs) - 1), counts)
-  data.frame(
+  frame(list(
     output = rep(outputs, counts), run = as.integer(found$order[used]),
     error = as.double(found$errors[used])
-  )
+  ))
 }
 
 validate <- function(em, x = NULL, y = NULL, level = 0.95, significance = 0.05,

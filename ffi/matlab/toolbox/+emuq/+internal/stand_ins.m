@@ -3,6 +3,12 @@ function names = stand_ins(letter, count)
     if letter == 'y' && count == 1
         names = {'y'};
     else
-        names = arrayfun(@(k) sprintf('%s%d', letter, k), 1:count, 'UniformOutput', false);
+        % One call for them all: a field has thousands.
+        names = cell(1, count);
+        if count > 0
+            width = numel(sprintf('%d', count));
+            padded = sprintf([letter '%-' sprintf('%d', width) 'd'], 1:count);
+            names = cellstr(reshape(padded, [], count)')';
+        end
     end
 end

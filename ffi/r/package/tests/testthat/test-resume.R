@@ -165,7 +165,13 @@ test_that("Ctrl-C stops a fit that would take many minutes", {
 test_that("long calls into the core report their progress", {
   old <- options(emuq.progress = TRUE, emuq.progress_after = 0)
   on.exit(options(old))
-  first <- function(code) tryCatch(code, message = conditionMessage)
+  first <- function(code) {
+    note <- function(m) {
+      if (m$message == "\n") invokeRestart("muffleMessage")
+      invokeRestart("seen", m$message)
+    }
+    withRestarts(withCallingHandlers(code, message = note), seen = identity)
+  }
   x <- sobol_points(2, 900, seed = 1)
   y <- sin(1:900)
   expect_match(first(emulate(x, y, restarts = 1000)), "fitting: about \\d+%")
