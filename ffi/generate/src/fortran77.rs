@@ -1,6 +1,8 @@
 //! Subroutines that FORTRAN 77 can call. A handle becomes an array and its length, a struct becomes
 //! its fields, integers are of default kind, and scratch is found for the caller.
 
+mod arrays;
+
 use crate::api::{Api, Base, Constant, Function, Passing, Struct, Variable};
 use crate::fortran::{NOTICE, Source, raw_name, raw_type};
 use anyhow::{Context, Result, bail, ensure};
@@ -42,8 +44,7 @@ const BLOCKLESS: &[&str] = &[
     "match_scores",
     "screen",
 ];
-/// Calls that need more scratch than their object does, each with its size query. Every `X_fit`
-/// has `X_size`, and is not listed.
+/// Calls whose size query `query_for` cannot find by name.
 const SCRATCH: &[(&str, &str)] = &[
     ("gp_covariance", "gp_joint_size"),
     ("gp_draw", "gp_joint_size"),
@@ -54,18 +55,6 @@ const SCRATCH: &[(&str, &str)] = &[
     ("expansion_of_samples", "expansion_samples_size"),
     ("informed_covariance", "emulator_joint_size"),
     ("informed_draw", "emulator_joint_size"),
-    ("gp_export", "gp_export_size"),
-    ("latin_hypercube", "latin_hypercube_size"),
-    ("resample", "resample_size"),
-    ("chains_diagnose", "chains_size"),
-    ("chains_quantiles", "chains_size"),
-    ("design_extend", "design_extend_size"),
-    ("design_next", "design_next_size"),
-    ("sensitivity_emulate", "sensitivity_emulate_size"),
-    ("uncertainty", "uncertainty_size"),
-    ("uncertainty_thresholds", "uncertainty_thresholds_size"),
-    ("validation_hold_out", "validation_hold_out_size"),
-    ("multivariate_implausibility", "multivariate_size"),
 ];
 /// Structs that callers only pass on, and their lengths in double-precision values.
 const OPAQUE: [(&str, usize); 2] = [("emuq_rng", 3), ("emuq_runs", 2)];
@@ -105,15 +94,37 @@ pub fn include_file(api: &Api) -> Result<String> {
 }
 
 fn wrappers(api: &Api) -> impl Iterator<Item = Result<Wrapper>> {
-    let wanted = |function: &&Function| {
+    let wanted = move |function: &&Function| {
         let name = &function.name[5..];
-        let sizes_scratch =
-            SCRATCH.iter().any(|(_, query)| *query == name) && !has(function, "block_size");
+        let serves = |user| query_for(api, user).is_some_and(|query| query.name == function.name);
+        let sizes_scratch = !has(function, "block_size") && api.functions.iter().any(serves);
         let left_out = LEFT_OUT.iter().any(|start| name.starts_with(start));
         !(function.returns_text || name.ends_with("_f32") || sizes_scratch || left_out)
     };
     let wrap = |function| Wrapper::of(api, function).with_context(|| function.name.clone());
     api.functions.iter().filter(wanted).map(wrap)
+}
+
+/// The query for a call's scratch. `X_size` serves `X`, `X_fit` and `X_init`, and if it sizes no block,
+/// any `X_…` that has all of its arguments. The longest `X` wins.
+fn query_for<'a>(api: &'a Api, call: &Function) -> Option<&'a Function> {
+    let name = &call.name[5..];
+    if let Some((_, listed)) = SCRATCH.iter().find(|(user, _)| *user == name) {
+        return api.functions.iter().find(|query| query.name[5..] == **listed);
+    }
+    let serves = |query: &&Function| {
+        let rest = query.name[5..].strip_suffix("_size").and_then(|stem| name.strip_prefix(stem));
+        let mut inputs = query.parameters.iter().filter(|p| p.passing != Passing::Written);
+        has(query, "scratch_size")
+            && inputs.all(|input| has(call, &input.name))
+            && match rest {
+                Some("" | "_fit" | "_init") => true,
+                Some(rest) => rest.starts_with('_') && !has(query, "block_size"),
+                None => false,
+            }
+    };
+    let found = api.functions.iter().filter(serves).max_by_key(|query| query.name.len());
+    found.filter(|_| !name.ends_with("_size") && !name.ends_with("_defaults"))
 }
 
 fn has(function: &Function, parameter: &str) -> bool {
@@ -145,11 +156,8 @@ impl Wrapper {
         let mut wrapper = Self { name: format!("emuqf_{short}"), ..Self::default() };
         let arguments = function.parameters.iter().map(|p| wrapper.convert(api, function, p));
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
-        let of_fit = short.strip_suffix("_fit").map(|object| format!("{object}_size"));
-        let listed = SCRATCH.iter().find(|(user, _)| *user == short).map(|(_, query)| *query);
-        if let Some(query) = of_fit.as_deref().or(listed) {
-            let query = api.functions.iter().find(|found| found.name[5..] == *query);
-            wrapper.reserve(function, &arguments, query.context("its size query is gone")?);
+        if let Some(query) = query_for(api, function) {
+            wrapper.reserve(function, &arguments, query);
         }
         wrapper.before.push(invocation(function, &arguments));
         wrapper.dummy("integer", Passing::Written, "ierr", "");
@@ -278,84 +286,6 @@ impl Wrapper {
             _ => self.before.push(format!("{place} = {inward}")),
         }
         Ok(())
-    }
-
-    fn array(&mut self, api: &Api, array: &Variable) -> Result<String> {
-        let (name, passing, length) = (&array.name, array.passing, array.extent.join("*"));
-        if array.optional {
-            self.dummy("logical", Passing::Value, &format!("has_{name}"), "");
-        }
-        let mut passed = format!("{name}_");
-        let copy = format!("{}, allocatable, target :: {passed}(:)", raw_type(&array.base));
-        match &array.base {
-            Base::Void => {
-                self.addressed_dummy(passing, name, "(*)");
-                return Ok(format!("c_loc({name})"));
-            }
-            Base::Char if passing == Passing::Written => {
-                self.dummy("character(len=*)", passing, name, "");
-                self.locals.push(format!("character(len=len({name}) + 1) :: {passed}"));
-                self.after.push(format!("{name} = {passed}(:index({passed}, c_null_char) - 1)"));
-            }
-            Base::Double if array.optional => {
-                self.addressed_dummy(passing, name, "(*)");
-                passed = format!("merge(c_loc({name}), c_null_ptr, has_{name})");
-            }
-            Base::Double => {
-                self.dummy(REAL, passing, name, "(*)");
-                passed.clone_from(name);
-            }
-            Base::Int32 | Base::Int64 => {
-                self.dummy("integer", passing, name, "(*)");
-                self.locals.push(copy);
-                self.before.push(format!("allocate({passed}({length}))"));
-                if passing == Passing::Written {
-                    self.before.push(format!("{passed} = 0"));
-                    self.after.push(format!("{name}(:{length}) = int({passed})"));
-                } else if array.optional {
-                    self.before.push(format!("if (has_{name}) {passed} = {name}(:{length})"));
-                    passed = format!("merge(c_loc({passed}), c_null_ptr, has_{name})");
-                } else {
-                    self.before.push(format!("{passed} = {name}(:{length})"));
-                }
-            }
-            Base::Struct(record) if record == "emuq_dist" => {
-                self.dummy("integer", passing, &format!("{name}_family"), "(*)");
-                self.dummy(REAL, passing, &format!("{name}_parameters"), "(4, *)");
-                self.locals.push(copy);
-                let n =
-                    if array.optional { format!("merge({length}, 0, has_{name})") } else { length };
-                let fields = format!("{name}_family, {name}_parameters");
-                self.before.push(format!("call gather_dists({n}, {fields}, {passed})"));
-                if array.optional {
-                    passed = format!("merge(c_loc({passed}(1)), c_null_ptr, has_{name})");
-                }
-            }
-            Base::Struct(record) if record == "emuq_target" => {
-                let fields = ["observed", "observation_variance", "discrepancy_variance"];
-                self.addressed_dummy(passing, "blocks", "(*)");
-                self.dummy("integer", passing, "lblock", "");
-                fields.iter().for_each(|field| self.dummy(REAL, passing, field, "(*)"));
-                self.locals.push(copy);
-                let fields = fields.join(", ");
-                self.before.push(format!(
-                    "call gather_targets(c, {length}, blocks, lblock, {fields}, {passed})"
-                ));
-            }
-            Base::Struct(record) if passing == Passing::Written => {
-                self.locals.push(copy);
-                self.before.push(format!("allocate({passed}({length}))"));
-                for Variable { name: field, base, .. } in &find(api, record)?.fields {
-                    let (kind, cast) =
-                        if *base == Base::Double { (REAL, "") } else { ("integer", "int") };
-                    self.dummy(kind, passing, &format!("{name}_{field}"), "(*)");
-                    self.after
-                        .push(format!("{name}_{field}(:{length}) = {cast}({passed}%{field})"));
-                }
-            }
-            _ => bail!("the array {name} has no form in FORTRAN 77"),
-        }
-        Ok(passed)
     }
 
     fn heading(&self) -> String {

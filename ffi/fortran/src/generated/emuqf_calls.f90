@@ -3522,6 +3522,8 @@ contains
     type(emuq_c_sensitivity_options) :: options_
     type(emuq_c_dist), allocatable, target :: priors_(:)
     integer(c_int32_t), allocatable, target :: members_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
     call attach(c, block, lblock)
     options_%rows = int(rows, c_int64_t)
     options_%points = int(points, c_int64_t)
@@ -3536,6 +3538,9 @@ contains
     call gather_dists(dim, priors_family, priors_parameters, priors_)
     allocate(members_(dim*groups))
     members_ = members(:dim*groups)
+    if (c%ok()) c%status = emuq_c_sensitivity_size(c%h, options_, int(dim, c_int64_t), &
+        int(outputs, c_int64_t), int(groups, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
     if (c%ok()) c%status = emuq_c_sensitivity_init(c%h, options_, int(dim, c_int64_t), priors_, &
         int(outputs, c_int64_t), int(groups, c_int64_t), members_)
     call conclude(c, "emuqf_sensitivity_init", ierr)
@@ -4012,12 +4017,17 @@ contains
     real(c_double), intent(inout), target :: block(*)
     type(emuq_c_call), target :: c
     type(emuq_c_filter_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
     call attach(c, block, lblock)
     options_%particles = int(particles, c_int64_t)
     options_%times = int(times, c_int64_t)
     options_%seed = int(seed, c_int64_t)
     options_%resample_below = resample_below
     options_%resampling = int(resampling, c_int32_t)
+    if (c%ok()) c%status = emuq_c_filter_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+        scratch_size_)
+    call c%reserve(scratch_size_)
     if (c%ok()) c%status = emuq_c_filter_init(c%h, options_, int(dim, c_int64_t))
     call conclude(c, "emuqf_filter_init", ierr)
   end subroutine with_targets
@@ -4340,6 +4350,8 @@ contains
     type(emuq_c_rejection_options) :: options_
     type(emuq_c_dist), allocatable, target :: priors_(:)
     type(emuq_c_dist), allocatable, target :: errors_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
     call attach(c, block, lblock)
     options_%draws = int(draws, c_int64_t)
     options_%tolerance = tolerance
@@ -4350,6 +4362,9 @@ contains
     options_%probabilistic = int(probabilistic, c_int32_t)
     call gather_dists(parameters, priors_family, priors_parameters, priors_)
     call gather_dists(merge(summaries, 0, has_errors), errors_family, errors_parameters, errors_)
+    if (c%ok()) c%status = emuq_c_rejection_size(c%h, options_, int(parameters, c_int64_t), &
+        int(summaries, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
     if (c%ok()) c%status = emuq_c_rejection_init(c%h, options_, int(parameters, c_int64_t), &
         priors_, int(summaries, c_int64_t), observed, merge(c_loc(scale), c_null_ptr, has_scale), &
         merge(c_loc(errors_(1)), c_null_ptr, has_errors))
