@@ -165,6 +165,66 @@
 #define EMUQ_SIMD_AVX512 4
 
 /**
+ * The points that a check of a gradient needs for each parameter.
+ */
+#define EMUQ_GRADIENT_POINTS 12
+
+/**
+ * Enough bytes for any text from `emuq_mcmc_sentence`.
+ */
+#define EMUQ_MCMC_SENTENCE_SIZE 1024
+
+/**
+ * The No-U-Turn sampler, for a smooth likelihood of real parameters.
+ */
+#define EMUQ_MOVE_NUTS 1
+
+/**
+ * An adaptive random walk. The likelihood may be an unbiased estimate.
+ */
+#define EMUQ_MOVE_WALK 2
+
+/**
+ * Differential evolution, by differences of every chain's draws from warm-up.
+ */
+#define EMUQ_MOVE_DIFFERENTIAL 3
+
+/**
+ * Slice sampling along each axis of the covariance.
+ */
+#define EMUQ_MOVE_SLICE 4
+
+/**
+ * Warm-up learns no scales.
+ */
+#define EMUQ_METRIC_UNIT 1
+
+/**
+ * Warm-up learns each parameter's scale.
+ */
+#define EMUQ_METRIC_DIAGONAL 2
+
+/**
+ * Warm-up learns the scales, and the directions in which they mislead.
+ */
+#define EMUQ_METRIC_LOW_RANK 3
+
+/**
+ * Warm-up learns the scales, and every correlation.
+ */
+#define EMUQ_METRIC_DENSE 4
+
+/**
+ * In place of a number of draws to store: all of them, up to 10,000 for each chain.
+ */
+#define EMUQ_USUAL_KEEP -1
+
+/**
+ * The most chains in one sampler.
+ */
+#define EMUQ_MCMC_MAX_CHAINS 1024
+
+/**
  * A Gaussian-process emulator.
  */
 #define EMUQ_KIND_GP 1
@@ -193,6 +253,11 @@
  * The expansion of a field.
  */
 #define EMUQ_KIND_EXPANSION 6
+
+/**
+ * Markov chains.
+ */
+#define EMUQ_KIND_MCMC 8
 
 /**
  * A `static const uint64_t` array.
@@ -686,6 +751,187 @@ typedef struct emuq_handle {
 } emuq_handle;
 
 /**
+ * The verdict on a gradient.
+ */
+typedef struct emuq_gradient_report {
+    /**
+     * The position of the parameter with the largest error.
+     */
+    int64_t worst;
+    /**
+     * That relative error, beyond what the differences can resolve. It is infinite if the
+     * derivative, or every difference, is not finite.
+     */
+    double error;
+    /**
+     * 1 if that is at most 0.001.
+     */
+    int32_t agrees;
+} emuq_gradient_report;
+
+/**
+ * Where Markov chains have got to. Counts are over all the chains.
+ */
+typedef struct emuq_mcmc_info {
+    /**
+     * The likelihood's inputs.
+     */
+    int64_t parameters;
+    /**
+     * The chains.
+     */
+    int64_t chains;
+    /**
+     * The temperatures of each.
+     */
+    int64_t temperatures;
+    /**
+     * Draws that `emuq_draws` can read. Each chain has an equal share, and follows the one before.
+     */
+    int64_t kept;
+    /**
+     * One draw in this many is stored.
+     */
+    int64_t thin;
+    /**
+     * Draws made.
+     */
+    int64_t draws;
+    /**
+     * Iterations finished, warm-up included.
+     */
+    int64_t iterations;
+    /**
+     * The same when the run is complete.
+     */
+    int64_t planned;
+    /**
+     * Evaluations in whole batches, failures included.
+     */
+    int64_t evaluations;
+    /**
+     * Evaluations that failed.
+     */
+    int64_t failed;
+    /**
+     * Draws whose trajectory diverged, or met a point with no density.
+     */
+    int64_t divergences;
+    /**
+     * Draws whose trajectory reached the greatest depth.
+     */
+    int64_t deep;
+    /**
+     * With tempering, the states that have come from the prior to the posterior since warm-up.
+     */
+    int64_t trips;
+    /**
+     * The mean chance of acceptance since warm-up.
+     */
+    double acceptance;
+    /**
+     * The largest split R-hat, over every draw, stored or not; NaN if any is undefined.
+     */
+    double rhat;
+    /**
+     * The smallest effective sample size, likewise.
+     */
+    double ess;
+    /**
+     * 1 if the chains agree, are long enough, never diverged, and were mixed by any tempering.
+     */
+    int32_t converged;
+    /**
+     * 1 if `emuq_mcmc_sentence` should be shown unasked: the run has not converged, or runs failed.
+     */
+    int32_t warning;
+    /**
+     * The `EMUQ_MOVE_` code.
+     */
+    int32_t method;
+    /**
+     * An `EMUQ_ENDING_` code.
+     */
+    int32_t ending;
+} emuq_mcmc_info;
+
+/**
+ * How to run Markov chains. Start from `emuq_mcmc_defaults`.
+ */
+typedef struct emuq_mcmc_options {
+    /**
+     * Draws from each chain; 1,000 by default.
+     */
+    int64_t draws;
+    /**
+     * Iterations before those, in which each chain adapts; 1,000 by default.
+     */
+    int64_t warmup;
+    /**
+     * Chains, which are asked for as one batch; 4 by default.
+     */
+    int64_t chains;
+    /**
+     * Copies of each chain, from the posterior down to the prior; 1 by default, for no tempering.
+     */
+    int64_t temperatures;
+    /**
+     * The most draws to store from each chain, which is thinned to fit; `EMUQ_USUAL_KEEP` by default.
+     */
+    int64_t keep;
+    /**
+     * The most times that NUTS doubles a trajectory; 10 by default.
+     */
+    int64_t max_depth;
+    /**
+     * The chains before this sampler's, when threads or machines share one run; 0 by default.
+     */
+    int64_t skip_chains;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * The mean acceptance to aim at. The default, 0, is 0.8 for NUTS and 0.9 if it is tempered.
+     */
+    double acceptance;
+    /**
+     * A fixed step, in units of the metric. The default, 0, adapts it.
+     */
+    double step;
+    /**
+     * What the log-likelihood is multiplied by; 1 by default.
+     */
+    double power;
+    /**
+     * An `EMUQ_MOVE_` code; NUTS by default.
+     */
+    int32_t method;
+    /**
+     * 1 if the model gives NUTS its gradient. The default, 0, uses finite differences.
+     */
+    int32_t gradient;
+    /**
+     * An `EMUQ_METRIC_` code; low rank by default.
+     */
+    int32_t metric;
+} emuq_mcmc_options;
+
+/**
+ * A distribution, such as `{EMUQ_DIST_NORMAL, {0.0, 2.0}}`.
+ */
+typedef struct emuq_dist {
+    /**
+     * An `EMUQ_DIST_` code.
+     */
+    int32_t family;
+    /**
+     * In the order that the family lists them. The rest are ignored.
+     */
+    double parameters[4];
+} emuq_dist;
+
+/**
  * What a block or a file holds.
  */
 typedef struct emuq_info {
@@ -806,20 +1052,6 @@ typedef struct emuq_rng {
 typedef struct emuq_light_rng {
     int32_t state[4];
 } emuq_light_rng;
-
-/**
- * A distribution, such as `{EMUQ_DIST_NORMAL, {0.0, 2.0}}`.
- */
-typedef struct emuq_dist {
-    /**
-     * An `EMUQ_DIST_` code.
-     */
-    int32_t family;
-    /**
-     * In the order that the family lists them. The rest are ignored.
-     */
-    double parameters[4];
-} emuq_dist;
 
 /**
  * One parameter's posterior, and how far to trust it. A figure that is undefined is NaN.
@@ -1750,6 +1982,127 @@ int32_t emuq_draws(struct emuq_handle *h, int64_t dim, int64_t n, double *x);
  * `emuq_draws` in single precision.
  */
 int32_t emuq_draws_f32(struct emuq_handle *h, int64_t dim, int64_t n, float *x);
+
+/**
+ * Writes the points near `x` at which to evaluate the model. `n` is `EMUQ_GRADIENT_POINTS * dim`.
+ *
+ * Arrays: x[dim], points[dim * n].
+ */
+int32_t emuq_gradient_points(struct emuq_handle *h,
+                             int64_t dim,
+                             const double *x,
+                             int64_t n,
+                             double *points);
+
+/**
+ * Compares the model's `gradient` at `x` with its `values` at those points, and writes the
+ * numerical gradient in `estimates`.
+ *
+ * Arrays: x[dim], gradient[dim], values[n], estimates[dim].
+ */
+int32_t emuq_gradient_check(struct emuq_handle *h,
+                            int64_t dim,
+                            const double *x,
+                            const double *gradient,
+                            int64_t n,
+                            const double *values,
+                            double *estimates,
+                            struct emuq_gradient_report *report);
+
+/**
+ * Describes the run.
+ */
+int32_t emuq_mcmc_describe(struct emuq_handle *h, struct emuq_mcmc_info *info);
+
+/**
+ * Puts the verdict on the run in plain sentences, with what to do about any fault.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_mcmc_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * Each parameter's mean, standard deviation, Monte Carlo error of the mean, split R-hat and
+ * effective sample size, over every draw so far, stored or not. One that is undefined is NaN.
+ *
+ * Arrays: mean[dim], sd[dim], error[dim], rhat[dim], ess[dim].
+ */
+int32_t emuq_mcmc_moments(struct emuq_handle *h,
+                          int64_t dim,
+                          double *mean,
+                          double *sd,
+                          double *error,
+                          double *rhat,
+                          double *ess);
+
+/**
+ * For each of the first `n` stored draws: its log-likelihood, the mean chance of acceptance and
+ * the steps in its iteration, and 1 if its trajectory diverged.
+ *
+ * Arrays: log_likelihood[n], acceptance[n], steps[n], divergent[n].
+ */
+int32_t emuq_mcmc_trace(struct emuq_handle *h,
+                        int64_t n,
+                        double *log_likelihood,
+                        double *acceptance,
+                        int32_t *steps,
+                        int32_t *divergent);
+
+/**
+ * For each temperature of one chain, from the posterior down to the prior: the power of the
+ * likelihood, the step of its move, and its rate of swaps with the next since warm-up. The last
+ * has no next, and gets NaN.
+ *
+ * Arrays: powers[temperatures], steps[temperatures], swaps[temperatures].
+ */
+int32_t emuq_mcmc_ladder(struct emuq_handle *h,
+                         int64_t chain,
+                         int64_t temperatures,
+                         double *powers,
+                         double *steps,
+                         double *swaps);
+
+/**
+ * Copies the `n` draws that the latest `emuq_tell` finished, stored or not, and the chain that
+ * each is from. A chain finishes at most one, and only when a batch is whole.
+ *
+ * Arrays: x[dim * chains], from[chains].
+ */
+int32_t emuq_mcmc_fresh(struct emuq_handle *h,
+                        int64_t dim,
+                        int64_t chains,
+                        double *x,
+                        int32_t *from,
+                        int64_t *n);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_mcmc_defaults(struct emuq_mcmc_options *options);
+
+/**
+ * The block and scratch of Markov chains.
+ */
+int32_t emuq_mcmc_size(struct emuq_handle *h,
+                       const struct emuq_mcmc_options *options,
+                       int64_t parameters,
+                       int64_t *block_size,
+                       int64_t *scratch_size);
+
+/**
+ * Starts Markov chains, which ask for `EMUQ_TASK_GRADIENT` if the model gives one, and otherwise
+ * for `EMUQ_TASK_LOG_LIKELIHOOD`. Without tempering, any of the independent `priors` may be flat.
+ * `n` is 0 to start from the prior, 1 for a start that all chains share, or the number of chains.
+ * If a chain has no finite density at its start, `emuq_ask` gives an error that says so.
+ *
+ * Arrays: priors[parameters], starts[parameters * n].
+ */
+int32_t emuq_mcmc_init(struct emuq_handle *h,
+                       const struct emuq_mcmc_options *options,
+                       int64_t parameters,
+                       const struct emuq_dist *priors,
+                       int64_t n,
+                       const double *starts);
 
 /**
  * Says what the handle's block holds.

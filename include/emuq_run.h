@@ -41,4 +41,47 @@ static inline int32_t emuq_run_each(emuq_handle *h, emuq_run_function answer, vo
     return status;
 }
 
+/* Returns the log-likelihood at x, and writes its gradient unless that is null. NAN is a failure. */
+typedef double (*emuq_likelihood_function)(const double *x, double *gradient, void *context);
+
+/* Is shown one draw of a chain. Returning anything but 0 pauses the run. */
+typedef int32_t (*emuq_draw_function)(int32_t chain, const double *x, void *context);
+
+/* Answers a sampler's request for log-likelihoods, with or without their gradients. */
+static inline int32_t emuq_tell_likelihoods(emuq_handle *h, const emuq_request *request,
+                                            emuq_likelihood_function model, void *context) {
+    for (int64_t run = 0; run < request->n; run++) {
+        double *out = request->out + run * request->out_dim;
+        *out = model(request->in + run * request->in_dim, request->out_dim > 1 ? out + 1 : 0,
+                     context);
+    }
+    return emuq_tell(h, request->ticket, h->origin, request->n, EMUQ_RUN_OK);
+}
+
+/* Runs any sampler of a likelihood to its end. Returns EMUQ_OK, or the first error. */
+static inline int32_t emuq_sample(emuq_handle *h, emuq_likelihood_function model, void *context) {
+    emuq_request request;
+    int32_t status;
+    while ((status = emuq_ask(h, &request)) == EMUQ_EVALUATE)
+        if ((status = emuq_tell_likelihoods(h, &request, model, context)) < 0) break;
+    return status;
+}
+
+/* As emuq_sample for Markov chains, showing `sink` every draw as it is made. `room` holds one draw
+ * for each of the `chains`. A pause comes after the batch's last draw, and returns EMUQ_EVALUATE. */
+static inline int32_t emuq_mcmc_stream(emuq_handle *h, emuq_likelihood_function model,
+                                       emuq_draw_function sink, int64_t chains, double *room,
+                                       void *context) {
+    emuq_request request;
+    int32_t status, pause = 0, from[EMUQ_MCMC_MAX_CHAINS];
+    int64_t n;
+    while ((status = emuq_ask(h, &request)) == EMUQ_EVALUATE && !pause) {
+        if ((status = emuq_tell_likelihoods(h, &request, model, context)) < 0) break;
+        if ((status = emuq_mcmc_fresh(h, request.in_dim, chains, room, from, &n)) < 0) break;
+        for (int64_t draw = 0; draw < n; draw++)
+            pause |= sink(from[draw], room + draw * request.in_dim, context);
+    }
+    return status;
+}
+
 #endif

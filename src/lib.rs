@@ -44,6 +44,8 @@ pub mod protocol;
 
 pub mod math;
 
+pub mod dual;
+
 pub mod linalg;
 
 pub mod dist;
@@ -67,6 +69,8 @@ pub mod target;
 pub mod moves;
 
 pub mod emulator;
+
+pub mod mcmc;
 
 pub mod posterior;
 

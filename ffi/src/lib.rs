@@ -20,6 +20,7 @@ mod handle;
 mod text;
 
 mod draws;
+mod mcmc;
 mod objects;
 mod protocol;
 

@@ -9,6 +9,7 @@ use core::marker::PhantomData;
 use emuq::embed::{Language, Source};
 use emuq::emulator::{Emulator, Saved};
 use emuq::field::Expansion;
+use emuq::mcmc::Mcmc;
 use emuq::memory::archive::{self, Archive};
 use emuq::memory::{Object, Tag};
 use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp, sensitivity::Study};
@@ -25,6 +26,8 @@ pub const EMUQ_KIND_EMULATOR: i32 = 4;
 pub const EMUQ_KIND_SENSITIVITY: i32 = 5;
 /// The expansion of a field.
 pub const EMUQ_KIND_EXPANSION: i32 = 6;
+/// Markov chains.
+pub const EMUQ_KIND_MCMC: i32 = 8;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -86,6 +89,13 @@ impl<T: Real> Kind for Rejection<'_, T> {
 
 impl Kind for Study<'_> {
     const CODE: i32 = EMUQ_KIND_SENSITIVITY;
+    fn sizes(shape: Self::Shape) -> (usize, usize) {
+        (shape.block_words(), shape.scratch_words())
+    }
+}
+
+impl Kind for Mcmc<'_> {
+    const CODE: i32 = EMUQ_KIND_MCMC;
     fn sizes(shape: Self::Shape) -> (usize, usize) {
         (shape.block_words(), shape.scratch_words())
     }
@@ -182,6 +192,7 @@ impl Stored for Composite {
 macro_rules! for_kind {
     ($tag:expr, $holder:literal, |$object:ident| $body:expr) => {
         for_kind!($tag, $holder, $object, $body,
+            Mcmc,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
             Expansion)
     };

@@ -5,6 +5,7 @@ use crate::draws::copy_draws;
 use crate::handle::{EMUQ_EVALUATE, EMUQ_OK, emuq_handle};
 use crate::rng::emuq_runs;
 use emuq::error::check_length;
+use emuq::mcmc::Mcmc;
 use emuq::memory::{Object, Tag};
 use emuq::protocol::{AskTell, Ending, Outcome, Request, Task, Ticket};
 use emuq::sensitivity::Study;
@@ -205,6 +206,7 @@ drivers! {
     Rejection<'_, f64>: f64 => draws,
     Rejection<'_, f32>: f32 => draws,
     Study<'_>: f64,
+    Mcmc<'_>: f64 => draws,
 }
 
 #[cfg(not(feature = "std"))]

@@ -102,7 +102,7 @@ pub fn summarise(
         let series = Series::gather(level, shape, &x[parameter..], &mut scratch);
         *summary = series.map_or(Summary::UNDEFINED, Series::summary);
     }
-    Ok(Report::of(summaries))
+    Ok(Report::of(summaries.iter().copied()))
 }
 
 /// Writes each parameter's quantiles and their Monte Carlo standard errors, as a column with one

@@ -73,7 +73,7 @@ impl Summary {
         self.bulk_ess.min(self.tail_ess)
     }
 
-    pub(super) fn judged(self, has_a_still_chain: bool) -> Self {
+    pub(crate) fn judged(self, has_a_still_chain: bool) -> Self {
         let convergence = match self.rhat {
             rhat if rhat.is_nan() => Convergence::Undefined,
             _ if has_a_still_chain => Convergence::Stuck,
@@ -99,19 +99,27 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn of(summaries: &[Summary]) -> Self {
-        let badness = |of: &Summary| match of.convergence {
-            Convergence::Converged | Convergence::Short => (of.convergence as u32, -of.least_ess()),
-            _ => (of.convergence as u32, of.rhat),
-        };
-        let parameter = (0..summaries.len()).fold(0, |worst, next| {
-            if badness(&summaries[next]) > badness(&summaries[worst]) { next } else { worst }
-        });
-        let convergence = summaries[parameter].convergence;
-        let defined = summaries.iter().filter(|_| convergence != Convergence::Undefined);
-        let rhat = defined.clone().map(|of| of.rhat).fold(f64::NAN, f64::max);
-        let ess = defined.map(Summary::least_ess).fold(f64::NAN, f64::min);
-        Self { convergence, parameter, rhat, ess }
+    pub(crate) fn of(summaries: impl Iterator<Item = Summary>) -> Self {
+        let (convergence, rhat, ess) = (Convergence::Converged, f64::NAN, f64::NAN);
+        let (mut report, mut worst) = (Self { convergence, parameter: 0, rhat, ess }, (0, 0.0));
+        for (parameter, of) in summaries.enumerate() {
+            let badness = match of.convergence {
+                Convergence::Converged | Convergence::Short => {
+                    (of.convergence as u32, -of.least_ess())
+                }
+                _ => (of.convergence as u32, of.rhat),
+            };
+            if badness > worst {
+                (worst, report.convergence, report.parameter) =
+                    (badness, of.convergence, parameter);
+            }
+            (report.rhat, report.ess) = (report.rhat.max(of.rhat), report.ess.min(of.least_ess()));
+        }
+        if report.convergence == Convergence::Undefined {
+            Self { rhat, ess, ..report }
+        } else {
+            report
+        }
     }
 
     /// The sentence, with parameters counted from `origin`.

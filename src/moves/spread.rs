@@ -118,6 +118,16 @@ impl<'m> Factor<'m> {
         sound
     }
 
+    /// Writes the factor of independent parameters with these standard deviations.
+    pub fn diagonal(scales: &[f64], out: &mut [f64]) {
+        let out = &mut out[..Self::values(scales.len())];
+        out.fill(0.0);
+        let (front, packed) = out.split_at_mut(scales.len());
+        (0..front.len())
+            .for_each(|row| linalg::append_row(packed.as_chunks_mut().0, &front[..row], 1.0));
+        front.copy_from_slice(scales);
+    }
+
     /// The factor in memory of [`Self::values`].
     pub fn view(memory: &'m [f64], dim: usize) -> Self {
         let (scales, packed) = memory[..Self::values(dim)].split_at(dim);

@@ -31,6 +31,8 @@ pub(crate) enum Purpose {
     Realisation = 24,
     Validation = 25,
     Atom = 36,
+    /// One stream for each Markov chain at each temperature.
+    Chain = 44,
     Waves = 54,
 }
 

@@ -37,6 +37,7 @@ const BLOCKLESS: &[&str] = &[
     "design_extend",
     "validation_sentence",
     "resample",
+    "gradient",
     "chains",
     "implausibility",
     "nth_largest",

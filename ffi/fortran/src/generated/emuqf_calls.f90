@@ -34,6 +34,389 @@ contains
   end subroutine with_targets
 end subroutine emuqf_draws
 
+subroutine emuqf_gradient_points(dim, x, n, points, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: dim
+  real(c_double), intent(in) :: x(*)
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: points(*)
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  if (c%ok()) c%status = emuq_c_gradient_points(c%h, int(dim, c_int64_t), x, int(n, c_int64_t), &
+      points)
+  call conclude(c, "emuqf_gradient_points", ierr)
+end subroutine emuqf_gradient_points
+
+subroutine emuqf_gradient_check(dim, x, gradient, n, values, estimates, worst, error, agrees, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: dim
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: gradient(*)
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: values(*)
+  real(c_double), intent(inout) :: estimates(*)
+  integer, intent(inout) :: worst
+  real(c_double), intent(inout) :: error
+  integer, intent(inout) :: agrees
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_gradient_report) :: report_
+  if (c%ok()) c%status = emuq_c_gradient_check(c%h, int(dim, c_int64_t), x, gradient, int(n, &
+      c_int64_t), values, estimates, report_)
+  if (c%ok()) then
+    worst = narrowed(report_%worst)
+    error = report_%error
+    agrees = report_%agrees
+  end if
+  call conclude(c, "emuqf_gradient_check", ierr)
+end subroutine emuqf_gradient_check
+
+subroutine emuqf_mcmc_describe(block, lblock, parameters, chains, temperatures, kept, thin, draws, &
+    iterations, planned, evaluations, failed, divergences, deep, trips, acceptance, rhat, ess, &
+    converged, warning, method, ending, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: parameters
+  integer, intent(inout) :: chains
+  integer, intent(inout) :: temperatures
+  integer, intent(inout) :: kept
+  integer, intent(inout) :: thin
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: iterations
+  integer, intent(inout) :: planned
+  integer, intent(inout) :: evaluations
+  integer, intent(inout) :: failed
+  integer, intent(inout) :: divergences
+  integer, intent(inout) :: deep
+  integer, intent(inout) :: trips
+  real(c_double), intent(inout) :: acceptance
+  real(c_double), intent(inout) :: rhat
+  real(c_double), intent(inout) :: ess
+  integer, intent(inout) :: converged
+  integer, intent(inout) :: warning
+  integer, intent(inout) :: method
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_mcmc_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_mcmc_describe(c%h, info_)
+    if (c%ok()) then
+      parameters = narrowed(info_%parameters)
+      chains = narrowed(info_%chains)
+      temperatures = narrowed(info_%temperatures)
+      kept = narrowed(info_%kept)
+      thin = narrowed(info_%thin)
+      draws = narrowed(info_%draws)
+      iterations = narrowed(info_%iterations)
+      planned = narrowed(info_%planned)
+      evaluations = narrowed(info_%evaluations)
+      failed = narrowed(info_%failed)
+      divergences = narrowed(info_%divergences)
+      deep = narrowed(info_%deep)
+      trips = narrowed(info_%trips)
+      acceptance = info_%acceptance
+      rhat = info_%rhat
+      ess = info_%ess
+      converged = info_%converged
+      warning = info_%warning
+      method = info_%method
+      ending = info_%ending
+    end if
+    call conclude(c, "emuqf_mcmc_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_mcmc_describe
+
+subroutine emuqf_mcmc_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_mcmc_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_mcmc_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_mcmc_sentence
+
+subroutine emuqf_mcmc_moments(block, lblock, dim, mean, sd, error, rhat, ess, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  real(c_double), intent(inout) :: mean(*)
+  real(c_double), intent(inout) :: sd(*)
+  real(c_double), intent(inout) :: error(*)
+  real(c_double), intent(inout) :: rhat(*)
+  real(c_double), intent(inout) :: ess(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_mcmc_moments(c%h, int(dim, c_int64_t), mean, sd, error, rhat, &
+        ess)
+    call conclude(c, "emuqf_mcmc_moments", ierr)
+  end subroutine with_targets
+end subroutine emuqf_mcmc_moments
+
+subroutine emuqf_mcmc_trace(block, lblock, n, log_likelihood, acceptance, steps, divergent, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: log_likelihood(*)
+  real(c_double), intent(inout) :: acceptance(*)
+  integer, intent(inout) :: steps(*)
+  integer, intent(inout) :: divergent(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: steps_(:)
+    integer(c_int32_t), allocatable, target :: divergent_(:)
+    call attach(c, block, lblock)
+    allocate(steps_(n))
+    steps_ = 0
+    allocate(divergent_(n))
+    divergent_ = 0
+    if (c%ok()) c%status = emuq_c_mcmc_trace(c%h, int(n, c_int64_t), log_likelihood, acceptance, &
+        steps_, divergent_)
+    if (c%ok()) then
+      steps(:n) = int(steps_)
+      divergent(:n) = int(divergent_)
+    end if
+    call conclude(c, "emuqf_mcmc_trace", ierr)
+  end subroutine with_targets
+end subroutine emuqf_mcmc_trace
+
+subroutine emuqf_mcmc_ladder(block, lblock, chain, temperatures, powers, steps, swaps, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: chain
+  integer, intent(in) :: temperatures
+  real(c_double), intent(inout) :: powers(*)
+  real(c_double), intent(inout) :: steps(*)
+  real(c_double), intent(inout) :: swaps(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_mcmc_ladder(c%h, int(chain, c_int64_t), int(temperatures, &
+        c_int64_t), powers, steps, swaps)
+    call conclude(c, "emuqf_mcmc_ladder", ierr)
+  end subroutine with_targets
+end subroutine emuqf_mcmc_ladder
+
+subroutine emuqf_mcmc_fresh(block, lblock, dim, chains, x, from, n, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: chains
+  real(c_double), intent(inout) :: x(*)
+  integer, intent(inout) :: from(*)
+  integer, intent(inout) :: n
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: from_(:)
+    integer(c_int64_t) :: n_
+    call attach(c, block, lblock)
+    allocate(from_(chains))
+    from_ = 0
+    if (c%ok()) c%status = emuq_c_mcmc_fresh(c%h, int(dim, c_int64_t), int(chains, c_int64_t), x, &
+        from_, n_)
+    if (c%ok()) then
+      from(:chains) = int(from_)
+      n = narrowed(n_)
+    end if
+    call conclude(c, "emuqf_mcmc_fresh", ierr)
+  end subroutine with_targets
+end subroutine emuqf_mcmc_fresh
+
+subroutine emuqf_mcmc_defaults(draws, warmup, chains, temperatures, keep, max_depth, skip_chains, &
+    seed, acceptance, step, power, method, gradient, metric, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: warmup
+  integer, intent(inout) :: chains
+  integer, intent(inout) :: temperatures
+  integer, intent(inout) :: keep
+  integer, intent(inout) :: max_depth
+  integer, intent(inout) :: skip_chains
+  integer, intent(inout) :: seed
+  real(c_double), intent(inout) :: acceptance
+  real(c_double), intent(inout) :: step
+  real(c_double), intent(inout) :: power
+  integer, intent(inout) :: method
+  integer, intent(inout) :: gradient
+  integer, intent(inout) :: metric
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_mcmc_options) :: options_
+  if (c%ok()) c%status = emuq_c_mcmc_defaults(options_)
+  if (c%ok()) then
+    draws = narrowed(options_%draws)
+    warmup = narrowed(options_%warmup)
+    chains = narrowed(options_%chains)
+    temperatures = narrowed(options_%temperatures)
+    keep = narrowed(options_%keep)
+    max_depth = narrowed(options_%max_depth)
+    skip_chains = narrowed(options_%skip_chains)
+    seed = narrowed(options_%seed)
+    acceptance = options_%acceptance
+    step = options_%step
+    power = options_%power
+    method = options_%method
+    gradient = options_%gradient
+    metric = options_%metric
+  end if
+  call conclude(c, "emuqf_mcmc_defaults", ierr)
+end subroutine emuqf_mcmc_defaults
+
+subroutine emuqf_mcmc_size(draws, warmup, chains, temperatures, keep, max_depth, skip_chains, &
+    seed, acceptance, step, power, method, gradient, metric, parameters, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: draws
+  integer, intent(in) :: warmup
+  integer, intent(in) :: chains
+  integer, intent(in) :: temperatures
+  integer, intent(in) :: keep
+  integer, intent(in) :: max_depth
+  integer, intent(in) :: skip_chains
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: acceptance
+  real(c_double), intent(in) :: step
+  real(c_double), intent(in) :: power
+  integer, intent(in) :: method
+  integer, intent(in) :: gradient
+  integer, intent(in) :: metric
+  integer, intent(in) :: parameters
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_mcmc_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%draws = int(draws, c_int64_t)
+  options_%warmup = int(warmup, c_int64_t)
+  options_%chains = int(chains, c_int64_t)
+  options_%temperatures = int(temperatures, c_int64_t)
+  options_%keep = int(keep, c_int64_t)
+  options_%max_depth = int(max_depth, c_int64_t)
+  options_%skip_chains = int(skip_chains, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%acceptance = acceptance
+  options_%step = step
+  options_%power = power
+  options_%method = int(method, c_int32_t)
+  options_%gradient = int(gradient, c_int32_t)
+  options_%metric = int(metric, c_int32_t)
+  if (c%ok()) c%status = emuq_c_mcmc_size(c%h, options_, int(parameters, c_int64_t), block_size_, &
+      scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_mcmc_size", ierr)
+end subroutine emuqf_mcmc_size
+
+subroutine emuqf_mcmc_init(block, lblock, draws, warmup, chains, temperatures, keep, max_depth, &
+    skip_chains, seed, acceptance, step, power, method, gradient, metric, parameters, &
+    priors_family, priors_parameters, n, starts, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: draws
+  integer, intent(in) :: warmup
+  integer, intent(in) :: chains
+  integer, intent(in) :: temperatures
+  integer, intent(in) :: keep
+  integer, intent(in) :: max_depth
+  integer, intent(in) :: skip_chains
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: acceptance
+  real(c_double), intent(in) :: step
+  real(c_double), intent(in) :: power
+  integer, intent(in) :: method
+  integer, intent(in) :: gradient
+  integer, intent(in) :: metric
+  integer, intent(in) :: parameters
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: starts(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_mcmc_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%draws = int(draws, c_int64_t)
+    options_%warmup = int(warmup, c_int64_t)
+    options_%chains = int(chains, c_int64_t)
+    options_%temperatures = int(temperatures, c_int64_t)
+    options_%keep = int(keep, c_int64_t)
+    options_%max_depth = int(max_depth, c_int64_t)
+    options_%skip_chains = int(skip_chains, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%acceptance = acceptance
+    options_%step = step
+    options_%power = power
+    options_%method = int(method, c_int32_t)
+    options_%gradient = int(gradient, c_int32_t)
+    options_%metric = int(metric, c_int32_t)
+    call gather_dists(parameters, priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_mcmc_size(c%h, options_, int(parameters, c_int64_t), &
+        block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_mcmc_init(c%h, options_, int(parameters, c_int64_t), priors_, &
+        int(n, c_int64_t), starts)
+    call conclude(c, "emuqf_mcmc_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_mcmc_init
+
 subroutine emuqf_ask(block, lblock, ticket, task, time, n, in_dim, out_dim, runs, ierr)
   use emuqf_support
   implicit none

@@ -16,12 +16,25 @@
   integer, parameter, public :: EMUQ_SIMD_NEON = 2
   integer, parameter, public :: EMUQ_SIMD_AVX2 = 3
   integer, parameter, public :: EMUQ_SIMD_AVX512 = 4
+  integer, parameter, public :: EMUQ_GRADIENT_POINTS = 12
+  integer, parameter, public :: EMUQ_MCMC_SENTENCE_SIZE = 1024
+  integer, parameter, public :: EMUQ_MOVE_NUTS = 1
+  integer, parameter, public :: EMUQ_MOVE_WALK = 2
+  integer, parameter, public :: EMUQ_MOVE_DIFFERENTIAL = 3
+  integer, parameter, public :: EMUQ_MOVE_SLICE = 4
+  integer, parameter, public :: EMUQ_METRIC_UNIT = 1
+  integer, parameter, public :: EMUQ_METRIC_DIAGONAL = 2
+  integer, parameter, public :: EMUQ_METRIC_LOW_RANK = 3
+  integer, parameter, public :: EMUQ_METRIC_DENSE = 4
+  integer, parameter, public :: EMUQ_USUAL_KEEP = -1
+  integer, parameter, public :: EMUQ_MCMC_MAX_CHAINS = 1024
   integer, parameter, public :: EMUQ_KIND_GP = 1
   integer, parameter, public :: EMUQ_KIND_FILTER = 2
   integer, parameter, public :: EMUQ_KIND_REJECTION = 3
   integer, parameter, public :: EMUQ_KIND_EMULATOR = 4
   integer, parameter, public :: EMUQ_KIND_SENSITIVITY = 5
   integer, parameter, public :: EMUQ_KIND_EXPANSION = 6
+  integer, parameter, public :: EMUQ_KIND_MCMC = 8
   integer, parameter, public :: EMUQ_LANGUAGE_C = 1
   integer, parameter, public :: EMUQ_LANGUAGE_RUST = 2
   integer, parameter, public :: EMUQ_TASK_SIMULATE = 1
@@ -137,6 +150,57 @@
     character(len=1, kind=c_char) :: message(256) = c_null_char
   end type emuq_c_handle
 
+  type, bind(c), public :: emuq_c_gradient_report
+    integer(c_int64_t) :: worst = 0
+    real(c_double) :: error = 0
+    integer(c_int32_t) :: agrees = 0
+  end type emuq_c_gradient_report
+
+  type, bind(c), public :: emuq_c_mcmc_info
+    integer(c_int64_t) :: parameters = 0
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: temperatures = 0
+    integer(c_int64_t) :: kept = 0
+    integer(c_int64_t) :: thin = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: iterations = 0
+    integer(c_int64_t) :: planned = 0
+    integer(c_int64_t) :: evaluations = 0
+    integer(c_int64_t) :: failed = 0
+    integer(c_int64_t) :: divergences = 0
+    integer(c_int64_t) :: deep = 0
+    integer(c_int64_t) :: trips = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    integer(c_int32_t) :: converged = 0
+    integer(c_int32_t) :: warning = 0
+    integer(c_int32_t) :: method = 0
+    integer(c_int32_t) :: ending = 0
+  end type emuq_c_mcmc_info
+
+  type, bind(c), public :: emuq_c_mcmc_options
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: warmup = 0
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: temperatures = 0
+    integer(c_int64_t) :: keep = 0
+    integer(c_int64_t) :: max_depth = 0
+    integer(c_int64_t) :: skip_chains = 0
+    integer(c_int64_t) :: seed = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: step = 0
+    real(c_double) :: power = 0
+    integer(c_int32_t) :: method = 0
+    integer(c_int32_t) :: gradient = 0
+    integer(c_int32_t) :: metric = 0
+  end type emuq_c_mcmc_options
+
+  type, bind(c), public :: emuq_c_dist
+    integer(c_int32_t) :: family = 0
+    real(c_double) :: parameters(4) = 0
+  end type emuq_c_dist
+
   type, bind(c), public :: emuq_c_info
     integer(c_int32_t) :: kind = 0
     integer(c_int32_t) :: precision = 0
@@ -191,11 +255,6 @@
   type, bind(c), public :: emuq_c_light_rng
     integer(c_int32_t) :: state(4) = 0
   end type emuq_c_light_rng
-
-  type, bind(c), public :: emuq_c_dist
-    integer(c_int32_t) :: family = 0
-    real(c_double) :: parameters(4) = 0
-  end type emuq_c_dist
 
   type, bind(c), public :: emuq_c_chains_summary
     real(c_double) :: mean = 0
@@ -467,6 +526,29 @@
     integer(c_int32_t) :: ending = 0
   end type emuq_c_rejection_info
 
+  type, public :: emuq_mcmc_info
+    integer :: parameters = 0
+    integer :: chains = 0
+    integer :: temperatures = 0
+    integer :: kept = 0
+    integer :: thin = 0
+    integer :: draws = 0
+    integer :: iterations = 0
+    integer :: planned = 0
+    integer :: evaluations = 0
+    integer(c_int64_t) :: failed = 0
+    integer :: divergences = 0
+    integer :: deep = 0
+    integer :: trips = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    logical :: converged = .false.
+    integer :: warning = 0
+    integer :: method = 0
+    integer :: ending = 0
+  end type emuq_mcmc_info
+
   type, public :: emuq_gp_info
     integer :: dim = 0
     integer :: runs = 0
@@ -567,6 +649,7 @@
 
   public :: emuq_plain
   interface emuq_plain
+    module procedure plain_mcmc_info
     module procedure plain_gp_info
     module procedure plain_gp_choices_info
     module procedure plain_gp_export_info
@@ -579,9 +662,12 @@
   end interface emuq_plain
 
   public :: emuq_c_message, emuq_c_version, emuq_c_simd, emuq_c_progress, emuq_c_interrupt, &
-      emuq_c_draws, emuq_c_draws_f32, emuq_c_describe, emuq_c_save_size, emuq_c_save, &
-      emuq_c_load_size, emuq_c_load, emuq_c_embed_size, emuq_c_embed, emuq_c_ask, emuq_c_ask_f32, &
-      emuq_c_tell, emuq_c_tell_f32, emuq_c_next, emuq_c_inputs, emuq_c_answer, emuq_c_rng_init, &
+      emuq_c_draws, emuq_c_draws_f32, emuq_c_gradient_points, emuq_c_gradient_check, &
+      emuq_c_mcmc_describe, emuq_c_mcmc_sentence, emuq_c_mcmc_moments, emuq_c_mcmc_trace, &
+      emuq_c_mcmc_ladder, emuq_c_mcmc_fresh, emuq_c_mcmc_defaults, emuq_c_mcmc_size, &
+      emuq_c_mcmc_init, emuq_c_describe, emuq_c_save_size, emuq_c_save, emuq_c_load_size, &
+      emuq_c_load, emuq_c_embed_size, emuq_c_embed, emuq_c_ask, emuq_c_ask_f32, emuq_c_tell, &
+      emuq_c_tell_f32, emuq_c_next, emuq_c_inputs, emuq_c_answer, emuq_c_rng_init, &
       emuq_c_rng_uniforms, emuq_c_rng_uniforms_f32, emuq_c_rng_normals, emuq_c_rng_normals_f32, &
       emuq_c_rng_exponentials, emuq_c_rng_words, emuq_c_runs_uniforms, emuq_c_runs_uniforms_f32, &
       emuq_c_runs_normals, emuq_c_runs_normals_f32, emuq_c_runs_seeds, emuq_c_runs_rng, &
@@ -703,6 +789,138 @@
       real(c_float), intent(inout) :: x(*)
       integer(c_int32_t) :: emuq_c_draws_f32
     end function emuq_c_draws_f32
+
+    function emuq_c_gradient_points(h, dim, x, n, points) &
+        bind(c, name="emuq_gradient_points")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      real(c_double), intent(in) :: x(*)
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: points(*)
+      integer(c_int32_t) :: emuq_c_gradient_points
+    end function emuq_c_gradient_points
+
+    function emuq_c_gradient_check(h, dim, x, gradient, n, values, estimates, report) &
+        bind(c, name="emuq_gradient_check")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: gradient(*)
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: values(*)
+      real(c_double), intent(inout) :: estimates(*)
+      type(emuq_c_gradient_report), intent(inout) :: report
+      integer(c_int32_t) :: emuq_c_gradient_check
+    end function emuq_c_gradient_check
+
+    function emuq_c_mcmc_describe(h, info) &
+        bind(c, name="emuq_mcmc_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_mcmc_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_mcmc_describe
+    end function emuq_c_mcmc_describe
+
+    function emuq_c_mcmc_sentence(h, size, text) &
+        bind(c, name="emuq_mcmc_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_mcmc_sentence
+    end function emuq_c_mcmc_sentence
+
+    function emuq_c_mcmc_moments(h, dim, mean, sd, error, rhat, ess) &
+        bind(c, name="emuq_mcmc_moments")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      real(c_double), intent(inout) :: mean(*)
+      real(c_double), intent(inout) :: sd(*)
+      real(c_double), intent(inout) :: error(*)
+      real(c_double), intent(inout) :: rhat(*)
+      real(c_double), intent(inout) :: ess(*)
+      integer(c_int32_t) :: emuq_c_mcmc_moments
+    end function emuq_c_mcmc_moments
+
+    function emuq_c_mcmc_trace(h, n, log_likelihood, acceptance, steps, divergent) &
+        bind(c, name="emuq_mcmc_trace")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: log_likelihood(*)
+      real(c_double), intent(inout) :: acceptance(*)
+      integer(c_int32_t), intent(inout) :: steps(*)
+      integer(c_int32_t), intent(inout) :: divergent(*)
+      integer(c_int32_t) :: emuq_c_mcmc_trace
+    end function emuq_c_mcmc_trace
+
+    function emuq_c_mcmc_ladder(h, chain, temperatures, powers, steps, swaps) &
+        bind(c, name="emuq_mcmc_ladder")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: chain
+      integer(c_int64_t), value :: temperatures
+      real(c_double), intent(inout) :: powers(*)
+      real(c_double), intent(inout) :: steps(*)
+      real(c_double), intent(inout) :: swaps(*)
+      integer(c_int32_t) :: emuq_c_mcmc_ladder
+    end function emuq_c_mcmc_ladder
+
+    function emuq_c_mcmc_fresh(h, dim, chains, x, from, n) &
+        bind(c, name="emuq_mcmc_fresh")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: chains
+      real(c_double), intent(inout) :: x(*)
+      integer(c_int32_t), intent(inout) :: from(*)
+      integer(c_int64_t), intent(inout) :: n
+      integer(c_int32_t) :: emuq_c_mcmc_fresh
+    end function emuq_c_mcmc_fresh
+
+    function emuq_c_mcmc_defaults(options) &
+        bind(c, name="emuq_mcmc_defaults")
+      import
+      implicit none
+      type(emuq_c_mcmc_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_mcmc_defaults
+    end function emuq_c_mcmc_defaults
+
+    function emuq_c_mcmc_size(h, options, parameters, block_size, scratch_size) &
+        bind(c, name="emuq_mcmc_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_mcmc_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_mcmc_size
+    end function emuq_c_mcmc_size
+
+    function emuq_c_mcmc_init(h, options, parameters, priors, n, starts) &
+        bind(c, name="emuq_mcmc_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_mcmc_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: starts(*)
+      integer(c_int32_t) :: emuq_c_mcmc_init
+    end function emuq_c_mcmc_init
 
     function emuq_c_describe(h, info) &
         bind(c, name="emuq_describe")

@@ -1,0 +1,5 @@
+//! Markov chain Monte Carlo.
+
+mod gradient;
+mod results;
+mod start;
