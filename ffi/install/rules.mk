@@ -21,10 +21,18 @@ install-cmake:
 
 BINARY := emuq-$(VERSION)-$(shell uname -m)-linux
 
+build/CREDITS: ffi/install/credits.sh Cargo.lock Cargo.toml ffi/Cargo.toml cli/Cargo.toml
+	mkdir -p $(@D)
+	{ echo "The libraries and the command are built from these Rust crates, and from Rust's standard"; \
+	  echo "library, which is by the Rust Project's contributors, under MIT or Apache-2.0."; \
+	  CARGO='$(CARGO)' $< licences "$$($(CARGO) -vV | sed -n 's/^host: //p')" emuq-ffi emuq-cli; \
+	} >$@.part
+	mv $@.part $@
+
 DISTS += dist-binary
-dist-binary: lib
+dist-binary: lib build/CREDITS
 	rm -rf build/dist/$(BINARY)
 	$(MAKE) --no-print-directory install DESTDIR= PREFIX='$(CURDIR)/build/dist/$(BINARY)'
-	install -m 644 -D -t build/dist/$(BINARY)/share/doc/emuq LICENSE-* NOTICE
+	install -m 644 -D -t build/dist/$(BINARY)/share/doc/emuq LICENSE-* NOTICE build/CREDITS
 	mkdir -p dist
 	tar -C build/dist --sort=name --owner=0 --group=0 -czf dist/$(BINARY).tar.gz $(BINARY)

@@ -29,7 +29,7 @@ $(R_INSTALLED): $(R_SOURCES) $(R_SHARED) $(LIBRARY)
 	mkdir -p build/r/library
 	$(PREBUILT) R CMD INSTALL --library=build/r/library build/r/linked/emuq >&2
 
-build/r/rust.tar.xz: ffi/r/bundle.sh Cargo.toml Cargo.lock ffi/Cargo.toml NOTICE $(shell find src ffi/src -type f)
+build/r/rust.tar.xz: ffi/r/bundle.sh ffi/install/credits.sh Cargo.toml Cargo.lock ffi/Cargo.toml NOTICE $(shell find src ffi/src -type f)
 	mkdir -p $(@D)
 	CARGO='$(CARGO)' $< $(@D)
 

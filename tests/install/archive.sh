@@ -9,6 +9,8 @@ mkdir emuq
 tar -xzf "$archive" -C emuq --strip-components=1
 prefix=$PWD/emuq
 if grep -rIlF "$root" emuq; then echo "those files name the checkout" && exit 1; fi
+for crate in libm clap; do grep -qE "^$crate-[0-9]" emuq/share/doc/emuq/CREDITS; done
+if grep -qE '^(criterion|cbindgen)-' emuq/share/doc/emuq/CREDITS; then echo "tools are credited" && exit 1; fi
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 
 mkdir plain
