@@ -158,3 +158,54 @@ fn true_knowledge_of_random_monotone_functions_is_never_refused_and_always_obeye
         assert!(count < 12 || worst < 0.05 + sd, "case {case}: {worst}");
     }
 }
+
+#[test]
+fn a_few_exact_runs_are_not_taken_for_noise() {
+    let runs = Known::runs([0.1, 0.3, 0.8, 1.0].map(|x| (value(&[x]), f64::tanh(4.0 * x))));
+    let known = grid(6).fold(runs.exact(value(&[0.0]), 0.0), |k, x| k.at_least(slope(x), 0.0));
+    let fitted = known.fit(Trend::Constant, &Options::default()).unwrap();
+    assert!(fitted.view().nugget() < 1e-6, "{}", fitted.view().nugget());
+    for x in grid(21) {
+        let (mean, variance) = fitted.predict(value(&[x]));
+        let error = (mean - f64::tanh(4.0 * x)).abs();
+        assert!(error < 0.05 && error < 3.0 * variance.sqrt() + 1e-5, "{x}: {error} {variance}");
+    }
+}
+
+/// Of 30 fits to `count` runs of random monotone functions, those that find noise above 0.01.
+fn noisy_fits(count: usize, sd: f64, limits: u32) -> usize {
+    let mut stream = Stream::new(19, 0);
+    let mut is_noisy = |_: &u32| {
+        let (steep, middle) = (1.0 + 10.0 * stream.uniform::<f64>(), stream.uniform::<f64>());
+        let mut z = vec![0.0; count];
+        stream.normals(Level::best(), &mut z);
+        let runs = Known::runs(z.iter().enumerate().map(|(run, z)| {
+            let x = (run as f64 + stream.uniform::<f64>()) / count as f64;
+            (value(&[x]), (steep * (x - middle)).tanh() + sd * z)
+        }));
+        let places = (0..limits).map(|place| f64::from(place) / f64::from(limits - 1));
+        let known = places.fold(runs, |known, x| known.at_least(slope(x), 0.0));
+        known.fit(Trend::Constant, &Options::default()).unwrap().view().nugget() > 1e-4
+    };
+    (0..30).filter(&mut is_noisy).count()
+}
+
+#[test]
+fn noise_is_seldom_found_in_few_exact_runs_and_usually_found_in_noisy_ones() {
+    let exact =
+        [(4, 0), (4, 6), (6, 6), (9, 12)].map(|(runs, limits)| noisy_fits(runs, 0.0, limits));
+    let noisy = [0, 6].map(|limits| noisy_fits(14, 0.15, limits));
+    // A rate of one in ten would give 3, with a standard error of 1.6.
+    assert!(exact.iter().all(|&fits| fits <= 6), "{exact:?}");
+    assert!(noisy.iter().all(|&fits| fits >= 24), "{noisy:?}");
+}
+
+#[test]
+fn a_few_runs_that_break_the_inequalities_are_noisy() {
+    let y = [0.0, 0.45, 0.2, 0.8, 0.55, 1.0];
+    let runs = Known::runs(grid(6).map(|x| value(&[x])).zip(y));
+    let known = grid(15).fold(runs, |known, x| known.at_least(slope(x), 0.0));
+    let fitted = known.fit(Trend::Constant, &Options::default()).unwrap();
+    // A straight line leaves a variance of 0.053.
+    assert!((0.02..0.1).contains(&fitted.view().nugget()), "{}", fitted.view().nugget());
+}

@@ -15,8 +15,18 @@ const STARTS: [(f64, f64); 4] = [(0.5, 1e-6), (0.3, 0.05), (0.12, 1e-4), (0.04, 
 const SAME_PEAK: f64 = 0.5;
 /// The log likelihood by which another kernel must beat the one in hand.
 const KERNEL_MARGIN: f64 = 2.0;
-/// The log likelihood by which the equalities reject a nugget.
+/// The log likelihood by which a nugget must beat a smaller one.
+const NOISE_MARGIN: f64 = 1.0;
+/// The log likelihood by which the equalities alone reject a nugget, whatever the inequalities say.
 const REJECTED: f64 = 2.0;
+/// The margin if the equalities show no noise by themselves. Flat stretches then look like noise
+/// only because they lie at the very limit of an inequality.
+const QUIET_MARGIN: f64 = 4.0;
+/// With more runs than this for each input, or in all, only inequalities can make a search take
+/// signal for noise.
+const FEW_RUNS: (usize, usize) = (12, 100);
+/// A nugget of this many squared spreads makes the runs say nothing.
+const DEAFENING: f64 = 1e4;
 /// A nugget below this share of the values' squared spread hides nothing.
 const SLIGHT_NUGGET: f64 = 1e-4;
 
@@ -36,42 +46,89 @@ struct Contest<'a, 's> {
     leader: Option<Found>,
 }
 
+/// The end of one contest.
+#[derive(Clone, Copy)]
+struct Candidate {
+    kernel: Kernel,
+    /// As it was given to the search, and as it came out.
+    stated: f64,
+    nugget: f64,
+    converged: bool,
+    /// The log density of the equalities, given that the function obeys the inequalities.
+    evidence: f64,
+}
+
 /// Leaves the estimates in `scratch.best` and the kernel in `surface`. Returns whether it converged.
 ///
-/// Inequalities are likeliest for a smooth function, which can pay for calling a real step noise.
-/// So a nugget that the equalities alone reject gives way to theirs, if the rows can then all hold.
+/// Few runs hardly tell signal from noise, and inequalities are likeliest for a smooth function
+/// whatever the runs say, which can pay for calling a real step noise. So a nugget must beat that
+/// of the equalities alone, and none at all, on the evidence of the equalities.
 pub(super) fn run(
     surface: &mut Surface<'_>,
     scratch: &mut Scratch<'_>,
     rows: &Functionals<'_>,
 ) -> bool {
-    let (first_kernel, bounds) = (surface.kernel, surface.bounds);
+    let (first_kernel, bounds, shape) = (surface.kernel, surface.bounds, surface.shape);
+    let few = shape.runs <= (FEW_RUNS.0 * shape.dim).min(FEW_RUNS.1);
+    let slight = SLIGHT_NUGGET * surface.spread * surface.spread;
     let found = compete(surface, scratch, rows);
-    if bounds == 0 || surface.options.nugget != ESTIMATE {
+    if surface.options.nugget != ESTIMATE || !(few || bounds > 0) {
         return found.converged;
     }
-    surface.place(scratch.best);
-    let (kernel, nugget) = (surface.kernel, surface.parts().summary[0].nugget);
-    if nugget < SLIGHT_NUGGET * surface.spread * surface.spread {
+    let Some(mut leader) = judge(surface, scratch.best, found, slight) else {
         return found.converged;
-    }
+    };
     scratch.kept.copy_from_slice(scratch.best);
-    let mut again = |bounds: usize, nugget: f64| {
+    // What this finds takes the lead unless it is worse by the margin.
+    let mut again = |bounds: usize, nugget: f64, (leader, margin): (&mut Candidate, f64)| {
         (surface.kernel, surface.bounds, surface.options.nugget) = (first_kernel, bounds, nugget);
         let found = compete(surface, scratch, rows);
-        let sound = found.value < 0.5 * MISS_PENALTY && surface.build(scratch.best).is_ok();
-        sound.then(|| (found, surface.parts().summary[0].nugget))
+        let candidate = judge(surface, scratch.best, found, 0.0)?;
+        if leader.evidence < candidate.evidence + margin {
+            *leader = candidate;
+            scratch.kept.copy_from_slice(scratch.best);
+        }
+        Some(candidate)
     };
-    if let Some((alone, theirs)) = again(0, ESTIMATE)
-        && theirs < nugget
-        && again(0, nugget).is_some_and(|(held, _)| held.value > alone.value + REJECTED)
-        && let Some((pinned, _)) = again(bounds, theirs)
+    let never = f64::NEG_INFINITY;
+    let mut margin = if few { NOISE_MARGIN } else { never };
+    if bounds > 0
+        && let Some(alone) = again(0, ESTIMATE, (&mut leader, never))
+        && alone.nugget < 0.5 * leader.nugget
     {
-        return pinned.converged;
+        margin = if few && alone.nugget < slight { QUIET_MARGIN } else { margin };
+        let held = again(0, leader.nugget, (&mut leader, never));
+        let rejected = held.is_some_and(|held| held.evidence < alone.evidence - REJECTED);
+        again(bounds, alone.nugget, (&mut leader, if rejected { f64::INFINITY } else { margin }));
     }
-    (surface.kernel, surface.bounds, surface.options.nugget) = (kernel, bounds, ESTIMATE);
+    if few && leader.nugget >= slight {
+        again(bounds, 0.0, (&mut leader, margin));
+    }
+    (surface.kernel, surface.bounds, surface.options.nugget) =
+        (leader.kernel, bounds, leader.stated);
     scratch.best.copy_from_slice(scratch.kept);
-    found.converged
+    leader.converged
+}
+
+/// Weighs what a contest `found` at `point`, if its rows all hold and its nugget is at least `least`.
+///
+/// The likelihood is that of the equalities and inequalities together. Dividing it by the
+/// probability that the inequalities have without the runs makes them part of the prior.
+fn judge(surface: &mut Surface<'_>, point: &[f64], found: Found, least: f64) -> Option<Candidate> {
+    let evidence = surface.build(point).ok().filter(|_| found.value < 0.5 * MISS_PENALTY)?;
+    let (options, bounds, summary) = (surface.options, surface.bounds, surface.parts().summary[0]);
+    let (kernel, stated, nugget) = (surface.kernel, options.nugget, summary.nugget);
+    let candidate = Candidate { kernel, stated, nugget, converged: found.converged, evidence };
+    if nugget < least || bounds == 0 {
+        return (nugget >= least).then_some(candidate);
+    }
+    surface.options.nugget = DEAFENING * surface.spread * surface.spread;
+    let with = surface.build(point);
+    surface.bounds = 0;
+    let without = surface.build(point);
+    (surface.options, surface.bounds) = (options, bounds);
+    let log_chance = with.and_then(|with| Ok(with - without?)).unwrap_or(0.0);
+    Some(Candidate { evidence: evidence - log_chance, ..candidate })
 }
 
 /// The best of searches from several starts, and with each kernel that is allowed.
