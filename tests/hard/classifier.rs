@@ -2,7 +2,10 @@ use crate::calls::{assert_refused, leave_one_out, predict, uniforms};
 use crate::fixture::*;
 use crate::support::{Moments, assert_close};
 use emuq::emulator::{ClassifierOptions, Of, Regimes};
-use emuq::{ErrorKind, math::normal::cdf};
+use emuq::{
+    ErrorKind,
+    math::normal::{cdf, log_density},
+};
 
 /// The exact probability of label 1 at each point, by the trapezium rule over three latent values.
 fn by_quadrature(variance: f64, x: [f64; 3], labels: [i32; 3], points: &[f64]) -> Vec<f64> {
@@ -87,13 +90,38 @@ fn several_classes_with_any_labels_are_told_apart() {
     assert!(right > 0.94, "{right}");
 }
 
+/// Each run's probability of label 1 given the others' sites, by sequential expectation propagation
+/// with dense inverses.
+fn by_dense_propagation(covariance: impl Fn(usize, usize) -> f64, labels: &[i32]) -> Vec<f64> {
+    let n = labels.len();
+    let (mut means, mut noises, mut found) = (vec![0.0; n], vec![10.0; n], vec![0.0; n]);
+    for run in (0..n).cycle().take(15 * n) {
+        let inverse = bordered_inverse(n, |i, j| covariance(i, j) + f64::from(i == j) * noises[i]);
+        let (row, side) = (&inverse[run], f64::from(2 * labels[run] - 1));
+        let (mean, variance) =
+            (means[run] - dot(row, &means) / row[run], 1.0 / row[run] - noises[run]);
+        let (sd, z) = ((1.0 + variance).sqrt(), side * mean / (1.0 + variance).sqrt());
+        let hazard = log_density(z).exp() / cdf(z);
+        let tilted_mean = mean + side * variance * hazard / sd;
+        let tilted = variance - (variance / sd).powi(2) * hazard * (z + hazard);
+        noises[run] = 1.0 / (1.0 / tilted - 1.0 / variance);
+        means[run] = noises[run] * (tilted_mean / tilted - mean / variance);
+        found[run] = cdf(mean / sd);
+    }
+    found
+}
+
 #[test]
-fn left_out_probabilities_are_close_to_those_of_refits() {
+fn left_out_probabilities_are_the_cavities_and_close_to_those_of_refits() {
     let options = ClassifierOptions { lengthscale: &[0.4], variance: 9.0 };
     let x = uniforms(5, 2 * 30);
     let labels = map(2, &x, in_disc);
     let block = classify(&options, &x, &labels).unwrap();
     let ([_, left_out, ..], [seen, _]) = (leave_one_out(&block), predict(&block, Of::Run, &x));
+    let covariance = |i: usize, j: usize| 9.0 * matern(&[0.4; 2], &x[2 * i..][..2], &x[2 * j..]);
+    for (found, exact) in left_out.iter().zip(by_dense_propagation(covariance, &labels)) {
+        assert_close(*found, exact, 1e-4);
+    }
     let refit = |run: usize| {
         let (mut x, mut labels) = (x.clone(), labels.clone());
         let point: Vec<f64> = x.drain(2 * run..2 * run + 2).collect();
@@ -104,6 +132,20 @@ fn left_out_probabilities_are_close_to_those_of_refits() {
     let [near, far] =
         [left_out, seen].map(|p| average((0..30).map(|run| (p[run] - refit(run)).abs())));
     assert!(near < 0.2 * far, "{near} against {far}");
+}
+
+#[test]
+fn the_doubt_about_separable_labels_is_the_rate_of_mistakes() {
+    let points = uniforms(40, 2 * 1000);
+    let ratios = Moments::of((41..57).map(|seed| {
+        let x = uniforms(seed, 2 * 80);
+        let block = classify(&Default::default(), &x, &map(2, &x, in_disc)).unwrap();
+        let found = probabilities(&block, &points);
+        let right = || found.chunks(2).zip(points.chunks(2)).map(|(p, x)| p[in_disc(x) as usize]);
+        let expected = average(right().map(|p| p.min(1.0 - p)));
+        (expected / average(right().map(|p| f64::from(p < 0.5)))).ln()
+    }));
+    assert!(ratios.z_score(0.0).abs() < 3.0, "{ratios:?}");
 }
 
 #[test]

@@ -12,6 +12,12 @@ fn step(x: &[f64]) -> f64 {
     (3.0 * x[0]).sin() + x[1] + if x[0] + x[1] * x[1] > 0.8 { 4.0 } else { 0.0 }
 }
 
+/// A step between pieces with a kink, so that their errors are far above rounding.
+fn rough(x: &[f64]) -> f64 {
+    let jump = if x[0] + x[1] * x[1] > 0.8 { 5.0 } else { 0.0 };
+    (9.0 * x[0] * x[1]).sin() + (x[0] - 0.3).abs() + jump
+}
+
 /// Nothing below a threshold, and skewed above it.
 fn overflow(x: &[f64]) -> f64 {
     if x[0] + 0.5 * x[1] > 0.6 { (2.0 * x[0] + (5.0 * x[1]).sin()).exp() } else { 0.0 }
@@ -120,7 +126,7 @@ fn a_rare_atom_in_sixteen_inputs_keeps_its_mass() {
     let flux = |x: &[f64]| 3.83 + 0.15 * (drive(x) + 1.9).max(0.0);
     let points = normals(60, 16 * 2000);
     let truth = map(16, &points, flux);
-    let mass = average(truth.iter().map(|&y| f64::from(y == 3.83)));
+    let mass = average(truth[..500].iter().map(|&y| f64::from(y == 3.83)));
     let (mut masses, mut coverage) = (vec![], vec![]);
     for seed in 61..67 {
         let x = normals(seed, 16 * 118);
@@ -135,10 +141,9 @@ fn a_rare_atom_in_sixteen_inputs_keeps_its_mass() {
     assert!(coverage.z_score(0.95) > -4.0 && coverage.mean > 0.88, "{coverage:?}");
 }
 
-#[test]
-fn uncertainty_analysis_finds_the_atom_and_its_mass() {
-    let block = fitted(68, 60, overflow);
-    let (emulator, options) = (view(&block), uncertainty::Options::default());
+/// The atom's mass, from an emulator of [`overflow`]. It also checks that nothing lies below the atom.
+fn atom_of(block: &[u64]) -> Estimate {
+    let (emulator, options) = (view(block), uncertainty::Options::default());
     let questions = Questions { probabilities: &[0.2], thresholds: &[-1e-12, 0.0] };
     let ([mean, variance, quantiles], cdf) =
         (&mut [[Estimate::default()]; 3], &mut [Estimate::default(); 2]);
@@ -148,12 +153,23 @@ fn uncertainty_analysis_finds_the_atom_and_its_mass() {
         uncertainty::propagate(&*emulator, work, &options, &priors, questions, answers)
     })
     .unwrap();
-    // The area under the line `x[0] + 0.5 x[1] = 0.6`.
-    assert!(
-        cdf[1].lower < 0.35 && 0.35 < cdf[1].upper && cdf[1].upper - cdf[1].lower < 0.15,
-        "{cdf:?}"
-    );
-    assert!(cdf[0].upper < 0.01 && quantiles[0].value == 0.0, "{quantiles:?}");
+    assert!(cdf[0].upper < 0.01 && quantiles[0].value == 0.0, "{cdf:?} {quantiles:?}");
+    cdf[1]
+}
+
+#[test]
+fn the_band_for_an_atoms_mass_is_as_wide_as_its_errors() {
+    let bands: Vec<_> = (68..92).map(|seed| atom_of(&fitted(seed, 60, overflow))).collect();
+    // The area under the line `x[0] + 0.5 x[1] = 0.6` is 0.35.
+    let errors = Moments::of(bands.iter().map(|band| band.value - 0.35));
+    let sd = average(bands.iter().map(|band| band.upper - band.lower)) / 3.92;
+    let misses = bands.iter().filter(|band| band.lower > 0.35 || band.upper < 0.35).count();
+    // Of 24 sound bands, over four miss with a chance of 0.6%. The logarithm of the standard
+    // deviation of 24 errors has a standard error of 0.15.
+    assert!(errors.z_score(0.0).abs() < 4.0 && misses <= 4, "{errors:?}, {misses} missed");
+    assert!((errors.variance.sqrt() / sd).ln().abs() < 3.0 * 0.15, "{errors:?} against {sd}");
+    // Counting the runs on the atom would have a standard error of 0.062.
+    assert!(sd < 0.4 * 0.062, "{sd}");
 }
 
 #[test]
@@ -166,24 +182,55 @@ fn scores_are_standard_normal_on_an_atom() {
 }
 
 #[test]
-fn left_out_runs_are_predicted_as_held_out_ones_are() {
-    let x = uniforms(55, 2 * 100);
-    let y = map(2, &x, step);
-    let block = fit_regimes(&x, &y, None).unwrap();
+fn a_left_out_run_has_the_mixture_of_its_left_out_classifier_and_regime() {
+    let x = uniforms(55, 2 * 60);
+    let y = map(2, &x, rough);
+    let labels = map(1, &y, |y| i32::from(y[0] > 3.0));
+    let block = fit_regimes(&x, &y, Some(&labels)).unwrap();
     let [observed, mean, variance, left_out] = leave_one_out(&block);
     assert_eq!(observed, y);
-    let error =
-        |mean: &[f64], y: &[f64]| Moments::of(mean.iter().zip(y).map(|(m, y)| (m - y).abs()));
-    let points = uniforms(56, 2 * 4000);
-    let held_out = error(&predict(&block, Of::Run, &points)[0], &map(2, &points, step));
-    assert!(error(&mean, &y).z_score(held_out.mean).abs() < 4.5);
-    let size = average(scores(&block, &points, &map(2, &points, step)).iter().map(|z| z.abs()));
-    assert!(Moments::of(left_out.iter().map(|z| z.abs())).z_score(size).abs() < 4.5);
-    let [fitted, fitted_variance] = predict(&block, Of::Run, &x);
-    assert!(
-        error(&mean, &y).mean > error(&fitted, &y).mean
-            && average(variance) > average(fitted_variance)
-    );
+    let [_, upper, ..] = leave_one_out(&classify(&Default::default(), &x, &labels).unwrap());
+    let parts = view(&block).parts().skip(1).zip(0..).map(|(part, label)| {
+        let part = part.unwrap().block();
+        let ([mean, variance], own) = (predict(part, Of::Run, &x), leave_one_out(part));
+        let mut all = [mean, variance, scores(part, &x, &y)];
+        for (place, run) in (0..60).filter(|&run| labels[run] == label).enumerate() {
+            (0..3).for_each(|result| all[result][run] = own[result + 1][place]);
+        }
+        all
+    });
+    let parts: Vec<_> = parts.collect();
+    for (run, p) in upper.into_iter().enumerate() {
+        let mix = |term: &dyn Fn([f64; 3]) -> f64| {
+            let [low, high] = [0, 1].map(|k| term(parts[k].each_ref().map(|all| all[run])));
+            (1.0 - p) * low + p * high
+        };
+        assert_close(mean[run], mix(&|[mean, ..]| mean), 1e-9);
+        assert_close(variance[run], mix(&|[own, v, _]| v + (own - mean[run]).powi(2)), 1e-9);
+        assert_close(normal::cdf(left_out[run]), mix(&|[.., z]| normal::cdf(z)), 1e-9);
+    }
+}
+
+#[test]
+fn intervals_are_neither_narrow_nor_wide_and_left_out_errors_are_those_of_new_runs() {
+    let points = uniforms(40, 2 * 1000);
+    let truth = map(2, &points, rough);
+    let error = |mean: &[f64], y: &[f64]| average(mean.iter().zip(y).map(|(m, y)| (m - y).abs()));
+    let found = (41..57).map(|seed| {
+        let x = uniforms(seed, 2 * 80);
+        let y = map(2, &x, rough);
+        let block = fit_regimes(&x, &y, Some(&map(1, &y, |y| i32::from(y[0] > 3.0)))).unwrap();
+        let ([_, left_out, ..], [new, _]) =
+            (leave_one_out(&block), predict(&block, Of::Run, &points));
+        [
+            average(covered(&block, &points, &truth)),
+            (error(&left_out, &y) / error(&new, &truth)).ln(),
+        ]
+    });
+    let found: Vec<_> = found.collect();
+    let [coverage, ratio] = [0, 1].map(|k| Moments::of(found.iter().map(|both| both[k])));
+    assert!(coverage.z_score(0.95).abs() < 4.0 && coverage.z_score(0.995) < -3.0, "{coverage:?}");
+    assert!(ratio.z_score(0.0).abs() < 4.0 && ratio.z_score(-2_f64.ln()) > 4.0, "{ratio:?}");
 }
 
 #[test]
@@ -217,4 +264,13 @@ fn bad_runs_are_refused() {
     assert_refused(fit_regimes(&x, &[1.0], None), ErrorKind::Shape, "at least 2");
     assert_refused(fit_regimes(&x, &[-1e308, 0.0, 1e308], None), ErrorKind::Value, "rescale");
     assert_refused(Regimes::view(&single_gp(&x, &x)), ErrorKind::State, "regimes");
+}
+
+#[test]
+fn a_regimes_emulator_is_the_default_one_with_its_transforms() {
+    let x = uniforms(53, 2 * 60);
+    let flowing: Vec<f64> = x.chunks(2).filter(|x| overflow(x) > 0.0).flatten().copied().collect();
+    let (block, alone) =
+        (fitted(53, 60, overflow), single_gp(&flowing, &map(2, &flowing, overflow)));
+    assert!(view(&block).parts().last().unwrap().unwrap().block() == view(&alone).block());
 }

@@ -150,6 +150,12 @@ impl<'a> Latent<'a> {
         self.cavity(run).given(self.sites[run])
     }
 
+    /// Multiplies the process's mean by `factor`, everywhere, and leaves its variance as it is.
+    pub fn scale_mean(&mut self, work: &mut Workspace<'_>, factor: f64) -> Result<()> {
+        self.sites.iter_mut().for_each(|site| site.mean *= factor);
+        self.condition(work)
+    }
+
     /// Sets every site as if its cavity were `guess`.
     fn reset(&mut self, likelihood: &dyn Likelihood, guess: Normal) {
         for (run, site) in self.sites.iter_mut().enumerate() {

@@ -16,6 +16,8 @@ const STARTS: [f64; 2] = [10.0, 1e4];
 const MANY_RUNS: usize = 300;
 /// The least share of a cavity's precision that a site adds, so that the cavity can be recovered.
 const WEAKEST: f64 = 1e-7;
+/// The prior standard deviation of the logarithm of [`sharpness`].
+const SHARPNESS_SD: f64 = 0.3;
 
 /// How to fit a classifier. Each hyperparameter is a value, or [`ESTIMATE`].
 #[derive(Clone, Copy, Debug)]
@@ -49,8 +51,33 @@ impl ClassifierOptions<'_> {
         let belief = Belief { lengthscale, variance, ..Belief::open(0.0, LOG_VARIANCE) };
         let usual = &STARTS[..if sides.len() > MANY_RUNS { 1 } else { 2 }];
         let starts = if variance == ESTIMATE { usual } else { &[variance] };
-        switch.fit(work, &Sides(sides), belief, starts)
+        switch.fit(work, &Sides(sides), belief, starts)?;
+        if variance == ESTIMATE {
+            switch.scale_mean(work, sharpness(switch, switch.gp()?.shape().dim, sides))?;
+        }
+        Ok(())
     }
+}
+
+/// The most probable factor on the probits, given how each run's side is predicted from the others.
+///
+/// Labels with no noise in them cut the prior off, and a normal posterior with the same moments
+/// has a tail on the wrong side of each cut. That leaves too much doubt, so the factor is at least 1.
+/// Hyperparameters flatter those predictions, so it is 1 unless each side has more runs than there
+/// are of them.
+fn sharpness(switch: &Latent<'_>, dim: usize, sides: &[f64]) -> f64 {
+    let positive = sides.iter().filter(|&&side| side > 0.0).count();
+    let trust = 1.0 - (dim + 1) as f64 / positive.min(sides.len() - positive) as f64;
+    if trust <= 0.0 {
+        return 1.0;
+    }
+    let log_posterior = |log_factor: f64| {
+        let probits = sides.iter().enumerate().map(|(run, side)| side * probit(switch.cavity(run)));
+        let prior = normal::log_density(log_factor / (trust * SHARPNESS_SD));
+        prior + probits.map(|z| normal::log_cdf(exp(log_factor) * z)).sum::<f64>()
+    };
+    let trials = (0..=60).map(|step| 0.02 * f64::from(step)).map(|at| (log_posterior(at), at));
+    exp(trials.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |best| best.1))
 }
 
 /// The normal quantile of the probability of the positive side.
