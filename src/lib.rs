@@ -58,9 +58,9 @@ pub mod weights;
 
 pub mod diagnostics;
 
-pub mod field;
-
 pub mod gp;
+
+pub mod field;
 
 pub mod filter;
 

@@ -2,7 +2,8 @@
 
 use crate::Level;
 use crate::error::coded;
-use crate::simd::{Lanes, Pack, Sweep, dispatch, exp, sweep};
+use crate::gp::kernel::{self, Kernel, Profile};
+use crate::simd::{Lanes, Pack, Sweep, dispatch, sweep};
 
 coded! {
     /// A correlation as a function of the distance `r` in length scales. Those that are also an
@@ -22,42 +23,42 @@ coded! {
 }
 
 impl Correlation {
-    /// Replaces each `r²` by the correlation, or with `SLOPE` by its derivative in `r²`.
+    /// Replaces each `r²` by the correlation, or with `SLOPE` by its derivative in `r²`, which the
+    /// exponential does not have.
     pub(crate) fn apply<const SLOPE: bool>(self, level: Level, squares: &mut [f64]) {
-        dispatch!(level, f64, |zero| {
-            sweep(zero, squares.len(), &mut Evaluation::<SLOPE> { correlation: self, squares });
-        });
+        let kernel = Kernel::from_code(self as i64).unwrap_or(Kernel::Matern32);
+        let (radial, stretch) = (kernel::Correlation::new(kernel, &[]), kernel.stretch());
+        let (profile, stretch, factor) = match self {
+            // The slope of the Matérn 3/2 kernel is `exp(−s)`.
+            Self::Exponential => (radial.slope(), 1.0, if SLOPE { f64::NAN } else { 1.0 }),
+            _ if SLOPE => (radial.slope(), stretch * stretch, -0.5 * stretch * stretch),
+            _ => (radial.value(), stretch * stretch, 1.0),
+        };
+        let (count, rational) = (squares.len(), kernel == Kernel::Cauchy);
+        let mut evaluation = Evaluation { profile, rational, stretch, factor, squares };
+        dispatch!(level, f64, |zero| sweep(zero, count, &mut evaluation));
     }
 }
 
-struct Evaluation<'a, const SLOPE: bool> {
-    correlation: Correlation,
+/// Replaces each square by `factor × profile(stretch × square)`.
+struct Evaluation<'a> {
+    profile: Profile<'a, f64>,
+    rational: bool,
+    stretch: f64,
+    factor: f64,
     squares: &'a mut [f64],
 }
 
-impl<V: Lanes<f64>, const SLOPE: bool> Sweep<f64, V> for Evaluation<'_, SLOPE> {
+impl<V: Lanes<f64>> Sweep<f64, V> for Evaluation<'_> {
     #[inline(always)]
     fn visit<const N: usize>(&mut self, zero: Pack<V, N>, at: usize, count: usize) {
-        let (place, one) = (&mut self.squares[at..][..count], zero.splat(1.0));
-        let (given, half) = (zero.load_some(place, 0.0), zero.splat(0.5));
-        // The cap keeps an overflowed distance from making ∞ × 0.
-        let square = given.min(zero.splat(1e6));
-        let (s, value, slope) = match self.correlation {
-            Correlation::SquaredExponential => (half * square, one, half),
-            Correlation::Matern32 => {
-                let s = (zero.splat(3.0) * square).sqrt();
-                (s, one + s, zero.splat(1.5))
-            }
-            Correlation::Matern52 => {
-                let (s, third) = ((zero.splat(5.0) * square).sqrt(), zero.splat(1.0 / 3.0));
-                (s, one + s + third * s * s, zero.splat(5.0 / 6.0) * (one + s))
-            }
-            Correlation::Cauchy => {
-                let value = one / (one + half * given);
-                (zero, value, half * value * value)
-            }
-            Correlation::Exponential => (square.sqrt(), one, half / square.sqrt()),
+        let (place, profile) = (&mut self.squares[at..][..count], self.profile);
+        let square = zero.splat(self.stretch) * zero.load_some(place, 0.0);
+        let value = if self.rational {
+            profile.rational(square)
+        } else {
+            profile.decaying(profile.exponent(square))
         };
-        (if SLOPE { -slope } else { value } * exp(-s)).store_some(place);
+        (zero.splat(self.factor) * value).store_some(place);
     }
 }

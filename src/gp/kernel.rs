@@ -164,19 +164,19 @@ impl<T: Real> Profile<'_, T> {
 
     /// `s`, from a squared distance. The cap keeps an overflowed one from making ∞ × 0.
     #[inline(always)]
-    fn exponent<V: Lanes<T>>(self, square: V) -> V {
+    pub fn exponent<V: Lanes<T>>(self, square: V) -> V {
         let square = square.min(square.constant(1e6));
         if self.argument == Argument::Distance { square.sqrt() } else { square }
     }
 
     #[inline(always)]
-    fn decaying<V: Lanes<T>>(self, s: V) -> V {
+    pub fn decaying<V: Lanes<T>>(self, s: V) -> V {
         let ([c0, c1, c2], decay) = (self.coefficients, exp(-s));
         s.mul_add(s.splat(c2), s.splat(c1)).mul_add(s, s.splat(c0)) * decay
     }
 
     #[inline(always)]
-    fn rational<V: Lanes<T>>(self, square: V) -> V {
+    pub fn rational<V: Lanes<T>>(self, square: V) -> V {
         let ([_, c1, c2], one) = (self.coefficients, square.splat(T::ONE));
         let s = one / (one + square);
         s.mul_add(s.splat(c2), s.splat(c1)) * s
