@@ -3024,6 +3024,41 @@ int32_t emuq_emulator_leave_one_out(struct emuq_handle *h,
                                     double *scores);
 
 /**
+ * The size of the block that `emuq_emulator_name` writes.
+ */
+int32_t emuq_emulator_name_size(struct emuq_handle *h,
+                                const char *input_names,
+                                const char *output_names,
+                                int64_t *block_size);
+
+/**
+ * Writes the block of a copy of any emulator, with these names in place of any that it has. They
+ * are as in `emuq_independent_join`. A kind that is for one output becomes the only part of an
+ * emulator of independent outputs, unless there are no names.
+ *
+ * Arrays: copy[size].
+ */
+int32_t emuq_emulator_name(struct emuq_handle *h,
+                           const char *input_names,
+                           const char *output_names,
+                           int64_t size,
+                           void *copy);
+
+/**
+ * The names of any emulator's inputs, with a line feed between them; empty if it has none.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_emulator_input_names(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * The names of any emulator's outputs, with a line feed between them; empty if it has none.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_emulator_output_names(struct emuq_handle *h, int64_t size, char *text);
+
+/**
  * The most block that `emuq_independent_fit` needs, and its scratch, which also serves every later
  * call that has no size query of its own.
  */
@@ -3038,7 +3073,7 @@ int32_t emuq_independent_size(struct emuq_handle *h,
                               int64_t *scratch_size);
 
 /**
- * Fits a Gaussian process to each output. NaN in `y` leaves that run out of that output alone. The
+ * Does `emuq_emulator_fit` for each output. NaN in `y` leaves that run out of that output alone. The
  * names are as in `emuq_independent_join`.
  *
  * Arrays: x[dim * n], y[outputs * n], lengthscale[dim] or null.
@@ -3079,20 +3114,6 @@ int32_t emuq_independent_join(struct emuq_handle *h,
                               const void *parts,
                               const char *input_names,
                               const char *output_names);
-
-/**
- * The names of any emulator's inputs, with a line feed between them; empty if it has none.
- *
- * Arrays: text[size].
- */
-int32_t emuq_emulator_input_names(struct emuq_handle *h, int64_t size, char *text);
-
-/**
- * The names of any emulator's outputs, with a line feed between them; empty if it has none.
- *
- * Arrays: text[size].
- */
-int32_t emuq_emulator_output_names(struct emuq_handle *h, int64_t size, char *text);
 
 /**
  * Fills in the default options.
@@ -3147,7 +3168,7 @@ int32_t emuq_components_size(struct emuq_handle *h,
                              int64_t *scratch_size);
 
 /**
- * Finds the principal components of `n` fields `y`, and fits a Gaussian process to each one's
+ * Finds the principal components of `n` fields `y`, and does `emuq_emulator_fit` for each one's
  * coefficients. What the components miss of a new field is kept in the variance.
  *
  * Arrays: x[dim * n], y[outputs * n], lengthscale[dim] or null, weights[outputs] or null.

@@ -872,6 +872,25 @@ static int32_t call_emuq_emulator_mean(emuq_handle *h, const table_value *a) {
     return emuq_emulator_mean(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
 }
 
+static const table_parameter parameters_emuq_emulator_name[] = {
+    {"input_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+    {"output_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"copy", TABLE_BYTES, TABLE_WRITTEN, NULL, 0, 1, {2, 0, 0}},
+};
+static int32_t call_emuq_emulator_name(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_name(h, a[0].pointer, a[1].pointer, a[2].int64, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_emulator_name_size[] = {
+    {"input_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+    {"output_names", TABLE_CHAR, TABLE_READ, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_emulator_name_size(emuq_handle *h, const table_value *a) {
+    return emuq_emulator_name_size(h, a[0].pointer, a[1].pointer, a[2].pointer);
+}
+
 static const table_parameter parameters_emuq_emulator_normal_scores[] = {
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -2725,6 +2744,8 @@ static const table_function table_functions[] = {
     {"emulator_joint_size", 2, parameters_emuq_emulator_joint_size, call_emuq_emulator_joint_size},
     {"emulator_leave_one_out", 6, parameters_emuq_emulator_leave_one_out, call_emuq_emulator_leave_one_out},
     {"emulator_mean", 5, parameters_emuq_emulator_mean, call_emuq_emulator_mean},
+    {"emulator_name", 4, parameters_emuq_emulator_name, call_emuq_emulator_name},
+    {"emulator_name_size", 3, parameters_emuq_emulator_name_size, call_emuq_emulator_name_size},
     {"emulator_normal_scores", 6, parameters_emuq_emulator_normal_scores, call_emuq_emulator_normal_scores},
     {"emulator_output_names", 2, parameters_emuq_emulator_output_names, call_emuq_emulator_output_names},
     {"emulator_part", 3, parameters_emuq_emulator_part, call_emuq_emulator_part},

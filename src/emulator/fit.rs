@@ -62,6 +62,21 @@ impl Plan {
         if self.is_sparse() { self.sparse().fit_words() } else { self.shape.fit_words() }
     }
 
+    /// The most block and scratch that the default plan needs, for any number of runs that `shape`
+    /// has room for. The largest exact fit can need more than a sparse one.
+    pub(super) const fn most_words(shape: Shape) -> (usize, usize) {
+        const fn larger(a: usize, b: usize) -> usize {
+            if a > b { a } else { b }
+        }
+        let all = Self::new(shape);
+        let exact = if all.is_sparse() {
+            Self::new(Shape { capacity: MOST_EXACT_RUNS, ..shape })
+        } else {
+            all
+        };
+        (larger(all.block_words(), exact.block_words()), larger(all.fit_words(), exact.fit_words()))
+    }
+
     /// Refuses a plan that is past the limits.
     pub fn check(self) -> Result<Self> {
         let Self { shape, runs, inducing, .. } = self;

@@ -1,8 +1,9 @@
 //! The list of emulators, and the view that takes any of them.
 
 use super::informed::Informed;
+use super::names::Named;
 use super::tree::{self, Outline, Parts};
-use super::{Components, Independent, Names, Regimes, Shared, Stochastic, Surrogate};
+use super::{Components, Independent, Regimes, Shared, Stochastic, Surrogate};
 use crate::gp::Gp;
 use crate::gp::sparse::Sparse;
 use crate::memory::archive::{self, Archive};
@@ -34,16 +35,16 @@ impl Operations {
     const fn of<'m, K: Kind<'m>>() -> Self {
         Self {
             in_block: |block| {
-                let shape = K::open(block)?;
-                Ok((K::outline(shape), K::fit_in(block, shape)?))
+                let shape = Named::<'m, K>::open(block)?;
+                Ok((K::outline(shape.0), Named::<'m, K>::words(shape)))
             },
             in_file: |file| {
-                let shape = file.validate::<K>()?;
-                Ok((K::outline(shape), crate::memory::total_words(K::sections(shape).as_ref())))
+                let shape = file.validate::<Named<'m, K>>()?;
+                Ok((K::outline(shape.0), Named::<'m, K>::words(shape)))
             },
-            file_size: archive::file_size::<K>,
-            save: archive::save::<K>,
-            unpack: |file, block| file.unpack::<K>(block),
+            file_size: archive::file_size::<Named<'m, K>>,
+            save: archive::save::<Named<'m, K>>,
+            unpack: |file, block| file.unpack::<Named<'m, K>>(block),
         }
     }
 }
@@ -149,14 +150,6 @@ impl<'m> Emulator<'m> {
     /// The emulator as its own type.
     pub fn variant(&self) -> Variant<'m> {
         self.variant
-    }
-
-    /// The names of its inputs and outputs, which only [`Independent`] keeps.
-    pub fn names(&self) -> Names<'m> {
-        match self.variant {
-            Variant::Independent(emulator) => emulator.names(),
-            _ => Names::default(),
-        }
     }
 
     /// See [`Outline::rank`].

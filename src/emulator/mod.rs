@@ -8,6 +8,7 @@ mod fit;
 pub mod informed;
 mod kinds;
 mod latent;
+mod names;
 mod outputs;
 mod regimes;
 mod sparse;
@@ -17,7 +18,8 @@ mod tree;
 
 pub use fit::{MOST_EXACT_RUNS, Method, Plan, USUAL_INDUCING};
 pub use kinds::{Emulator, Variant};
-pub use outputs::{Components, Independent, MAX_OUTPUTS, Names, Shared, SharedOptions};
+pub use names::Names;
+pub use outputs::{Components, Independent, MAX_OUTPUTS, Shared, SharedOptions};
 pub use regimes::{ClassifierOptions, MAX_REGIMES, Regime, RegimeOptions, Regimes};
 pub use stochastic::{Replicates, Stochastic};
 pub use surrogate::{LeftOut, Of, Surrogate};

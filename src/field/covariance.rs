@@ -1,6 +1,6 @@
 //! The Karhunen-Loève expansion, in about 4n³/3 + 7kn² operations for k modes of n values.
 
-use super::{Correlation, Expansion, Keep, MAX_ORDER, Options, SIZES};
+use super::{Correlation, Expansion, Keep, MAX_ORDER, Options, SIZES, Shape};
 use crate::error::{Fact, check_columns, check_count, check_length};
 use crate::linalg::Eigen;
 use crate::real::{check_each, check_finite, check_option, check_positive};
@@ -100,7 +100,10 @@ impl<'m> Expansion<'m> {
     pub fn covariance_words(values: usize, keep: Keep) -> Result<(usize, usize)> {
         keep.check(check_count("the number of values", values as u64, 1, MAX_ORDER)?)?;
         let most = keep.most(values);
-        Ok((Self::words(values, most), Workspace::padded(Eigen::words((values, most)))))
+        Ok((
+            Shape::new(values, most, 0).block_words(),
+            Workspace::padded(Eigen::words((values, most))),
+        ))
     }
 
     /// The leading modes of a field with this covariance. An empty `mean` is 0 everywhere.
@@ -115,7 +118,7 @@ impl<'m> Expansion<'m> {
     ) -> Result<Self> {
         let (level, values) = (work.level, covariance.check()?);
         Self::covariance_words(values, options.keep)?;
-        options.check(block, values, values)?;
+        options.check(block, (values, 0), values)?;
         if !mean.is_empty() {
             check_length("mean", mean.len(), values)?;
         }
@@ -136,7 +139,7 @@ impl<'m> Expansion<'m> {
         let count = options.keep.count(eigen.values, total);
         eigen.find_vectors(level, count);
 
-        let mut stored = options.create(block, values, (&eigen.values[..count], total))?;
+        let mut stored = options.create(block, (values, &[]), (&eigen.values[..count], total))?;
         stored.mean[..mean.len()].copy_from_slice(mean);
         for (index, left) in stored.remainder.iter_mut().enumerate() {
             *left = covariance.variance((index, values));

@@ -9,7 +9,7 @@ mod covariance;
 mod samples;
 mod spectrum;
 
-pub use block::{MAX_ORDER, MAX_VALUES};
+pub use block::{MAX_KEPT, MAX_ORDER, MAX_VALUES};
 pub(crate) use block::{Reading, Shape, Stored};
 pub use correlation::Correlation;
 pub use covariance::Covariance;

@@ -8,7 +8,7 @@
 //! the samples outside its fold. That also shows how much of each mode's variance carries over.
 
 use super::spectrum::{SIZES, rank};
-use super::{Expansion, Keep, MAX_ORDER, MAX_VALUES, Options, Stored};
+use super::{Expansion, Keep, MAX_ORDER, MAX_VALUES, Options, Shape, Stored};
 use crate::error::{check_columns, check_count};
 use crate::linalg::vector::add_scaled;
 use crate::linalg::{Eigen, add_combinations, add_gram};
@@ -81,7 +81,7 @@ impl<'m> Expansion<'m> {
     pub fn sample_words(values: usize, samples: usize, keep: Keep) -> Result<(usize, usize)> {
         let plan = Plan::new(values, samples, keep)?;
         let scratch = Scratch::words(plan).saturating_add(Eigen::words(plan.eigen()));
-        Ok((Self::words(values, plan.most), Workspace::padded(scratch)))
+        Ok((Shape::widest(values, plan.most, samples).block_words(), Workspace::padded(scratch)))
     }
 
     /// The most modes that [`Self::of_samples`] will keep.
@@ -99,7 +99,7 @@ impl<'m> Expansion<'m> {
     ) -> Result<Self> {
         let (level, samples) = (work.level, check_columns("fields", fields.len(), values)?);
         let plan = Plan::new(values, samples, options.keep)?;
-        options.check(block, values, plan.available)?;
+        options.check(block, (values, samples), plan.available)?;
         check_finite("fields", fields)?;
         let memory = work.take(Scratch::words(plan).saturating_add(Eigen::words(plan.eigen())))?;
         let (own, eigen) = memory.split_at_mut(Scratch::words(plan));
@@ -111,7 +111,7 @@ impl<'m> Expansion<'m> {
         (0..FOLDS.min(samples)).try_for_each(|fold| analysis.rebuild(fold, count))?;
         analysis.write(options.create(
             block,
-            values,
+            (values, fields),
             (&analysis.scratch.variances[..count], total),
         )?);
         Self::view(block)

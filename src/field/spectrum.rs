@@ -77,13 +77,18 @@ pub(super) fn rank(values: &[f64], largest: f64) -> usize {
 
 impl Options<'_> {
     /// Checks the options, and that `block` has room for the most that they can keep.
-    pub(super) fn check(&self, block: &[u64], values: usize, available: usize) -> Result<()> {
+    pub(super) fn check(
+        &self,
+        block: &[u64],
+        (values, samples): (usize, usize),
+        available: usize,
+    ) -> Result<()> {
         if !self.weights.is_empty() {
             check_length("weights", self.weights.len(), values)?;
         }
         let template = "{}[{}] is {}, but must be from 1e-50 to 1e50";
         check_each("weights", self.weights, template, |weight| (1e-50..=1e50).contains(&weight))?;
-        check_room(block, Expansion::words(values, self.keep.most(available)))
+        check_room(block, Shape::new(values, self.keep.most(available), samples).block_words())
     }
 
     /// The root of a value's weight.
@@ -91,17 +96,18 @@ impl Options<'_> {
         self.weights.get(index).map_or(1.0, |&weight| libm::sqrt(weight))
     }
 
-    /// Starts a block, leaving its mean, modes and remainder 0.
+    /// Starts a block for any sampled `fields`, leaving its mean, modes and remainder 0.
     pub(super) fn create<'m>(
         &self,
         block: &'m mut [u64],
-        values: usize,
+        (values, fields): (usize, &[f64]),
         (variances, total): (&[f64], f64),
     ) -> Result<Stored<'m, f64>> {
-        let shape = Shape { values, modes: variances.len(), dim: 0 };
+        let shape = Shape::new(values, variances.len(), fields.len() / values);
         Expansion::create(block, shape.extents())?;
         let stored = Stored::<f64>::carve(block, shape);
         stored.total[0] = total;
+        stored.samples.copy_from_slice(&fields[..shape.samples * values]);
         stored.carry.fill(1.0);
         stored.variances.iter_mut().zip(variances).for_each(|(to, from)| *to = from.max(0.0));
         match self.weights {
@@ -109,12 +115,6 @@ impl Options<'_> {
             given => stored.weights.copy_from_slice(given),
         }
         Ok(stored)
-    }
-}
-
-impl Expansion<'_> {
-    pub(super) const fn words(values: usize, modes: usize) -> usize {
-        Shape { values, modes, dim: 0 }.block_words()
     }
 }
 

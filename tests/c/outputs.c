@@ -119,6 +119,25 @@ TEST(joined_outputs_keep_their_parts_and_names) {
     REFUSED(emuq_emulator_part(&h, 4, &offset, &length), EMUQ_ERROR_SHAPE, "there are 3");
 }
 
+TEST(an_emulator_of_any_kind_takes_names) {
+    int64_t size;
+    emuq_shared_options options;
+    make_runs();
+    OK(emuq_shared_defaults(&options));
+    OK(emuq_shared_size(&h, &options, DIM, OUTPUTS, RUNS, &h.block_size, &h.scratch_size));
+    allocate();
+    OK(emuq_shared_fit(&h, &options, DIM, OUTPUTS, RUNS, x, y, NULL));
+    REFUSED(emuq_emulator_name_size(&h, "p\np", NULL, &size), EMUQ_ERROR_VALUE, "share a name");
+    OK(emuq_emulator_name_size(&h, NULL, "a\nb\nc", &size));
+    void *copy = memory(size);
+    REFUSED(emuq_emulator_name(&h, NULL, "a\nb\nc", size - 8, copy), EMUQ_ERROR_MEMORY, "block");
+    OK(emuq_emulator_name(&h, NULL, "a\nb\nc", size, copy));
+    h.block = copy;
+    h.block_size = size;
+    CHECK(is_named(emuq_emulator_input_names, 1, ""));
+    CHECK(is_named(emuq_emulator_output_names, 6, "a\nb\nc"));
+}
+
 TEST(a_composite_of_one_output_has_its_parts_covariance) {
     double own[RUNS], mean[2][POINTS], covariance[2][POINTS * POINTS];
     int64_t size;
@@ -195,7 +214,8 @@ TEST(principal_components_are_the_same_fitted_whole_or_joined) {
     allocate();
     OK(emuq_components_fit(&h, &options, &keep, DIM, OUTPUTS, RUNS, x, y, NULL, NULL));
     check_predictions(OUTPUTS, "3 principal components of 3 outputs");
-    REFUSED(leave_one_out(coefficients, doubles(COUNT(y))), EMUQ_ERROR_STATE, "hold runs out");
+    OK(leave_one_out(coefficients, doubles(COUNT(y))));
+    CHECK(coefficients[0] == y[0] && coefficients[COUNT(y) - 1] == y[COUNT(y) - 1]);
     OK(emuq_expansion_describe(&h, &info));
     CHECK(info.values == OUTPUTS && info.modes == OUTPUTS);
     const emuq_handle whole = h;

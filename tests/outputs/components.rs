@@ -4,10 +4,10 @@ use crate::dense::dot;
 use crate::expansion::{keeping, of_samples};
 use crate::fixture::*;
 use crate::support::{Moments, assert_close};
-use emuq::ErrorKind::{Shape as Misshapen, Value};
-use emuq::emulator::{Components, Emulator, Of};
-use emuq::field::{Expansion, Keep};
-use emuq::gp::{Options, Shape, Trend};
+use emuq::ErrorKind::{Shape as Misshapen, State, Value};
+use emuq::emulator::{Components, Emulator, LeftOut, Of};
+use emuq::field::{Expansion, Keep, MAX_KEPT};
+use emuq::gp::{Kernel, Options, Shape, Trend};
 use emuq::{Level, Result};
 
 /// A bump whose place and height are the inputs.
@@ -147,4 +147,77 @@ fn a_field_with_a_missing_value_is_refused() {
     let mut y = bumps(&x, 4);
     y[9] = f64::NAN;
     assert_refused(fit(Trend::Constant, Keep::Modes(1), &x, &y), Value, "y[9] is NaN");
+}
+
+#[test]
+fn left_out_fields_err_as_new_fields_do() {
+    for (keep, noise) in [(Keep::Modes(2), 0.0), (Keep::Modes(5), 0.05), (Keep::Share(1.0), 0.05)] {
+        let found = (0..12).map(|seed| {
+            let (x, z) = (uniforms(seed, 2 * 130), normals(seed, 40 * 130));
+            let y: Vec<f64> = bumps(&x, 40).iter().zip(z).map(|(y, z)| y + noise * z).collect();
+            let block = fit(Trend::Constant, keep, &x[..60], &y[..1200]).unwrap();
+            let [observed, mean, _, scores] = leave_one_out(&block);
+            assert!(
+                observed == y[..1200] && leave_one_out(&load(&save(&block)).unwrap())[1] == mean
+            );
+            let size = |mean: &[f64], y: &[f64]| {
+                Moments::of(mean.iter().zip(y).map(|(m, y)| (m - y).abs()))
+            };
+            let new = size(&predict(&block, Of::Run, &x[60..])[0], &y[1200..]);
+            let square = Moments::of(scores.iter().map(|z| z * z));
+            [(size(&mean, &observed).mean / new.mean).ln(), 0.5 * square.mean.ln()]
+        });
+        let found: Vec<_> = found.collect();
+        let [ratio, score] = [0, 1].map(|k| Moments::of(found.iter().map(|both| both[k])));
+        // The modes have seen the run, so what they miss of it is less than of a new one. A part
+        // that had seen it too would make both of these far smaller.
+        for found in [ratio, score] {
+            assert!(found.z_score(0.0) < 4.5 && found.z_score(-0.4) > 4.5, "{keep:?}: {found:?}");
+        }
+    }
+}
+
+/// A field from parts with one stated model, fitted to the coefficients of `fields`.
+fn of_stated_parts(basis: Expansion<'_>, x: &[f64], fields: &[f64]) -> Vec<u64> {
+    let (count, mut all) = (basis.count(), vec![0.0; x.len() / 2 * basis.count()]);
+    basis.coefficients(Level::best(), fields, &mut all).unwrap();
+    let options =
+        Options { lengthscale: &[0.5], variance: 1.0, nugget: 0.01, ..Options::default() };
+    let options = Options { kernel: Kernel::Matern52, ..options };
+    let fitted: Vec<_> = (0..count).map(|k| fit_gp(2, &options, x, &row(&all, count, k))).collect();
+    let parts = fitted.iter().map(|block| Emulator::view(block));
+    let mut block = vec![u64::MAX; Components::join_words(basis, parts.clone()).unwrap()];
+    Components::join(&mut block, basis, parts).unwrap();
+    block
+}
+
+#[test]
+fn a_left_out_field_is_that_of_parts_which_never_saw_it() {
+    let x = uniforms(1, 2 * 12);
+    let y = bumps(&x, 30);
+    let basis = of_samples(Level::best(), keeping(Keep::Modes(3)), 30, &y).unwrap();
+    let basis = Expansion::view(&basis).unwrap();
+    let [_, mean, variance, _] = leave_one_out(&of_stated_parts(basis, &x, &y));
+    let without = of_stated_parts(basis, &x[2..], &y[30..]);
+    for (found, exact) in [mean, variance].iter().zip(predict(&without, Of::Run, &x[..2])) {
+        found.iter().zip(exact).for_each(|(&found, exact)| assert_close(found, exact, 1e-9));
+    }
+    let other_fields = of_stated_parts(basis, &x, &bumps(&uniforms(2, 2 * 12), 30));
+    for block in [without, other_fields] {
+        let [observed, mean, variance, scores] = &mut [(); 4].map(|()| vec![0.0; y.len()]);
+        let found = with_scratch(view(&block).scratch_words(), |work| {
+            view(&block).leave_one_out(work, LeftOut { observed, mean, variance, scores })
+        });
+        assert_refused(found, State, "not fitted to the expansion's own fields");
+    }
+}
+
+#[test]
+fn fields_that_are_too_large_are_not_kept() {
+    let (x, values) = (uniforms(1, 2 * 8), MAX_KEPT / 8 + 1);
+    let y: Vec<f64> = x.chunks(2).flat_map(|x| vec![x[0]; values]).collect();
+    let block = fit(Trend::Constant, Keep::Modes(1), &x, &y).unwrap();
+    assert!(block.len() < 5 * values);
+    let out = LeftOut { observed: &mut [], mean: &mut [], variance: &mut [], scores: &mut [] };
+    assert_refused(with_scratch(0, |work| view(&block).leave_one_out(work, out)), State, "kept");
 }

@@ -4,7 +4,7 @@ use crate::fixture::*;
 use crate::support::assert_close;
 use crate::{components, expansion, independent, shared};
 use emuq::ErrorKind::{File, Memory, Shape, Value};
-use emuq::emulator::{Emulator, Of, Saved, SharedOptions};
+use emuq::emulator::{Emulator, Names, Of, Saved, SharedOptions};
 use emuq::field::{Expansion, Keep, Options};
 use emuq::memory::archive::{self, Archive};
 use emuq::{Level, gp::Trend, rng::Stream};
@@ -93,6 +93,42 @@ fn a_cut_or_damaged_composite_is_refused_and_what_follows_one_is_ignored() {
             damaged[at] ^= 4;
             assert_refused(load(&damaged), File, "");
         }
+    }
+}
+
+fn named(block: &[u64], names: Names<'_>) -> emuq::Result<Vec<u64>> {
+    let words = view(block).named_words(names)?;
+    build(words, |copy| Ok(view(block).copy_named(copy, names)?.block().len()))
+}
+
+#[test]
+fn every_kind_takes_names_and_keeps_them_in_a_file() {
+    let (lone, short) = (independent::parts().remove(0), Names { inputs: "a\nb", outputs: "" });
+    for (kind, block) in kinds().into_iter().chain([("one", lone)]) {
+        let names = if kind == "one" { Names { outputs: "flow", ..NAMES } } else { NAMES };
+        let copy = load(&save(&named(&block, names).unwrap())).unwrap();
+        assert_eq!(view(&copy).names(), names, "{kind}");
+        assert_eq!(predict(&copy, Of::Run, &POINTS), predict(&block, Of::Run, &POINTS));
+        assert_eq!(leave_one_out(&copy), leave_one_out(&block));
+        assert!(named(&copy, short).unwrap() == named(&block, short).unwrap(), "{kind}");
+        assert_eq!(view(&named(&copy, Names::default()).unwrap()).names(), Names::default());
+        assert!(named(&block, view(&block).names()).unwrap() == block, "{kind}");
+        assert_refused(named(&block, Names { inputs: "a", outputs: "" }), Shape, "1 input names");
+        assert_refused(view(&block).copy_named(&mut [0; 64], names), Memory, "block holds");
+    }
+}
+
+#[test]
+fn a_repeat_is_found_among_thousands_of_names() {
+    let x = uniforms(1, 16);
+    let field = components::fit(Trend::Constant, Keep::Modes(1), &x, &components::bumps(&x, 3000));
+    let (field, names) = (field.unwrap(), Vec::from_iter((0..3000).map(|day| format!("day{day}"))));
+    named(&field, Names { inputs: "", outputs: &names.join("\n") }).unwrap();
+    for (first, second) in [(0, 1), (255, 256), (700, 2999), (2998, 2999)] {
+        let mut names = names.clone();
+        names[second] = names[first].clone();
+        let refusal = named(&field, Names { inputs: "", outputs: &names.join("\n") });
+        assert_refused(refusal, Value, &format!("outputs {first} and {second} share"));
     }
 }
 

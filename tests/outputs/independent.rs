@@ -3,8 +3,9 @@
 use crate::fixture::*;
 use emuq::ErrorKind::{Memory, Shape as Misshapen, State, Value};
 use emuq::Result;
-use emuq::emulator::{Emulator, Independent, Names, Of};
-use emuq::gp::{Options, Shape, Trend};
+use emuq::emulator::{Components, Emulator, Independent, MOST_EXACT_RUNS, Names, Of, Variant};
+use emuq::field::Keep;
+use emuq::gp::{Kernel, Options, Shape, Trend};
 
 /// Three parts with 20, 25 and 30 runs of their own.
 pub fn parts() -> Vec<Vec<u64>> {
@@ -124,4 +125,30 @@ fn joining_refuses_parts_and_names_that_do_not_fit() {
         "block",
     );
     assert!(short.iter().all(|&word| word == 0));
+}
+
+#[test]
+fn each_output_goes_sparse_if_it_has_too_many_runs() {
+    let (x, names) = (uniforms(1, MOST_EXACT_RUNS + 20), Names::default());
+    let run = |(run, x): (usize, &f64)| [x.sin(), if run < 40 { x.cos() } else { f64::NAN }];
+    let y: Vec<f64> = x.iter().enumerate().flat_map(run).collect();
+    let (shape, kernel) = (Shape::new(1, x.len(), Trend::Constant), Kernel::SquaredExponential);
+    let options = Options { kernel, lengthscale: &[1.0], variance: 1.0, nugget: 1e-8, restarts: 0 };
+    let block = build(Independent::block_words(shape, 2, names), |block| {
+        with_scratch(Independent::fit_words(shape, 2), |work| {
+            Ok(Independent::fit(block, work, shape, &options, names, &x, &y)?.block().len())
+        })
+    });
+    let block = block.unwrap();
+    let kinds: Vec<_> = view(&block).parts().map(|part| part.unwrap().variant()).collect();
+    assert!(matches!(kinds[..], [Variant::Sparse(_), Variant::Gp(_)]));
+    let [mean, _] = predict(&block, Of::Function, &[0.5]);
+    assert!((mean[0] - 0.5_f64.sin()).abs() < 1e-4 && (mean[1] - 0.5_f64.cos()).abs() < 1e-4);
+    // An exact factor of this many runs would take 40 GB.
+    let large = Shape::new(8, 100_000, Trend::Automatic);
+    assert!(
+        8 * (Independent::block_words(large, 2, names) + Independent::fit_words(large, 2))
+            < 1 << 30
+    );
+    assert!(8 * Components::fit_words(large, 10, Keep::Modes(2)).unwrap().1 < 1 << 30);
 }

@@ -1,7 +1,7 @@
 //! The emulators that are not the default.
 
 use crate::support::{Folder, assert_close, points, table};
-use emuq::emulator::Saved;
+use emuq::emulator::{Names, Saved};
 use emuq::rng::Stream;
 
 #[test]
@@ -23,7 +23,11 @@ fn outputs_fitted_together_keep_their_names_and_their_accuracy() {
         let indices = folder.ok("sensitivity model.emuq --outputs head -p a=0:1 -p b=0:1");
         assert_close(&indices.column("first"), &[0.8, 0.2], 0.01);
         let file = folder.read("model.emuq");
-        assert!(Saved::open(&file).is_ok());
+        let saved = Saved::open(&file).unwrap();
+        let names = Names { inputs: "a\nb", outputs: "flow\nhead" };
+        assert_eq!(saved.load(&mut vec![0; saved.block_words()]).unwrap().names(), names);
+        let left_out = folder.ok("validate model.emuq --csv").column("explained");
+        assert_close(&left_out, &[1.0; 2], 1e-2);
         folder.write("cut.emuq", &file[..file.len() - 1]).refuses("validate cut.emuq", "cut short");
         folder.refuses("export model.emuq", "only an exact Gaussian process");
     }

@@ -30,7 +30,7 @@ pub unsafe extern "C" fn emuq_components_size(
     })
 }
 
-/// Finds the principal components of `n` fields `y`, and fits a Gaussian process to each one's
+/// Finds the principal components of `n` fields `y`, and does `emuq_emulator_fit` for each one's
 /// coefficients. What the components miss of a new field is kept in the variance.
 ///
 /// Arrays: x[dim * n], y[outputs * n], lengthscale[dim] or null, weights[outputs] or null.

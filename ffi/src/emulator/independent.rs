@@ -1,29 +1,13 @@
-//! Independent outputs, and the names that they carry.
+//! Independent outputs.
 
-use super::{Runs, blocks};
-use crate::boundary::{Call, bytes, count, guard};
+use super::{Runs, blocks, names::names};
+use crate::boundary::{bytes, count, guard};
 use crate::gp::fit::emuq_gp_options;
 use crate::handle::emuq_handle;
-use crate::text;
-use core::ffi::{CStr, c_char, c_void};
-use emuq::emulator::{Emulator, Independent, MAX_OUTPUTS, Names};
+use core::ffi::{c_char, c_void};
+use emuq::emulator::{Emulator, Independent, MAX_OUTPUTS};
 use emuq::error::check_count;
-use emuq::{Result, error, gp::Options};
-
-unsafe fn list<'a>(call: &mut Call, name: &'static str, text: *const c_char) -> Result<&'a str> {
-    let length = if text.is_null() { 0 } else { CStr::from_ptr(text).count_bytes() };
-    core::str::from_utf8(call.input(name, text.cast(), length)?)
-        .map_err(|_| error!(Value, "{} is not UTF-8", name))
-}
-
-unsafe fn names<'a>(
-    call: &mut Call,
-    inputs: *const c_char,
-    outputs: *const c_char,
-) -> Result<Names<'a>> {
-    let inputs = list(call, "input_names", inputs)?;
-    Ok(Names { inputs, outputs: list(call, "output_names", outputs)? })
-}
+use emuq::gp::Options;
 
 /// The most block that `emuq_independent_fit` needs, and its scratch, which also serves every later
 /// call that has no size query of its own.
@@ -48,7 +32,7 @@ pub unsafe extern "C" fn emuq_independent_size(
     })
 }
 
-/// Fits a Gaussian process to each output. NaN in `y` leaves that run out of that output alone. The
+/// Does `emuq_emulator_fit` for each output. NaN in `y` leaves that run out of that output alone. The
 /// names are as in `emuq_independent_join`.
 ///
 /// Arrays: x[dim * n], y[outputs * n], lengthscale[dim] or null.
@@ -113,35 +97,5 @@ pub unsafe extern "C" fn emuq_independent_join(
         let parts = Emulator::sequence(blocks(call, "parts", size, parts)?);
         let names = names(call, input_names, output_names)?;
         Independent::join(call.block_mut()?, parts, names).map(drop)
-    })
-}
-
-/// The names of any emulator's inputs, with a line feed between them; empty if it has none.
-///
-/// Arrays: text[size].
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn emuq_emulator_input_names(
-    h: *mut emuq_handle,
-    size: i64,
-    text: *mut c_char,
-) -> i32 {
-    guard(h, |call| {
-        let names = Emulator::view(call.block()?)?.names();
-        text::write(call, size, text, names.inputs)
-    })
-}
-
-/// The names of any emulator's outputs, with a line feed between them; empty if it has none.
-///
-/// Arrays: text[size].
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn emuq_emulator_output_names(
-    h: *mut emuq_handle,
-    size: i64,
-    text: *mut c_char,
-) -> i32 {
-    guard(h, |call| {
-        let names = Emulator::view(call.block()?)?.names();
-        text::write(call, size, text, names.outputs)
     })
 }

@@ -6,6 +6,8 @@ mod inspect;
 
 mod predict;
 
+mod names;
+
 mod independent;
 
 mod shared;
@@ -20,8 +22,9 @@ mod stochastic;
 use crate::boundary::{Call, count, extent};
 use crate::gp::fit::emuq_gp_options;
 use core::ffi::c_void;
+use emuq::emulator::{Emulator, Plan};
 use emuq::gp::{ESTIMATE, Shape};
-use emuq::{Result, emulator::Emulator, ensure};
+use emuq::{Result, ensure};
 
 /// The emulator in the handle's block, which must have these numbers of inputs and outputs.
 pub unsafe fn emulator<'a>(call: &mut Call, dim: i64, outputs: i64) -> Result<Emulator<'a>> {
@@ -71,6 +74,6 @@ impl emuq_gp_options {
     /// The shape of a composite's part, which can never gain runs.
     fn part_shape(&self, dim: i64, n: i64) -> Result<Shape> {
         ensure!(self.capacity == 0, Value, "capacity must be 0, since a part cannot gain runs");
-        self.shape(dim, n)
+        Ok(Plan::new(self.unchecked_shape(dim, n)?).check()?.shape)
     }
 }

@@ -4,15 +4,13 @@ mod components;
 pub(super) mod each;
 mod independent;
 mod joined;
-mod names;
 mod shared;
 
 pub use components::Components;
 pub use independent::Independent;
-pub use names::Names;
 pub use shared::{Shared, SharedOptions};
 
-use super::Surrogate;
+use super::{Plan, Surrogate};
 use crate::error::{Fact, check_columns, check_count, check_length};
 use crate::real::check_finite;
 use crate::{Result, Workspace, ensure, gp};
@@ -23,7 +21,7 @@ pub const MAX_OUTPUTS: usize = crate::field::MAX_VALUES;
 
 /// The numbers of runs and outputs in some training data, whose inputs must be finite.
 fn check_runs(shape: gp::Shape, x: &[f64], y: &[f64]) -> Result<(usize, usize)> {
-    let runs = check_columns("x", x.len(), shape.check()?.dim)?;
+    let runs = check_columns("x", x.len(), Plan::new(shape).check()?.shape.dim)?;
     check_count("the number of runs", runs as u64, 1, shape.capacity)?;
     check_finite("x", x)?;
     let (length, whole) = (y.len(), y.len().is_multiple_of(runs));
@@ -49,6 +47,30 @@ pub(super) fn check_results(
     }
     check_finite("x", x).map(|()| points)
 }
+
+/// The two calls of [`Surrogate`] for a kind whose `expand` writes the means, and the variances if
+/// there is room for them.
+macro_rules! moments_by_expanding {
+    () => {
+        fn mean(&self, work: &mut Workspace<'_>, x: &[f64], mean: &mut [f64]) -> Result<()> {
+            super::check_results(self, x, &[("mean", mean.len())])?;
+            self.expand(work, Of::Function, x, (mean, &mut []))
+        }
+
+        fn predict(
+            &self,
+            work: &mut Workspace<'_>,
+            of: Of,
+            x: &[f64],
+            mean: &mut [f64],
+            variance: &mut [f64],
+        ) -> Result<()> {
+            super::check_results(self, x, &[("mean", mean.len()), ("variance", variance.len())])?;
+            self.expand(work, of, x, (mean, variance))
+        }
+    };
+}
+use moments_by_expanding;
 
 /// The number of points in a joint call on `output`, for which there must be scratch.
 fn check_joint(

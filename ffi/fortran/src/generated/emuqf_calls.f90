@@ -2235,6 +2235,98 @@ contains
   end subroutine with_targets
 end subroutine emuqf_emulator_leave_one_out
 
+subroutine emuqf_emulator_name_size(block, lblock, input_names, output_names, length, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(in) :: input_names
+  character(len=*), intent(in) :: output_names
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int64_t) :: block_size_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_emulator_name_size(c%h, trim(input_names)//c_null_char, &
+        trim(output_names)//c_null_char, block_size_)
+    if (c%ok()) then
+      length = narrowed(block_size_/8)
+    end if
+    call conclude(c, "emuqf_emulator_name_size", ierr)
+  end subroutine with_targets
+end subroutine emuqf_emulator_name_size
+
+subroutine emuqf_emulator_name(block, lblock, input_names, output_names, size, copy, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(in) :: input_names
+  character(len=*), intent(in) :: output_names
+  integer, intent(in) :: size
+  real(c_double), intent(inout) :: copy(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, copy)
+contains
+  subroutine with_targets(block, copy)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(inout), target :: copy(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_emulator_name(c%h, trim(input_names)//c_null_char, &
+        trim(output_names)//c_null_char, 8*int(size, c_int64_t), c_loc(copy))
+    call conclude(c, "emuqf_emulator_name", ierr)
+  end subroutine with_targets
+end subroutine emuqf_emulator_name
+
+subroutine emuqf_emulator_input_names(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_emulator_input_names(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_emulator_input_names", ierr)
+  end subroutine with_targets
+end subroutine emuqf_emulator_input_names
+
+subroutine emuqf_emulator_output_names(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_emulator_output_names(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_emulator_output_names", ierr)
+  end subroutine with_targets
+end subroutine emuqf_emulator_output_names
+
 subroutine emuqf_independent_size(kernel, trend, variance, nugget, restarts, capacity, transforms, &
     dim, outputs, n, input_names, output_names, length, ierr)
   use emuqf_support
@@ -2371,50 +2463,6 @@ contains
     call conclude(c, "emuqf_independent_join", ierr)
   end subroutine with_targets
 end subroutine emuqf_independent_join
-
-subroutine emuqf_emulator_input_names(block, lblock, text, ierr)
-  use emuqf_support
-  implicit none
-  real(c_double), intent(inout) :: block(*)
-  integer, intent(in) :: lblock
-  character(len=*), intent(inout) :: text
-  integer, intent(inout) :: ierr
-  call with_targets(block)
-contains
-  subroutine with_targets(block)
-    real(c_double), intent(inout), target :: block(*)
-    type(emuq_c_call), target :: c
-    character(len=len(text) + 1) :: text_
-    call attach(c, block, lblock)
-    if (c%ok()) c%status = emuq_c_emulator_input_names(c%h, len(text, c_int64_t) + 1, text_)
-    if (c%ok()) then
-      text = text_(:index(text_, c_null_char) - 1)
-    end if
-    call conclude(c, "emuqf_emulator_input_names", ierr)
-  end subroutine with_targets
-end subroutine emuqf_emulator_input_names
-
-subroutine emuqf_emulator_output_names(block, lblock, text, ierr)
-  use emuqf_support
-  implicit none
-  real(c_double), intent(inout) :: block(*)
-  integer, intent(in) :: lblock
-  character(len=*), intent(inout) :: text
-  integer, intent(inout) :: ierr
-  call with_targets(block)
-contains
-  subroutine with_targets(block)
-    real(c_double), intent(inout), target :: block(*)
-    type(emuq_c_call), target :: c
-    character(len=len(text) + 1) :: text_
-    call attach(c, block, lblock)
-    if (c%ok()) c%status = emuq_c_emulator_output_names(c%h, len(text, c_int64_t) + 1, text_)
-    if (c%ok()) then
-      text = text_(:index(text_, c_null_char) - 1)
-    end if
-    call conclude(c, "emuqf_emulator_output_names", ierr)
-  end subroutine with_targets
-end subroutine emuqf_emulator_output_names
 
 subroutine emuqf_shared_defaults(kernel, trend, nugget, ierr)
   use emuqf_support

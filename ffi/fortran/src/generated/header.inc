@@ -691,40 +691,40 @@
       emuq_c_emulator_range, emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
       emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, emuq_c_emulator_joint_size, &
       emuq_c_emulator_covariance, emuq_c_emulator_draw, emuq_c_emulator_leave_one_out, &
-      emuq_c_independent_size, emuq_c_independent_fit, emuq_c_independent_join_size, &
-      emuq_c_independent_join, emuq_c_emulator_input_names, emuq_c_emulator_output_names, &
-      emuq_c_shared_defaults, emuq_c_shared_size, emuq_c_shared_fit, emuq_c_shared_variances, &
-      emuq_c_components_size, emuq_c_components_fit, emuq_c_components_join_size, &
-      emuq_c_components_join, emuq_c_classifier_defaults, emuq_c_regimes_defaults, &
-      emuq_c_classifier_size, emuq_c_classifier_fit, emuq_c_regimes_size, emuq_c_regimes_fit, &
-      emuq_c_regimes_count, emuq_c_regimes_describe, emuq_c_regimes_labels, &
-      emuq_c_regimes_probabilities, emuq_c_informed_defaults, emuq_c_informed_size, &
-      emuq_c_informed_fit, emuq_c_informed_predict, emuq_c_informed_covariance, &
-      emuq_c_informed_draw, emuq_c_informed_describe, emuq_c_informed_estimates, &
-      emuq_c_stochastic_defaults, emuq_c_stochastic_size, emuq_c_stochastic_fit, &
-      emuq_c_stochastic_distinct, emuq_c_stochastic_noise, emuq_c_validation_defaults, &
-      emuq_c_validation_hold_out_size, emuq_c_validation_hold_out, &
-      emuq_c_validation_leave_one_out, emuq_c_validation_sentence, emuq_c_uncertainty_defaults, &
-      emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, emuq_c_uncertainty_thresholds, &
-      emuq_c_uncertainty, emuq_c_sensitivity_defaults, emuq_c_sensitivity_size, &
-      emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, emuq_c_sensitivity_emulate, &
-      emuq_c_sensitivity_describe, emuq_c_sensitivity_results, emuq_c_sensitivity_summary, &
-      emuq_c_sensitivity_grid, emuq_c_design_map, emuq_c_design_extend_size, emuq_c_design_extend, &
-      emuq_c_design_next_defaults, emuq_c_design_next_size, emuq_c_design_next, &
-      emuq_c_implausibility, emuq_c_implausibility_f32, emuq_c_nth_largest, &
-      emuq_c_nth_largest_f32, emuq_c_multivariate_size, emuq_c_multivariate_implausibility, &
-      emuq_c_match_scores, emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, &
-      emuq_c_screen_f32, emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, &
-      emuq_c_filter_init, emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, &
-      emuq_c_filter_skip, emuq_c_filter_skip_f32, emuq_c_filter_resample, &
-      emuq_c_filter_resample_f32, emuq_c_filter_plan, emuq_c_filter_plan_f32, &
-      emuq_c_filter_describe, emuq_c_filter_describe_f32, emuq_c_filter_moments, &
-      emuq_c_filter_moments_f32, emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, &
-      emuq_c_filter_weights, emuq_c_filter_weights_f32, emuq_c_filter_particles, &
-      emuq_c_filter_particles_f32, emuq_c_rejection_defaults, emuq_c_rejection_size, &
-      emuq_c_rejection_size_f32, emuq_c_rejection_init, emuq_c_rejection_init_f32, &
-      emuq_c_rejection_describe, emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, &
-      emuq_c_rejection_outputs_f32
+      emuq_c_emulator_name_size, emuq_c_emulator_name, emuq_c_emulator_input_names, &
+      emuq_c_emulator_output_names, emuq_c_independent_size, emuq_c_independent_fit, &
+      emuq_c_independent_join_size, emuq_c_independent_join, emuq_c_shared_defaults, &
+      emuq_c_shared_size, emuq_c_shared_fit, emuq_c_shared_variances, emuq_c_components_size, &
+      emuq_c_components_fit, emuq_c_components_join_size, emuq_c_components_join, &
+      emuq_c_classifier_defaults, emuq_c_regimes_defaults, emuq_c_classifier_size, &
+      emuq_c_classifier_fit, emuq_c_regimes_size, emuq_c_regimes_fit, emuq_c_regimes_count, &
+      emuq_c_regimes_describe, emuq_c_regimes_labels, emuq_c_regimes_probabilities, &
+      emuq_c_informed_defaults, emuq_c_informed_size, emuq_c_informed_fit, &
+      emuq_c_informed_predict, emuq_c_informed_covariance, emuq_c_informed_draw, &
+      emuq_c_informed_describe, emuq_c_informed_estimates, emuq_c_stochastic_defaults, &
+      emuq_c_stochastic_size, emuq_c_stochastic_fit, emuq_c_stochastic_distinct, &
+      emuq_c_stochastic_noise, emuq_c_validation_defaults, emuq_c_validation_hold_out_size, &
+      emuq_c_validation_hold_out, emuq_c_validation_leave_one_out, emuq_c_validation_sentence, &
+      emuq_c_uncertainty_defaults, emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, &
+      emuq_c_uncertainty_thresholds, emuq_c_uncertainty, emuq_c_sensitivity_defaults, &
+      emuq_c_sensitivity_size, emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, &
+      emuq_c_sensitivity_emulate, emuq_c_sensitivity_describe, emuq_c_sensitivity_results, &
+      emuq_c_sensitivity_summary, emuq_c_sensitivity_grid, emuq_c_design_map, &
+      emuq_c_design_extend_size, emuq_c_design_extend, emuq_c_design_next_defaults, &
+      emuq_c_design_next_size, emuq_c_design_next, emuq_c_implausibility, &
+      emuq_c_implausibility_f32, emuq_c_nth_largest, emuq_c_nth_largest_f32, &
+      emuq_c_multivariate_size, emuq_c_multivariate_implausibility, emuq_c_match_scores, &
+      emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, emuq_c_screen_f32, &
+      emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, &
+      emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, &
+      emuq_c_filter_skip_f32, emuq_c_filter_resample, emuq_c_filter_resample_f32, &
+      emuq_c_filter_plan, emuq_c_filter_plan_f32, emuq_c_filter_describe, &
+      emuq_c_filter_describe_f32, emuq_c_filter_moments, emuq_c_filter_moments_f32, &
+      emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, emuq_c_filter_weights, &
+      emuq_c_filter_weights_f32, emuq_c_filter_particles, emuq_c_filter_particles_f32, &
+      emuq_c_rejection_defaults, emuq_c_rejection_size, emuq_c_rejection_size_f32, &
+      emuq_c_rejection_init, emuq_c_rejection_init_f32, emuq_c_rejection_describe, &
+      emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_message(h) &
@@ -2078,6 +2078,49 @@
       integer(c_int32_t) :: emuq_c_emulator_leave_one_out
     end function emuq_c_emulator_leave_one_out
 
+    function emuq_c_emulator_name_size(h, input_names, output_names, block_size) &
+        bind(c, name="emuq_emulator_name_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      character(len=1, kind=c_char), intent(in) :: input_names(*)
+      character(len=1, kind=c_char), intent(in) :: output_names(*)
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int32_t) :: emuq_c_emulator_name_size
+    end function emuq_c_emulator_name_size
+
+    function emuq_c_emulator_name(h, input_names, output_names, size, copy) &
+        bind(c, name="emuq_emulator_name")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      character(len=1, kind=c_char), intent(in) :: input_names(*)
+      character(len=1, kind=c_char), intent(in) :: output_names(*)
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: copy
+      integer(c_int32_t) :: emuq_c_emulator_name
+    end function emuq_c_emulator_name
+
+    function emuq_c_emulator_input_names(h, size, text) &
+        bind(c, name="emuq_emulator_input_names")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_emulator_input_names
+    end function emuq_c_emulator_input_names
+
+    function emuq_c_emulator_output_names(h, size, text) &
+        bind(c, name="emuq_emulator_output_names")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_emulator_output_names
+    end function emuq_c_emulator_output_names
+
     function emuq_c_independent_size(h, options, dim, outputs, n, input_names, output_names, &
         block_size, scratch_size) &
         bind(c, name="emuq_independent_size")
@@ -2137,26 +2180,6 @@
       character(len=1, kind=c_char), intent(in) :: output_names(*)
       integer(c_int32_t) :: emuq_c_independent_join
     end function emuq_c_independent_join
-
-    function emuq_c_emulator_input_names(h, size, text) &
-        bind(c, name="emuq_emulator_input_names")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      integer(c_int64_t), value :: size
-      character(len=1, kind=c_char), intent(inout) :: text(*)
-      integer(c_int32_t) :: emuq_c_emulator_input_names
-    end function emuq_c_emulator_input_names
-
-    function emuq_c_emulator_output_names(h, size, text) &
-        bind(c, name="emuq_emulator_output_names")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      integer(c_int64_t), value :: size
-      character(len=1, kind=c_char), intent(inout) :: text(*)
-      integer(c_int32_t) :: emuq_c_emulator_output_names
-    end function emuq_c_emulator_output_names
 
     function emuq_c_shared_defaults(options) &
         bind(c, name="emuq_shared_defaults")

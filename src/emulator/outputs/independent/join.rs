@@ -1,34 +1,31 @@
 //! Making an emulator of independent outputs, from fitted parts or from runs.
 
-use super::super::{Joined, Names, check_runs, row_of};
+use super::super::{Joined, check_runs, row_of};
 use super::{Independent, Own, Shape};
-use crate::emulator::{Emulator, Parts};
+use crate::emulator::{Emulator, Names, Parts, Plan};
 use crate::error::Fact;
-use crate::gp::{self, Gp};
+use crate::gp;
 use crate::memory::{Object, check_room, layout};
 use crate::real::check_each;
 use crate::{ErrorKind, Result, Workspace, error};
 
 impl Shape {
-    const fn named(dim: usize, outputs: usize, runs: usize, names: Names<'_>) -> Self {
-        Self { dim, outputs, runs, name_bytes: [names.inputs.len(), names.outputs.len()] }
-    }
-
-    /// The shape of the whole that these parts make, and their words.
+    /// The shape of the whole that these parts make, and the words of all of it.
     fn joining<'p>(
         parts: impl Iterator<Item = Result<Emulator<'p>>>,
         names: Names<'_>,
     ) -> Result<(Self, usize)> {
         let Joined { dim, count, runs, words } = Joined::of(parts)?;
-        let shape = Self::named(dim, count, runs, names);
+        let shape = Self { dim, outputs: count, runs };
         names.check(shape.dim, shape.outputs)?;
-        Ok((Independent::read_shape(&shape.extents())?, words))
+        Independent::read_shape(&shape.extents())?;
+        Ok((shape, Own::<f64>::words(shape) + names.words() + words))
     }
 }
 
 layout! {
     struct Scratch(size: (gp::Shape, usize)) {
-        parts: u64 = [size.0.block_words::<f64>(), size.1],
+        parts: u64 = [Plan::most_words(size.0).0, size.1],
         x: f64 = [size.0.capacity, size.0.dim],
         y: f64 = [size.0.capacity],
     }
@@ -40,7 +37,7 @@ impl Independent<'_> {
         parts: impl Iterator<Item = Result<Emulator<'p>>>,
         names: Names<'_>,
     ) -> Result<usize> {
-        Shape::joining(parts, names).map(|(shape, words)| Own::<f64>::words(shape) + words)
+        Shape::joining(parts, names).map(|(_, words)| words)
     }
 
     /// Copies emulators of one output each into `block`, as the outputs of one emulator. They need
@@ -53,31 +50,30 @@ impl Independent<'_> {
         names: Names<'_>,
     ) -> Result<Emulator<'m>> {
         let (shape, words) = Shape::joining(parts.clone(), names)?;
-        let start = Own::<f64>::words(shape);
-        check_room(block, start + words)?;
+        check_room(block, words)?;
         Self::create(block, shape.extents())?;
-        let (own, rest) = block.split_at_mut(start);
+        names.write(block, Own::<f64>::words(shape));
+        let (own, rest) = block.split_at_mut(Own::<f64>::words(shape) + names.words());
         let own = Own::<f64>::carve(own, shape);
-        own.input_names.copy_from_slice(names.inputs.as_bytes());
-        own.output_names.copy_from_slice(names.outputs.as_bytes());
         Joined::copy(parts, (own.lower, own.upper), rest);
         Emulator::view(block)
     }
 
     /// The most block that [`Self::fit`] needs for parts of this shape.
     pub const fn block_words(part: gp::Shape, outputs: usize, names: Names<'_>) -> usize {
-        Own::<f64>::words(Shape::named(part.dim, outputs, part.capacity, names))
-            .saturating_add(part.block_words::<f64>().saturating_mul(outputs))
+        Own::<f64>::words(Shape { dim: part.dim, outputs, runs: part.capacity })
+            .saturating_add(names.words())
+            .saturating_add(Plan::most_words(part).0.saturating_mul(outputs))
     }
 
     /// Scratch for [`Self::fit`], which is enough for every later call but the joint ones.
     pub const fn fit_words(part: gp::Shape, outputs: usize) -> usize {
         Workspace::padded(Scratch::words((part, outputs)))
-            .saturating_add(part.fit_words())
+            .saturating_add(Plan::most_words(part).1)
             .saturating_add(Parts::gather_words(part.capacity))
     }
 
-    /// Fits a Gaussian process to each row of `y`, which has a column of outputs for each column of
+    /// Does [`Emulator::fit`] for each row of `y`, which has a column of outputs for each column of
     /// `x`. NaN leaves that run out of that output alone.
     pub fn fit<'m>(
         block: &'m mut [u64],
@@ -107,7 +103,8 @@ impl Independent<'_> {
             let (x, y) = (&scratch.x[..kept * part.dim], &scratch.y[..kept]);
             let (room, shape) =
                 (&mut scratch.parts[end..], gp::Shape { capacity: kept.max(1), ..part });
-            Gp::fit(room, &mut work.part(output, outputs), shape, options, x, y).map_err(|cause| {
+            let (plan, work) = (Plan::new(shape), &mut work.part(output, outputs));
+            let fitted = Emulator::fit(room, work, plan, options, x, y).map_err(|cause| {
                 let place = Fact::Index(output);
                 match cause.kind() {
                     ErrorKind::Shape if kept < runs && options.check(part.dim).is_ok() => {
@@ -122,7 +119,7 @@ impl Independent<'_> {
                     _ => cause,
                 }
             })?;
-            end += Emulator::view(room)?.block().len();
+            end += fitted.block().len();
         }
         Self::join(block, Emulator::sequence(&scratch.parts[..end]), names)
     }

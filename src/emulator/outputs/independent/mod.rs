@@ -2,19 +2,17 @@
 
 mod join;
 
-use super::{MAX_OUTPUTS, Names, check_draws, check_joint, check_results};
+use super::{MAX_OUTPUTS, check_draws, check_joint, check_results};
 use crate::emulator::kinds::Kind;
 use crate::emulator::tree::{Outline, TOP_RANK};
 use crate::emulator::{Emulator, LeftOut, Of, Parts, Surrogate};
 use crate::error::check_count;
 use crate::gp::MAX_DIM;
-use crate::memory::{Cell, Header, Object, Section, Tag, archive::Archive, layout};
+use crate::memory::{Header, Object, Section, Tag, archive::Archive, layout};
 use crate::real::check_finite;
 use crate::rng::Stream;
 use crate::{Result, Workspace, ensure, error};
 use core::fmt;
-
-impl Cell for u8 {}
 
 /// What the layout of the composite's own object depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,14 +21,11 @@ pub struct Shape {
     outputs: usize,
     /// The most that any part has.
     runs: usize,
-    /// Of the inputs' names, and of the outputs'.
-    name_bytes: [usize; 2],
 }
 
 impl Shape {
     fn extents(self) -> [u64; 7] {
-        let [inputs, outputs] = self.name_bytes;
-        [self.dim, self.outputs, self.runs, inputs, outputs, 0, 0].map(|extent| extent as u64)
+        [self.dim, self.outputs, self.runs, 0, 0, 0, 0].map(|extent| extent as u64)
     }
 }
 
@@ -40,8 +35,6 @@ layout! {
         header: Header = [1],
         lower: T = [shape.dim],
         upper: T = [shape.dim],
-        input_names: u8 = [shape.name_bytes[0]],
-        output_names: u8 = [shape.name_bytes[1]],
     }
 }
 
@@ -50,16 +43,10 @@ layout! {
 pub struct Independent<'m> {
     shape: Shape,
     own: Reading<'m, f64>,
-    names: Names<'m>,
     parts: Parts<'m>,
 }
 
 impl<'m> Independent<'m> {
-    /// The names that it was given.
-    pub fn names(&self) -> Names<'m> {
-        self.names
-    }
-
     /// The only part, if there is just one.
     fn lone(&self) -> Option<Emulator<'m>> {
         if self.shape.outputs == 1 { { self.parts }.next()?.ok() } else { None }
@@ -82,15 +69,11 @@ impl Object for Independent<'_> {
     const NAME: &'static str = "an emulator of independent outputs";
     type Shape = Shape;
 
-    fn read_shape(
-        &[dim, outputs, runs, input_bytes, output_bytes, ..]: &[u64; 7],
-    ) -> Result<Shape> {
-        let bytes = |count| check_count("the length of the names", count, 0, i32::MAX as usize);
+    fn read_shape(&[dim, outputs, runs, ..]: &[u64; 7]) -> Result<Shape> {
         Ok(Shape {
             dim: check_count("dim", dim, 1, MAX_DIM)?,
             outputs: check_count("outputs", outputs, 1, MAX_OUTPUTS)?,
             runs: check_count("the number of runs", runs, 1, i32::MAX as usize)?,
-            name_bytes: [bytes(input_bytes)?, bytes(output_bytes)?],
         })
     }
 
@@ -98,18 +81,8 @@ impl Object for Independent<'_> {
         Own::<f64>::sections(shape)
     }
 
-    fn check(file: &Archive<'_>, shape: Shape) -> Result<()> {
-        file.require_finite::<f64>(&["lower", "upper"])?;
-        read_names([file.data("input_names"), file.data("output_names")])
-            .and_then(|names| names.check(shape.dim, shape.outputs))
-            .map_err(|_| error!(File, "the file's names do not fit its inputs and outputs"))
-    }
-}
-
-fn read_names(lists: [&[u8]; 2]) -> Result<Names<'_>> {
-    match lists.map(core::str::from_utf8) {
-        [Ok(inputs), Ok(outputs)] => Ok(Names { inputs, outputs }),
-        _ => Err(error!(State, "the emulator's block has been overwritten")),
+    fn check(file: &Archive<'_>, _: Shape) -> Result<()> {
+        file.require_finite::<f64>(&["lower", "upper"])
     }
 }
 
@@ -120,8 +93,7 @@ impl<'m> Kind<'m> for Independent<'m> {
 
     fn assemble(block: &'m [u64], parts: Parts<'m>) -> Result<Self> {
         let shape = Self::open(block)?;
-        let own = Reading::carve(block, shape);
-        Ok(Self { shape, own, names: read_names([own.input_names, own.output_names])?, parts })
+        Ok(Self { shape, own: Reading::carve(block, shape), parts })
     }
 }
 

@@ -86,7 +86,7 @@ impl<'m> Shared<'m> {
         x: &[f64],
         y: &[f64],
     ) -> Result<Emulator<'m>> {
-        let (level, (runs, outputs)) = (work.level, check_runs(shape, x, y)?);
+        let (level, (runs, outputs)) = (work.level, check_runs(shape.check()?, x, y)?);
         check_finite("y", y)?;
         let (block_words, scratch_words) =
             Self::fit_words(gp::Shape { capacity: runs, ..shape }, outputs)?;

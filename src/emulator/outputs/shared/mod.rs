@@ -9,7 +9,7 @@ mod likelihood;
 
 pub use fit::SharedOptions;
 
-use super::{MAX_OUTPUTS, check_draws, check_joint, check_results, each::draw_batch, row_of};
+use super::{MAX_OUTPUTS, check_draws, check_joint, each::draw_batch, row_of};
 use crate::emulator::kinds::Kind;
 use crate::emulator::surrogate::{mapping_words, standardise};
 use crate::emulator::tree::{Outline, TOP_RANK};
@@ -227,22 +227,7 @@ impl Surrogate for Shared<'_> {
         draws.saturating_add(self.unit.joint_words(points)).max(self.scratch_words())
     }
 
-    fn mean(&self, work: &mut Workspace<'_>, x: &[f64], mean: &mut [f64]) -> Result<()> {
-        check_results(self, x, &[("mean", mean.len())])?;
-        self.expand(work, Of::Function, x, (mean, &mut []))
-    }
-
-    fn predict(
-        &self,
-        work: &mut Workspace<'_>,
-        of: Of,
-        x: &[f64],
-        mean: &mut [f64],
-        variance: &mut [f64],
-    ) -> Result<()> {
-        check_results(self, x, &[("mean", mean.len()), ("variance", variance.len())])?;
-        self.expand(work, of, x, (mean, variance))
-    }
+    super::moments_by_expanding!();
 
     fn draw(
         &self,

@@ -1,14 +1,17 @@
 //! A field as its principal components, with an emulator for each coefficient.
 //!
 //! The coefficients' errors are taken to be independent. A part learns their size from the training
-//! fields, which the modes were fitted to, so its variance is scaled by [`Expansion::carry`]. What the modes miss is taken to be
-//! independent noise at each value and point, and is in the function's variance as well as a run's.
+//! fields, which the modes were fitted to, so its variance is scaled by [`Expansion::carry`]. What
+//! the modes miss is taken to be independent noise at each value and point, and is in the function's
+//! variance as well as a run's.
 
-use super::{Joined, check_draws, check_joint, check_results, check_runs};
+mod left_out;
+
+use super::{Joined, check_draws, check_joint, check_runs};
 use crate::emulator::kinds::Kind;
 use crate::emulator::surrogate::mapping_words;
 use crate::emulator::tree::{Outline, TOP_RANK};
-use crate::emulator::{Emulator, Independent, Names, Of, Parts, Surrogate};
+use crate::emulator::{self, Emulator, Independent, LeftOut, Names, Of, Parts, Surrogate};
 use crate::error::{check_count, check_length};
 use crate::field::{self, Expansion, Keep, Reading, Shape, Stored};
 use crate::gp::{self, MAX_DIM};
@@ -17,7 +20,7 @@ use crate::linalg::{TILE, add_combinations};
 use crate::memory::{Object, Section, Tag, archive::Archive, check_room, layout};
 use crate::real::check_finite;
 use crate::rng::Stream;
-use crate::{Result, Workspace, ensure};
+use crate::{Level, Result, Workspace, ensure};
 use bytemuck::cast_slice_mut;
 use core::fmt;
 
@@ -42,7 +45,7 @@ struct Plan {
 
 impl Plan {
     fn new(part: gp::Shape, values: usize, keep: Keep) -> Result<Self> {
-        let modes = Expansion::sample_modes(values, part.check()?.capacity, keep)?;
+        let modes = Expansion::sample_modes(values, emulator::Plan::new(part).check()?.runs, keep)?;
         Ok(Self { part, modes, words: Expansion::sample_words(values, part.capacity, keep)? })
     }
 }
@@ -70,15 +73,16 @@ impl<'m> Components<'m> {
     /// call but the joint ones.
     pub fn fit_words(part: gp::Shape, values: usize, keep: Keep) -> Result<(usize, usize)> {
         let plan = Plan::new(part, values, keep)?;
-        let shape = Shape { values, modes: plan.modes, dim: part.dim };
-        let parts = part.block_words::<f64>().saturating_mul(plan.modes);
+        let shape = Shape { dim: part.dim, ..Shape::widest(values, plan.modes, part.capacity) };
+        let (each, fitting) = emulator::Plan::most_words(part);
+        let parts = each.saturating_mul(plan.modes);
         let inner = plan.words.1.max(Independent::fit_words(part, plan.modes));
-        let later = Self::outline(shape).scratch.saturating_add(part.fit_words());
+        let later = Self::outline(shape).scratch.saturating_add(fitting);
         let scratch = Workspace::padded(Scratch::words(plan)).saturating_add(inner).max(later);
         Ok((Stored::<f64>::words(shape).saturating_add(parts), scratch))
     }
 
-    /// Finds the principal components of the columns of `y`, and fits a Gaussian process to each
+    /// Finds the principal components of the columns of `y`, and does [`Emulator::fit`] for each
     /// one's coefficients at the columns of `x`.
     pub fn fit(
         block: &'m mut [u64],
@@ -120,7 +124,7 @@ impl<'m> Components<'m> {
     ) -> Result<(Shape, usize)> {
         let (Joined { dim, count, words, .. }, modes) = (Joined::of(parts)?, expansion.count());
         ensure!(count == modes, Shape, "there are {} parts, but {} modes", count, modes);
-        let shape = Shape { values: expansion.values(), modes, dim };
+        let shape = Shape { dim, ..expansion.shape() };
         Ok((shape, Stored::<f64>::words(shape) + words))
     }
 
@@ -141,8 +145,16 @@ impl<'m> Components<'m> {
         let places = [own.total, own.variances, own.mean, own.weights, own.remainder, own.modes];
         places.into_iter().zip(sources).for_each(|(to, from)| to.copy_from_slice(from));
         own.carry.copy_from_slice(from.carry);
+        own.samples.copy_from_slice(from.samples);
         Joined::copy(parts, own.range.split_at_mut(shape.dim), rest);
         Emulator::view(block)
+    }
+
+    /// Turns the parts' variances into the fields'.
+    fn expand_variances(&self, level: Level, of_parts: &mut [f64], out: &mut [f64]) {
+        let carry = self.expansion.carry().iter().cycle();
+        of_parts.iter_mut().zip(carry).for_each(|(variance, carry)| *variance *= carry);
+        self.expansion.expand::<true>(level, of_parts, out);
     }
 
     /// The mean, and the variance if there is room for it.
@@ -153,7 +165,7 @@ impl<'m> Components<'m> {
         x: &[f64],
         (mean, variance): (&mut [f64], &mut [f64]),
     ) -> Result<()> {
-        let (level, Shape { values, modes, dim }) = (work.level, self.shape);
+        let (level, Shape { values, modes, dim, .. }) = (work.level, self.shape);
         let (own, mut work) = work.split(2 * CHUNK * modes)?;
         let (means, variances) = cast_slice_mut(own).split_at_mut(CHUNK * modes);
         let mut spreads = variance.chunks_mut(CHUNK * values);
@@ -162,9 +174,7 @@ impl<'m> Components<'m> {
             let (means, variances) = (&mut means[..count], &mut variances[..count]);
             if let Some(variance) = spreads.next() {
                 self.parts.predict_each(&mut work, of, x, means, variances)?;
-                let carry = self.expansion.carry().iter().cycle();
-                variances.iter_mut().zip(carry).for_each(|(variance, carry)| *variance *= carry);
-                self.expansion.expand::<true>(level, variances, variance);
+                self.expand_variances(level, variances, variance);
             } else {
                 self.parts.mean_each(&mut work, x, means)?;
             }
@@ -178,6 +188,7 @@ impl Object for Components<'_> {
     const TAG: Tag = Tag::new::<f64>(b"pca");
     const NAME: &'static str = "an emulator of principal components";
     type Shape = Shape;
+    const OPTIONAL: usize = Expansion::OPTIONAL;
 
     fn read_shape(extents: &[u64; 7]) -> Result<Shape> {
         Ok(Shape {
@@ -196,9 +207,10 @@ impl Object for Components<'_> {
 }
 
 impl<'m> Kind<'m> for Components<'m> {
-    fn outline(Shape { values, modes, dim }: Shape) -> Outline {
-        let scratch = Workspace::padded(modes.saturating_mul(2 * CHUNK))
-            .saturating_add(mapping_words(values) + Parts::gather_words(0));
+    fn outline(shape @ Shape { values, modes, dim, samples }: Shape) -> Outline {
+        let own = modes.saturating_mul(2 * CHUNK).max(left_out::Scratch::words(shape));
+        let scratch = Workspace::padded(own)
+            .saturating_add(mapping_words(values) + Parts::gather_words(samples));
         Outline { dim, outputs: values, parts: modes, rank: TOP_RANK, scratch }
     }
 
@@ -243,22 +255,7 @@ impl Surrogate for Components<'_> {
         Workspace::padded(own).saturating_add(inner)
     }
 
-    fn mean(&self, work: &mut Workspace<'_>, x: &[f64], mean: &mut [f64]) -> Result<()> {
-        check_results(self, x, &[("mean", mean.len())])?;
-        self.expand(work, Of::Function, x, (mean, &mut []))
-    }
-
-    fn predict(
-        &self,
-        work: &mut Workspace<'_>,
-        of: Of,
-        x: &[f64],
-        mean: &mut [f64],
-        variance: &mut [f64],
-    ) -> Result<()> {
-        check_results(self, x, &[("mean", mean.len()), ("variance", variance.len())])?;
-        self.expand(work, of, x, (mean, variance))
-    }
+    super::moments_by_expanding!();
 
     fn draw(
         &self,
@@ -287,6 +284,10 @@ impl Surrogate for Components<'_> {
             add_combinations::<false>(level, (expansion.modes(), values), coefficients, field);
         }
         Ok(())
+    }
+
+    fn leave_one_out(&self, work: &mut Workspace<'_>, out: LeftOut<'_>) -> Result<()> {
+        self.leave_fields_out(work, out)
     }
 
     fn covariance_of(
