@@ -255,6 +255,11 @@
 #define EMUQ_KIND_EXPANSION 6
 
 /**
+ * A sequential Monte Carlo sampler.
+ */
+#define EMUQ_KIND_SMC 7
+
+/**
  * Markov chains.
  */
 #define EMUQ_KIND_MCMC 8
@@ -345,6 +350,11 @@
  * The model failed for every particle that had any weight.
  */
 #define EMUQ_ENDING_FAILED 4
+
+/**
+ * No point was found whose loss is as low as the cut.
+ */
+#define EMUQ_ENDING_EMPTY 5
 
 /**
  * lower, upper.
@@ -585,6 +595,16 @@
  * A limit of this size or more, of either sign, is no limit.
  */
 #define EMUQ_UNBOUNDED 1e300
+
+/**
+ * Ask for log-likelihoods, and sample the prior times the likelihood to the power `level`.
+ */
+#define EMUQ_SCHEDULE_TEMPERED 1
+
+/**
+ * Ask for losses, and sample the prior where the loss is at most `level`.
+ */
+#define EMUQ_SCHEDULE_CUT 2
 
 /**
  * The errors are as the emulator expects.
@@ -1489,6 +1509,106 @@ typedef struct emuq_stochastic_options {
      */
     int32_t kernel;
 } emuq_stochastic_options;
+
+/**
+ * How to run sequential Monte Carlo. Start from `emuq_smc_defaults`.
+ */
+typedef struct emuq_smc_options {
+    /**
+     * The population, and so the draws; 4,000 by default. It is rounded up to whole chains.
+     */
+    int64_t particles;
+    /**
+     * The most runs in any request but the first. The default, 0, is a tenth of the particles.
+     */
+    int64_t chains;
+    /**
+     * The most evaluations. The default, 0, sets no limit.
+     */
+    int64_t budget;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * The final power or cut; 1 by default.
+     */
+    double level;
+    /**
+     * The share of the population that each stage keeps, in effect; 0.35 by default.
+     */
+    double keep;
+    /**
+     * How many times over a stage's chains should forget where they started; 4 by default.
+     */
+    double mixing;
+    /**
+     * A cut gives up once it has found nothing in this share of the prior; 1e-18 by default.
+     */
+    double least_volume;
+    /**
+     * An `EMUQ_SCHEDULE_` code; tempered by default.
+     */
+    int32_t schedule;
+} emuq_smc_options;
+
+/**
+ * Where sequential Monte Carlo has got to.
+ */
+typedef struct emuq_smc_info {
+    /**
+     * The log evidence at `level`. For a cut, it is the log of the set's share of the prior.
+     */
+    double log_evidence;
+    /**
+     * Its Monte Carlo standard error, which is also the relative error of a volume.
+     */
+    double error;
+    /**
+     * The power or the cut that has been reached. A loss above the cut need not be exact.
+     */
+    double level;
+    /**
+     * The smallest loss, or minus the largest log-likelihood, that has been seen.
+     */
+    double smallest_loss;
+    /**
+     * How many independent draws the draws are worth, for the mean of the worst parameter.
+     */
+    double effective;
+    /**
+     * The parameters.
+     */
+    int64_t dim;
+    /**
+     * The draws that `emuq_draws` can give; 0 unless the run is complete or out of budget.
+     */
+    int64_t draws;
+    /**
+     * The stages begun.
+     */
+    int64_t stages;
+    /**
+     * The evaluations in whole batches.
+     */
+    int64_t calls;
+    /**
+     * Those that failed.
+     */
+    int64_t failures;
+    /**
+     * An `EMUQ_SCHEDULE_` code.
+     */
+    int32_t schedule;
+    /**
+     * An `EMUQ_ENDING_` code.
+     */
+    int32_t ending;
+    /**
+     * 1 if it is complete and passed its checks. Otherwise show `emuq_smc_sentence`.
+     */
+    int32_t converged;
+} emuq_smc_info;
 
 /**
  * How to judge an emulator. Start from `emuq_validation_defaults`.
@@ -3504,6 +3624,50 @@ int32_t emuq_stochastic_noise(struct emuq_handle *h,
                               int64_t n,
                               const double *x,
                               double *variance);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_smc_defaults(struct emuq_smc_options *options);
+
+/**
+ * The block and scratch of sequential Monte Carlo in `dim` parameters.
+ */
+int32_t emuq_smc_size(struct emuq_handle *h,
+                      const struct emuq_smc_options *options,
+                      int64_t dim,
+                      int64_t *block_size,
+                      int64_t *scratch_size);
+
+/**
+ * Starts sequential Monte Carlo from the independent `priors`, which must be proper. It asks for
+ * `EMUQ_TASK_LOG_LIKELIHOOD`, or for `EMUQ_TASK_LOSS` under a cut.
+ *
+ * Arrays: priors[dim].
+ */
+int32_t emuq_smc_init(struct emuq_handle *h,
+                      const struct emuq_smc_options *options,
+                      int64_t dim,
+                      const struct emuq_dist *priors);
+
+/**
+ * Describes the run. `emuq_draws` reads its draws.
+ */
+int32_t emuq_smc_describe(struct emuq_handle *h, struct emuq_smc_info *info);
+
+/**
+ * The point with the smallest loss, or the largest likelihood, so far.
+ *
+ * Arrays: x[dim].
+ */
+int32_t emuq_smc_best(struct emuq_handle *h, int64_t dim, double *x);
+
+/**
+ * The run's state as a plain sentence. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_smc_sentence(struct emuq_handle *h, int64_t size, char *text);
 
 /**
  * Fills in the default options.

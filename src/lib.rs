@@ -72,6 +72,8 @@ pub mod emulator;
 
 pub mod mcmc;
 
+pub mod smc;
+
 pub mod posterior;
 
 pub mod validation;

@@ -40,6 +40,8 @@ mod expansion;
 
 mod emulator;
 
+mod smc;
+
 mod estimate;
 
 mod validation;

@@ -12,6 +12,7 @@ use emuq::field::Expansion;
 use emuq::mcmc::Mcmc;
 use emuq::memory::archive::{self, Archive};
 use emuq::memory::{Object, Tag};
+use emuq::smc::Smc;
 use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp, sensitivity::Study};
 
 /// A Gaussian-process emulator.
@@ -26,6 +27,8 @@ pub const EMUQ_KIND_EMULATOR: i32 = 4;
 pub const EMUQ_KIND_SENSITIVITY: i32 = 5;
 /// The expansion of a field.
 pub const EMUQ_KIND_EXPANSION: i32 = 6;
+/// A sequential Monte Carlo sampler.
+pub const EMUQ_KIND_SMC: i32 = 7;
 /// Markov chains.
 pub const EMUQ_KIND_MCMC: i32 = 8;
 
@@ -194,7 +197,7 @@ macro_rules! for_kind {
         for_kind!($tag, $holder, $object, $body,
             Mcmc,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
-            Expansion)
+            Expansion, Smc)
     };
     ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident $(<$real:ty>)?),*) => {{
         let tag: Tag = $tag;

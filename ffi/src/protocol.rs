@@ -9,6 +9,7 @@ use emuq::mcmc::Mcmc;
 use emuq::memory::{Object, Tag};
 use emuq::protocol::{AskTell, Ending, Outcome, Request, Task, Ticket};
 use emuq::sensitivity::Study;
+use emuq::smc::Smc;
 use emuq::{Real, Result, Workspace, abc::Rejection, ensure, error, filter::Filter};
 
 /// Simulate at the input parameters; write the summaries, or the user's own distance.
@@ -45,13 +46,16 @@ pub const EMUQ_ENDING_BUDGET: i32 = 2;
 pub const EMUQ_ENDING_DIED: i32 = 3;
 /// The model failed for every particle that had any weight.
 pub const EMUQ_ENDING_FAILED: i32 = 4;
+/// No point was found whose loss is as low as the cut.
+pub const EMUQ_ENDING_EMPTY: i32 = 5;
 
 boundary::same_codes!(Task: Simulate = EMUQ_TASK_SIMULATE, Initialise = EMUQ_TASK_INITIALISE,
     Step = EMUQ_TASK_STEP, Weigh = EMUQ_TASK_WEIGH, LogLikelihood = EMUQ_TASK_LOG_LIKELIHOOD,
     Gradient = EMUQ_TASK_GRADIENT, Loss = EMUQ_TASK_LOSS);
 boundary::same_codes!(Outcome: Ok = EMUQ_RUN_OK, Failed = EMUQ_RUN_FAILED, Missing = EMUQ_RUN_MISSING);
 boundary::same_codes!(Ending: Running = EMUQ_ENDING_RUNNING, Complete = EMUQ_ENDING_COMPLETE,
-    Budget = EMUQ_ENDING_BUDGET, Died = EMUQ_ENDING_DIED, Failed = EMUQ_ENDING_FAILED);
+    Budget = EMUQ_ENDING_BUDGET, Died = EMUQ_ENDING_DIED, Failed = EMUQ_ENDING_FAILED,
+    Empty = EMUQ_ENDING_EMPTY);
 
 /// Declares the conversion to a request struct of either precision.
 macro_rules! request_from {
@@ -206,6 +210,7 @@ drivers! {
     Rejection<'_, f64>: f64 => draws,
     Rejection<'_, f32>: f32 => draws,
     Study<'_>: f64,
+    Smc<'_>: f64 => draws,
     Mcmc<'_>: f64 => draws,
 }
 

@@ -293,6 +293,38 @@ static const table_field fields_emuq_stochastic_options[] = {
 static const table_struct struct_emuq_stochastic_options = {
     "emuq_stochastic_options", sizeof(emuq_stochastic_options), 1, fields_emuq_stochastic_options};
 
+static const table_field fields_emuq_smc_options[] = {
+    {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smc_options, particles), 1},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smc_options, chains), 1},
+    {"budget", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smc_options, budget), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smc_options, seed), 1},
+    {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_smc_options, level), 1},
+    {"keep", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_smc_options, keep), 1},
+    {"mixing", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_smc_options, mixing), 1},
+    {"least_volume", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_smc_options, least_volume), 1},
+    {"schedule", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_smc_options, schedule), 1},
+};
+static const table_struct struct_emuq_smc_options = {
+    "emuq_smc_options", sizeof(emuq_smc_options), 9, fields_emuq_smc_options};
+
+static const table_field fields_emuq_smc_info[] = {
+    {"log_evidence", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_smc_info, log_evidence), 1},
+    {"error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_smc_info, error), 1},
+    {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_smc_info, level), 1},
+    {"smallest_loss", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_smc_info, smallest_loss), 1},
+    {"effective", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_smc_info, effective), 1},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smc_info, dim), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smc_info, draws), 1},
+    {"stages", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smc_info, stages), 1},
+    {"calls", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smc_info, calls), 1},
+    {"failures", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smc_info, failures), 1},
+    {"schedule", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_smc_info, schedule), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_smc_info, ending), 1},
+    {"converged", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_smc_info, converged), 1},
+};
+static const table_struct struct_emuq_smc_info = {
+    "emuq_smc_info", sizeof(emuq_smc_info), 13, fields_emuq_smc_info};
+
 static const table_field fields_emuq_validation_options[] = {
     {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_options, level), 1},
     {"significance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_options, significance), 1},
@@ -2510,6 +2542,56 @@ static int32_t call_emuq_simd(emuq_handle *h, const table_value *a) {
     return emuq_simd(h, a[0].pointer);
 }
 
+static const table_parameter parameters_emuq_smc_best[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_smc_best(emuq_handle *h, const table_value *a) {
+    return emuq_smc_best(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_smc_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_smc_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_smc_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_smc_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_smc_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_smc_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_smc_describe(emuq_handle *h, const table_value *a) {
+    return emuq_smc_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_smc_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_smc_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_smc_init(emuq_handle *h, const table_value *a) {
+    return emuq_smc_init(h, a[0].pointer, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_smc_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_smc_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_smc_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_smc_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_smc_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_smc_size(emuq_handle *h, const table_value *a) {
+    return emuq_smc_size(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
 static const table_parameter parameters_emuq_sobol_points[] = {
     {"seed", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"skip", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -2908,6 +2990,12 @@ static const table_function table_functions[] = {
     {"shared_size", 6, parameters_emuq_shared_size, call_emuq_shared_size},
     {"shared_variances", 2, parameters_emuq_shared_variances, call_emuq_shared_variances},
     {"simd", 1, parameters_emuq_simd, call_emuq_simd},
+    {"smc_best", 2, parameters_emuq_smc_best, call_emuq_smc_best},
+    {"smc_defaults", 1, parameters_emuq_smc_defaults, call_emuq_smc_defaults},
+    {"smc_describe", 1, parameters_emuq_smc_describe, call_emuq_smc_describe},
+    {"smc_init", 3, parameters_emuq_smc_init, call_emuq_smc_init},
+    {"smc_sentence", 2, parameters_emuq_smc_sentence, call_emuq_smc_sentence},
+    {"smc_size", 4, parameters_emuq_smc_size, call_emuq_smc_size},
     {"sobol_points", 5, parameters_emuq_sobol_points, call_emuq_sobol_points},
     {"stochastic_defaults", 1, parameters_emuq_stochastic_defaults, call_emuq_stochastic_defaults},
     {"stochastic_distinct", 1, parameters_emuq_stochastic_distinct, call_emuq_stochastic_distinct},
@@ -2963,6 +3051,7 @@ static const table_constant table_constants[] = {
     {"KIND_EMULATOR", 4},
     {"KIND_SENSITIVITY", 5},
     {"KIND_EXPANSION", 6},
+    {"KIND_SMC", 7},
     {"KIND_MCMC", 8},
     {"LANGUAGE_C", 1},
     {"LANGUAGE_RUST", 2},
@@ -2981,6 +3070,7 @@ static const table_constant table_constants[] = {
     {"ENDING_BUDGET", 2},
     {"ENDING_DIED", 3},
     {"ENDING_FAILED", 4},
+    {"ENDING_EMPTY", 5},
     {"DIST_UNIFORM", 1},
     {"DIST_LOG_UNIFORM", 2},
     {"DIST_NORMAL", 3},
@@ -3029,6 +3119,8 @@ static const table_constant table_constants[] = {
     {"OF_RUN", 2},
     {"INTEGRAL", -1},
     {"UNBOUNDED", 1e300},
+    {"SCHEDULE_TEMPERED", 1},
+    {"SCHEDULE_CUT", 2},
     {"VERDICT_VALID", 1},
     {"VERDICT_OVERCONFIDENT", 2},
     {"VERDICT_UNDERCONFIDENT", 3},

@@ -187,6 +187,12 @@ impl Marginal {
         (dist.value_at(w), log_kernel)
     }
 
+    /// The limits of the working coordinate.
+    pub(crate) fn working_bounds(&self) -> (f64, f64) {
+        let whole = (f64::NEG_INFINITY, f64::INFINITY);
+        self.unstretched().map_or(whole, |(_, Interval(lower, upper))| (lower, upper))
+    }
+
     /// The working coordinate of a value in the support.
     pub(crate) fn working(&self, x: f64) -> f64 {
         match self.unstretched() {

@@ -6,6 +6,7 @@
 //! A proposal outside the prior has a log ratio of −∞, and needs no evaluation.
 
 mod metropolis;
+pub mod mixture;
 pub(crate) mod nuts;
 mod slice;
 mod spread;

@@ -49,6 +49,8 @@ coded! {
         Died = 3,
         /// The model failed for every particle that had any weight.
         Failed = 4,
+        /// No point was found whose loss is as low as the cut.
+        Empty = 5,
     }
 }
 

@@ -31,6 +31,9 @@ pub(crate) enum Purpose {
     Realisation = 24,
     Validation = 25,
     Atom = 36,
+    Population = 37,
+    Integers = 38,
+    Proposal = 39,
     /// One stream for each Markov chain at each temperature.
     Chain = 44,
     Waves = 54,

@@ -7,8 +7,8 @@
 //! | +∞ | −∞ | An error, since no target has such a density |
 
 use crate::error::Fact;
-use crate::protocol::{Outcome, Task};
-use crate::{Result, ensure, error};
+use crate::protocol::{AskTell, Outcome, Task, answerable};
+use crate::{Result, Workspace, ensure, error};
 
 /// Checks the columns that one `tell` reports, each of `width` values, and makes a failed run's NaN.
 /// Call it before marking them. A sampler also fills a new batch's outputs with NaN, so that a run
@@ -18,6 +18,22 @@ pub fn check_answers(task: Task, outcome: Outcome, width: usize, out: &mut [f64]
     if outcome == Outcome::Failed {
         out.fill(f64::NAN);
     }
+    check_values(task, width, out)
+}
+
+/// [`AskTell::answer`] for a sampler, which writes nothing if it refuses a value.
+pub fn answer(
+    sampler: &mut impl AskTell<f64>,
+    work: &mut Workspace<'_>,
+    outputs: &[f64],
+) -> Result<()> {
+    let (request, n) = answerable(sampler.ask(work)?, outputs)?;
+    check_values(request.task, outputs.len() / n, outputs)?;
+    let ticket = request.fill(outputs);
+    sampler.tell(work, ticket, 0, n, Outcome::Ok)
+}
+
+fn check_values(task: Task, width: usize, out: &[f64]) -> Result<()> {
     let (barred, what) = match task {
         Task::Loss => (f64::NEG_INFINITY, "a loss must be above minus infinity"),
         _ => (f64::INFINITY, "a log-likelihood must be below infinity"),

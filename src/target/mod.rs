@@ -9,7 +9,7 @@ mod potential;
 mod prior;
 
 pub use crate::design::Prior as Term;
-pub use answer::{check_answers, loss_of};
+pub use answer::{answer, check_answers, loss_of};
 pub use draws::Draws;
 pub use potential::{Potential, Score};
 pub use prior::{Cell, Prior};

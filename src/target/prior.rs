@@ -141,6 +141,27 @@ impl<'m> Prior<'m> {
         self.map(x, w, Marginal::working);
     }
 
+    /// Moves each integer among some columns of working coordinates to anywhere in its interval,
+    /// which makes draws of the prior follow it in those coordinates too.
+    pub fn scatter_integers(self, stream: &mut Stream, w: &mut [f64]) {
+        for (index, _) in self.marginals().enumerate().filter(|(_, prior)| prior.is_discrete()) {
+            for at in w[index..].iter_mut().step_by(self.dim()) {
+                *at += stream.uniform::<f64>() - 0.5;
+            }
+        }
+    }
+
+    /// The limits of each working coordinate.
+    pub fn working_bounds(self) -> impl Iterator<Item = (f64, f64)> + 'm {
+        self.marginals().map(|prior| prior.working_bounds())
+    }
+
+    /// Whether a point in the user's units has some density, and finite working coordinates.
+    pub fn is_interior(self, x: &[f64]) -> bool {
+        self.log_kernel(x) > f64::NEG_INFINITY
+            && self.marginals().zip(x).all(|(prior, &x)| prior.working(x).is_finite())
+    }
+
     /// Maps one point of the real line to the user's units, and returns its unnormalised log
     /// density, Jacobian included. That is −∞ if `z` is not finite.
     pub fn real_to_user(self, z: &[f64], x: &mut [f64]) -> f64 {

@@ -3483,6 +3483,209 @@ contains
   end subroutine with_targets
 end subroutine emuqf_stochastic_noise
 
+subroutine emuqf_smc_defaults(particles, chains, budget, seed, level, keep, mixing, least_volume, &
+    schedule, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: particles
+  integer, intent(inout) :: chains
+  integer, intent(inout) :: budget
+  integer, intent(inout) :: seed
+  real(c_double), intent(inout) :: level
+  real(c_double), intent(inout) :: keep
+  real(c_double), intent(inout) :: mixing
+  real(c_double), intent(inout) :: least_volume
+  integer, intent(inout) :: schedule
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_smc_options) :: options_
+  if (c%ok()) c%status = emuq_c_smc_defaults(options_)
+  if (c%ok()) then
+    particles = narrowed(options_%particles)
+    chains = narrowed(options_%chains)
+    budget = narrowed(options_%budget)
+    seed = narrowed(options_%seed)
+    level = options_%level
+    keep = options_%keep
+    mixing = options_%mixing
+    least_volume = options_%least_volume
+    schedule = options_%schedule
+  end if
+  call conclude(c, "emuqf_smc_defaults", ierr)
+end subroutine emuqf_smc_defaults
+
+subroutine emuqf_smc_size(particles, chains, budget, seed, level, keep, mixing, least_volume, &
+    schedule, dim, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: particles
+  integer, intent(in) :: chains
+  integer, intent(in) :: budget
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: level
+  real(c_double), intent(in) :: keep
+  real(c_double), intent(in) :: mixing
+  real(c_double), intent(in) :: least_volume
+  integer, intent(in) :: schedule
+  integer, intent(in) :: dim
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_smc_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%particles = int(particles, c_int64_t)
+  options_%chains = int(chains, c_int64_t)
+  options_%budget = int(budget, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%level = level
+  options_%keep = keep
+  options_%mixing = mixing
+  options_%least_volume = least_volume
+  options_%schedule = int(schedule, c_int32_t)
+  if (c%ok()) c%status = emuq_c_smc_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+      scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_smc_size", ierr)
+end subroutine emuqf_smc_size
+
+subroutine emuqf_smc_init(block, lblock, particles, chains, budget, seed, level, keep, mixing, &
+    least_volume, schedule, dim, priors_family, priors_parameters, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: particles
+  integer, intent(in) :: chains
+  integer, intent(in) :: budget
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: level
+  real(c_double), intent(in) :: keep
+  real(c_double), intent(in) :: mixing
+  real(c_double), intent(in) :: least_volume
+  integer, intent(in) :: schedule
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_smc_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%particles = int(particles, c_int64_t)
+    options_%chains = int(chains, c_int64_t)
+    options_%budget = int(budget, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%level = level
+    options_%keep = keep
+    options_%mixing = mixing
+    options_%least_volume = least_volume
+    options_%schedule = int(schedule, c_int32_t)
+    call gather_dists(dim, priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_smc_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+        scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_smc_init(c%h, options_, int(dim, c_int64_t), priors_)
+    call conclude(c, "emuqf_smc_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smc_init
+
+subroutine emuqf_smc_describe(block, lblock, log_evidence, error, level, smallest_loss, effective, &
+    dim, draws, stages, calls, failures, schedule, ending, converged, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(inout) :: log_evidence
+  real(c_double), intent(inout) :: error
+  real(c_double), intent(inout) :: level
+  real(c_double), intent(inout) :: smallest_loss
+  real(c_double), intent(inout) :: effective
+  integer, intent(inout) :: dim
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: stages
+  integer, intent(inout) :: calls
+  integer, intent(inout) :: failures
+  integer, intent(inout) :: schedule
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: converged
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_smc_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_smc_describe(c%h, info_)
+    if (c%ok()) then
+      log_evidence = info_%log_evidence
+      error = info_%error
+      level = info_%level
+      smallest_loss = info_%smallest_loss
+      effective = info_%effective
+      dim = narrowed(info_%dim)
+      draws = narrowed(info_%draws)
+      stages = narrowed(info_%stages)
+      calls = narrowed(info_%calls)
+      failures = narrowed(info_%failures)
+      schedule = info_%schedule
+      ending = info_%ending
+      converged = info_%converged
+    end if
+    call conclude(c, "emuqf_smc_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smc_describe
+
+subroutine emuqf_smc_best(block, lblock, dim, x, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  real(c_double), intent(inout) :: x(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_smc_best(c%h, int(dim, c_int64_t), x)
+    call conclude(c, "emuqf_smc_best", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smc_best
+
+subroutine emuqf_smc_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_smc_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_smc_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smc_sentence
+
 subroutine emuqf_validation_defaults(level, significance, estimated, ierr)
   use emuqf_support
   implicit none

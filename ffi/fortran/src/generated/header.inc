@@ -34,6 +34,7 @@
   integer, parameter, public :: EMUQ_KIND_EMULATOR = 4
   integer, parameter, public :: EMUQ_KIND_SENSITIVITY = 5
   integer, parameter, public :: EMUQ_KIND_EXPANSION = 6
+  integer, parameter, public :: EMUQ_KIND_SMC = 7
   integer, parameter, public :: EMUQ_KIND_MCMC = 8
   integer, parameter, public :: EMUQ_LANGUAGE_C = 1
   integer, parameter, public :: EMUQ_LANGUAGE_RUST = 2
@@ -52,6 +53,7 @@
   integer, parameter, public :: EMUQ_ENDING_BUDGET = 2
   integer, parameter, public :: EMUQ_ENDING_DIED = 3
   integer, parameter, public :: EMUQ_ENDING_FAILED = 4
+  integer, parameter, public :: EMUQ_ENDING_EMPTY = 5
   integer, parameter, public :: EMUQ_DIST_UNIFORM = 1
   integer, parameter, public :: EMUQ_DIST_LOG_UNIFORM = 2
   integer, parameter, public :: EMUQ_DIST_NORMAL = 3
@@ -100,6 +102,8 @@
   integer, parameter, public :: EMUQ_OF_RUN = 2
   integer, parameter, public :: EMUQ_INTEGRAL = -1
   real(c_double), parameter, public :: EMUQ_UNBOUNDED = 1e300_c_double
+  integer, parameter, public :: EMUQ_SCHEDULE_TEMPERED = 1
+  integer, parameter, public :: EMUQ_SCHEDULE_CUT = 2
   integer, parameter, public :: EMUQ_VERDICT_VALID = 1
   integer, parameter, public :: EMUQ_VERDICT_OVERCONFIDENT = 2
   integer, parameter, public :: EMUQ_VERDICT_UNDERCONFIDENT = 3
@@ -389,6 +393,34 @@
     integer(c_int32_t) :: kernel = 0
   end type emuq_c_stochastic_options
 
+  type, bind(c), public :: emuq_c_smc_options
+    integer(c_int64_t) :: particles = 0
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: budget = 0
+    integer(c_int64_t) :: seed = 0
+    real(c_double) :: level = 0
+    real(c_double) :: keep = 0
+    real(c_double) :: mixing = 0
+    real(c_double) :: least_volume = 0
+    integer(c_int32_t) :: schedule = 0
+  end type emuq_c_smc_options
+
+  type, bind(c), public :: emuq_c_smc_info
+    real(c_double) :: log_evidence = 0
+    real(c_double) :: error = 0
+    real(c_double) :: level = 0
+    real(c_double) :: smallest_loss = 0
+    real(c_double) :: effective = 0
+    integer(c_int64_t) :: dim = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: stages = 0
+    integer(c_int64_t) :: calls = 0
+    integer(c_int64_t) :: failures = 0
+    integer(c_int32_t) :: schedule = 0
+    integer(c_int32_t) :: ending = 0
+    integer(c_int32_t) :: converged = 0
+  end type emuq_c_smc_info
+
   type, bind(c), public :: emuq_c_validation_options
     real(c_double) :: level = 0
     real(c_double) :: significance = 0
@@ -613,6 +645,22 @@
     real(c_double) :: log_marginal = 0
   end type emuq_informed_info
 
+  type, public :: emuq_smc_info
+    real(c_double) :: log_evidence = 0
+    real(c_double) :: error = 0
+    real(c_double) :: level = 0
+    real(c_double) :: smallest_loss = 0
+    real(c_double) :: effective = 0
+    integer :: dim = 0
+    integer :: draws = 0
+    integer :: stages = 0
+    integer :: calls = 0
+    integer :: failures = 0
+    integer :: schedule = 0
+    integer :: ending = 0
+    logical :: converged = .false.
+  end type emuq_smc_info
+
   type, public :: emuq_sensitivity_info
     integer :: dim = 0
     integer :: outputs = 0
@@ -656,6 +704,7 @@
     module procedure plain_expansion_info
     module procedure plain_emulator_info
     module procedure plain_informed_info
+    module procedure plain_smc_info
     module procedure plain_sensitivity_info
     module procedure plain_filter_info
     module procedure plain_rejection_info
@@ -703,28 +752,30 @@
       emuq_c_informed_predict, emuq_c_informed_covariance, emuq_c_informed_draw, &
       emuq_c_informed_describe, emuq_c_informed_estimates, emuq_c_stochastic_defaults, &
       emuq_c_stochastic_size, emuq_c_stochastic_fit, emuq_c_stochastic_distinct, &
-      emuq_c_stochastic_noise, emuq_c_validation_defaults, emuq_c_validation_hold_out_size, &
-      emuq_c_validation_hold_out, emuq_c_validation_leave_one_out, emuq_c_validation_sentence, &
-      emuq_c_uncertainty_defaults, emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, &
-      emuq_c_uncertainty_thresholds, emuq_c_uncertainty, emuq_c_sensitivity_defaults, &
-      emuq_c_sensitivity_size, emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, &
-      emuq_c_sensitivity_emulate, emuq_c_sensitivity_describe, emuq_c_sensitivity_results, &
-      emuq_c_sensitivity_summary, emuq_c_sensitivity_grid, emuq_c_design_map, &
-      emuq_c_design_extend_size, emuq_c_design_extend, emuq_c_design_next_defaults, &
-      emuq_c_design_next_size, emuq_c_design_next, emuq_c_implausibility, &
-      emuq_c_implausibility_f32, emuq_c_nth_largest, emuq_c_nth_largest_f32, &
-      emuq_c_multivariate_size, emuq_c_multivariate_implausibility, emuq_c_match_scores, &
-      emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, emuq_c_screen_f32, &
-      emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, &
-      emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, &
-      emuq_c_filter_skip_f32, emuq_c_filter_resample, emuq_c_filter_resample_f32, &
-      emuq_c_filter_plan, emuq_c_filter_plan_f32, emuq_c_filter_describe, &
-      emuq_c_filter_describe_f32, emuq_c_filter_moments, emuq_c_filter_moments_f32, &
-      emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, emuq_c_filter_weights, &
-      emuq_c_filter_weights_f32, emuq_c_filter_particles, emuq_c_filter_particles_f32, &
-      emuq_c_rejection_defaults, emuq_c_rejection_size, emuq_c_rejection_size_f32, &
-      emuq_c_rejection_init, emuq_c_rejection_init_f32, emuq_c_rejection_describe, &
-      emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
+      emuq_c_stochastic_noise, emuq_c_smc_defaults, emuq_c_smc_size, emuq_c_smc_init, &
+      emuq_c_smc_describe, emuq_c_smc_best, emuq_c_smc_sentence, emuq_c_validation_defaults, &
+      emuq_c_validation_hold_out_size, emuq_c_validation_hold_out, &
+      emuq_c_validation_leave_one_out, emuq_c_validation_sentence, emuq_c_uncertainty_defaults, &
+      emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, emuq_c_uncertainty_thresholds, &
+      emuq_c_uncertainty, emuq_c_sensitivity_defaults, emuq_c_sensitivity_size, &
+      emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, emuq_c_sensitivity_emulate, &
+      emuq_c_sensitivity_describe, emuq_c_sensitivity_results, emuq_c_sensitivity_summary, &
+      emuq_c_sensitivity_grid, emuq_c_design_map, emuq_c_design_extend_size, emuq_c_design_extend, &
+      emuq_c_design_next_defaults, emuq_c_design_next_size, emuq_c_design_next, &
+      emuq_c_implausibility, emuq_c_implausibility_f32, emuq_c_nth_largest, &
+      emuq_c_nth_largest_f32, emuq_c_multivariate_size, emuq_c_multivariate_implausibility, &
+      emuq_c_match_scores, emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, &
+      emuq_c_screen_f32, emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, &
+      emuq_c_filter_init, emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, &
+      emuq_c_filter_skip, emuq_c_filter_skip_f32, emuq_c_filter_resample, &
+      emuq_c_filter_resample_f32, emuq_c_filter_plan, emuq_c_filter_plan_f32, &
+      emuq_c_filter_describe, emuq_c_filter_describe_f32, emuq_c_filter_moments, &
+      emuq_c_filter_moments_f32, emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, &
+      emuq_c_filter_weights, emuq_c_filter_weights_f32, emuq_c_filter_particles, &
+      emuq_c_filter_particles_f32, emuq_c_rejection_defaults, emuq_c_rejection_size, &
+      emuq_c_rejection_size_f32, emuq_c_rejection_init, emuq_c_rejection_init_f32, &
+      emuq_c_rejection_describe, emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, &
+      emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_message(h) &
@@ -2601,6 +2652,66 @@
       real(c_double), intent(inout) :: variance(*)
       integer(c_int32_t) :: emuq_c_stochastic_noise
     end function emuq_c_stochastic_noise
+
+    function emuq_c_smc_defaults(options) &
+        bind(c, name="emuq_smc_defaults")
+      import
+      implicit none
+      type(emuq_c_smc_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_smc_defaults
+    end function emuq_c_smc_defaults
+
+    function emuq_c_smc_size(h, options, dim, block_size, scratch_size) &
+        bind(c, name="emuq_smc_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_smc_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_smc_size
+    end function emuq_c_smc_size
+
+    function emuq_c_smc_init(h, options, dim, priors) &
+        bind(c, name="emuq_smc_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_smc_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int32_t) :: emuq_c_smc_init
+    end function emuq_c_smc_init
+
+    function emuq_c_smc_describe(h, info) &
+        bind(c, name="emuq_smc_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_smc_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_smc_describe
+    end function emuq_c_smc_describe
+
+    function emuq_c_smc_best(h, dim, x) &
+        bind(c, name="emuq_smc_best")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      real(c_double), intent(inout) :: x(*)
+      integer(c_int32_t) :: emuq_c_smc_best
+    end function emuq_c_smc_best
+
+    function emuq_c_smc_sentence(h, size, text) &
+        bind(c, name="emuq_smc_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_smc_sentence
+    end function emuq_c_smc_sentence
 
     function emuq_c_validation_defaults(options) &
         bind(c, name="emuq_validation_defaults")

@@ -101,6 +101,24 @@
     info%log_marginal = raw%log_marginal
   end function plain_informed_info
 
+  pure function plain_smc_info(raw) result(info)
+    type(emuq_c_smc_info), intent(in) :: raw
+    type(emuq_smc_info) :: info
+    info%log_evidence = raw%log_evidence
+    info%error = raw%error
+    info%level = raw%level
+    info%smallest_loss = raw%smallest_loss
+    info%effective = raw%effective
+    info%dim = int(raw%dim)
+    info%draws = int(raw%draws)
+    info%stages = int(raw%stages)
+    info%calls = int(raw%calls)
+    info%failures = int(raw%failures)
+    info%schedule = int(raw%schedule)
+    info%ending = int(raw%ending)
+    info%converged = raw%converged /= 0
+  end function plain_smc_info
+
   pure function plain_sensitivity_info(raw) result(info)
     type(emuq_c_sensitivity_info), intent(in) :: raw
     type(emuq_sensitivity_info) :: info

@@ -1,0 +1,307 @@
+//! Fitting a mixture by growing a tree of cuts, and pruning it by a penalised likelihood.
+//!
+//! Growing first finds modes that no single cut would pay for, such as those on a grid.
+
+use super::split::{best_plane, project};
+use super::{Component, log_peak};
+use crate::Level;
+use crate::linalg::padded;
+use crate::memory::{layout, plain_record};
+use crate::moves::{Factor, Spread};
+use core::ops::Range;
+use libm::log;
+
+/// The share of the proposals that is spread evenly over the components, so small modes get tried.
+const EVEN_SHARE: f64 = 0.15;
+/// Different points that count as one, since neighbours in a chain are correlated.
+const CORRELATION: f64 = 2.0;
+/// The best cut explains 0.64 of a Gaussian's variance and 0.75 of a uniform's. If one that does
+/// not pay explains less than this, there is nothing below it to find.
+const FEATURELESS: f64 = 0.7;
+
+/// Weighted points.
+#[derive(Clone, Copy)]
+pub struct Sample<'a> {
+    /// A column for each point.
+    pub points: &'a [f64],
+    /// The values in a column.
+    pub dim: usize,
+    /// A weight for each point. One of 0 leaves it out.
+    pub weights: &'a [f64],
+}
+
+impl<'a> Sample<'a> {
+    pub(super) fn of(self, members: &[u32]) -> impl Iterator<Item = (&'a [f64], f64)> {
+        members.iter().map(move |&index| (self.point(index), self.weights[index as usize]))
+    }
+
+    fn point(self, index: u32) -> &'a [f64] {
+        &self.points[index as usize * self.dim..][..self.dim]
+    }
+}
+
+/// What a mixture's memory depends on.
+#[derive(Clone, Copy, Debug)]
+pub struct Size {
+    /// The values in a point.
+    pub dim: usize,
+    /// The most components.
+    pub components: usize,
+    /// The most points in a fit.
+    pub points: usize,
+}
+
+plain_record! {
+    struct Node {
+        /// Its stretch of the members.
+        members: [u64; 2],
+        weight: f64,
+        /// The penalised log-likelihood, of its own component and then of its best pruning.
+        score: f64,
+        /// The leaf with the most is cut next; −∞ once it cannot be.
+        priority: f64,
+        /// Its first child, or 0.
+        child: u64,
+        /// Whether the pruned tree reaches it.
+        reached: u64,
+    }
+}
+
+layout! {
+    struct Scratch(size: Size) {
+        members: u32 = [size.points],
+        nodes: Node = [2, size.components],
+        components: f64 = [2, size.components, Component::values(size.dim)],
+        rival: f64 = [Component::values(size.dim)],
+        spreads: f64 = [2, size.components, Spread::values(size.dim)],
+        direction: f64 = [size.dim],
+        work: f64 = [Factor::work_values(size.dim)],
+    }
+}
+
+impl Size {
+    /// The values that a mixture takes.
+    pub const fn values(self) -> usize {
+        self.components.saturating_mul(Component::values(self.dim))
+    }
+
+    /// The values of work space for [`Mixture::place`](super::Mixture::place).
+    pub const fn place_values(self) -> usize {
+        padded(self.dim).saturating_add(self.components.saturating_mul(2))
+    }
+
+    /// The words of scratch for [`Self::fit`].
+    pub const fn fit_words(self) -> usize {
+        Scratch::words(self)
+    }
+
+    /// Fits a mixture to some of the points, in O(points × dim² × log components). If there are too
+    /// few different points for even one component, it returns `false` and leaves `out` as it was.
+    pub fn fit(
+        self,
+        level: Level,
+        sample: Sample<'_>,
+        points: Range<usize>,
+        scratch: &mut [u64],
+        out: &mut [f64],
+    ) -> bool {
+        let mut tree = Tree { level, sample, memory: Scratch::carve(scratch, self), nodes: 1 };
+        let mut used = 0;
+        for index in points.filter(|&index| sample.weights[index] > 0.0) {
+            tree.memory.members[used] = index as u32;
+            used += 1;
+        }
+        tree.memory.nodes[0] = Node { members: [0, used as u64], reached: 1, ..Node::default() };
+        if !tree.shape(0) {
+            return false;
+        }
+        while tree.nodes + 2 < 2 * self.components && tree.cut_next() {}
+        tree.prune();
+        tree.write(out);
+        true
+    }
+
+    /// Writes a mixture of one component with unit variances, which is the last resort.
+    pub fn unit(self, level: Level, centre: &[f64], scratch: &mut [u64], out: &mut [f64]) {
+        out.fill(0.0);
+        (out[0], out[1]) = (1.0, log_peak(self.dim));
+        let (mean, factor) = out[2..].split_at_mut(self.dim);
+        mean.copy_from_slice(centre);
+        let work = Scratch::carve(scratch, self).work;
+        Factor::build(level, self.dim, &|i, j| f64::from(i == j), work, factor);
+    }
+}
+
+struct Tree<'a> {
+    level: Level,
+    sample: Sample<'a>,
+    memory: Scratch<'a>,
+    nodes: usize,
+}
+
+fn stretch([start, end]: [u64; 2]) -> Range<usize> {
+    start as usize..end as usize
+}
+
+impl Tree<'_> {
+    fn slot(&self, index: usize) -> Range<usize> {
+        let values = Component::values(self.sample.dim);
+        index * values..(index + 1) * values
+    }
+
+    /// Gives a node its mean and, if it has the points for one, the better of its plain and its
+    /// shrunk covariance. Shrinking helps in many dimensions, but would ruin a thin ridge.
+    fn shape(&mut self, index: usize) -> bool {
+        let (dim, slot, node) = (self.sample.dim, self.slot(index), self.memory.nodes[index]);
+        let mut spread = Spread::view(&mut self.memory.spreads[index * Spread::values(dim)..], dim);
+        let (mut different, mut last, mut run, mut squares) = (0, &[][..], 0.0, 0.0);
+        spread.clear();
+        for (x, weight) in self.sample.of(&self.memory.members[stretch(node.members)]) {
+            spread.add(x, weight);
+            if x != last {
+                (different, last, run) = (different + 1, x, 0.0);
+            }
+            (squares, run) = (squares + weight * (2.0 * run + weight), run + weight);
+        }
+        let (rival, own) = (&mut *self.memory.rival, &mut self.memory.components[slot]);
+        let (weight, mut best) = (spread.weight(), None);
+        let effective = weight * weight / squares / CORRELATION;
+        own[0] = weight;
+        own[2..2 + dim].copy_from_slice(spread.mean());
+        rival.copy_from_slice(own);
+        let shrunk = (dim > 1).then(|| shrinkage(&spread, effective));
+        for shrink in shrunk.into_iter().chain((different > dim + 2).then_some(0.0)) {
+            let (work, factor) = (&mut *self.memory.work, &mut rival[2 + dim..]);
+            if different < 4 || !spread.factorise(self.level, shrink, work, factor) {
+                continue;
+            }
+            rival[1] = log(weight) - Factor::view(factor, dim).log_volume();
+            let score = weight * (rival[1] - optimism(dim, shrink, effective));
+            if best.is_none_or(|best| score >= best) {
+                best = Some(score);
+                own.copy_from_slice(rival);
+            }
+        }
+        let divisible = best.is_some() && different >= 4 * (dim + 2);
+        let priority = if divisible { 2.0 * log(own[0]) - own[1] } else { f64::NEG_INFINITY };
+        self.memory.nodes[index] =
+            Node { weight: own[0], score: best.unwrap_or_default(), priority, ..node };
+        best.is_some()
+    }
+
+    /// Lends a node the covariance of its sibling, since a small mode may have too few points.
+    fn borrow_shape(&mut self, index: usize, sibling: usize) {
+        let (start, slot, from) = (2 + self.sample.dim, self.slot(index), self.slot(sibling));
+        self.memory.components.copy_within(from.start + start..from.end, slot.start + start);
+        let (node, lender) = (self.memory.nodes[index], self.memory.nodes[sibling]);
+        let log_share = log(node.weight / lender.weight);
+        self.memory.components[slot.start + 1] = self.memory.components[from.start + 1] + log_share;
+        self.memory.nodes[index].score =
+            node.weight * (lender.score / lender.weight + log_share - 1.0);
+    }
+
+    /// Tries to cut the leaf with the most weight times volume, if any is left to try.
+    fn cut_next(&mut self) -> bool {
+        let nodes = self.memory.nodes[..self.nodes].iter().enumerate();
+        let open = nodes.filter(|(_, node)| node.priority > f64::NEG_INFINITY);
+        let Some((index, &node)) = open.max_by(|a, b| a.1.priority.total_cmp(&b.1.priority)) else {
+            return false;
+        };
+        let (sample, dim, memory) = (self.sample, self.sample.dim, &mut self.memory);
+        memory.nodes[index].priority = f64::NEG_INFINITY;
+        let spread = Spread::view(&mut memory.spreads[index * Spread::values(dim)..], dim);
+        let members = &mut memory.members[stretch(node.members)];
+        let Some((share, threshold)) =
+            best_plane(sample, members, &spread, memory.direction, memory.work)
+        else {
+            return true;
+        };
+        let is_below = |at| project(memory.direction, spread.mean(), sample.point(at)) < threshold;
+        let ([start, end], child) = (node.members, self.nodes);
+        let middle = start + partition(members, is_below) as u64;
+        let shaped =
+            [(child, [start, middle]), (child + 1, [middle, end])].map(|(index, members)| {
+                self.memory.nodes[index] = Node { members, ..Node::default() };
+                self.shape(index)
+            });
+        match shaped {
+            _ if middle == start || middle == end => return true,
+            [false, false] => return true,
+            [false, true] => self.borrow_shape(child, child + 1),
+            [true, false] => self.borrow_shape(child + 1, child),
+            [true, true] => {}
+        }
+        let nodes = &mut *self.memory.nodes;
+        if share >= FEATURELESS || nodes[child].score + nodes[child + 1].score > node.score {
+            nodes[index].child = child as u64;
+            self.nodes += 2;
+        }
+        true
+    }
+
+    /// Undoes each cut that does not pay, from the leaves up, then marks what is left.
+    fn prune(&mut self) {
+        let nodes = &mut self.memory.nodes[..self.nodes];
+        for index in (0..nodes.len()).rev() {
+            let child = nodes[index].child as usize;
+            match (child > 0).then(|| nodes[child].score + nodes[child + 1].score) {
+                Some(score) if score > nodes[index].score => nodes[index].score = score,
+                _ => nodes[index].child = 0,
+            }
+        }
+        for index in 0..nodes.len() {
+            let Node { child, reached, .. } = nodes[index];
+            if child > 0 {
+                nodes[child as usize..][..2].iter_mut().for_each(|node| node.reached = reached);
+            }
+        }
+    }
+
+    fn write(&self, out: &mut [f64]) {
+        let (nodes, dim) = (&self.memory.nodes[..self.nodes], self.sample.dim);
+        let leaves = (0..nodes.len()).filter(|&at| nodes[at].reached == 1 && nodes[at].child == 0);
+        let even = EVEN_SHARE / leaves.clone().count() as f64;
+        out.fill(0.0);
+        for (leaf, out) in leaves.zip(out.chunks_exact_mut(Component::values(dim))) {
+            out.copy_from_slice(&self.memory.components[self.slot(leaf)]);
+            let share = even + (1.0 - EVEN_SHARE) * out[0] / nodes[0].weight;
+            (out[0], out[1]) = (share, out[1] + log(share / out[0]) + log_peak(dim));
+        }
+    }
+}
+
+/// How much better a component fits each of its own points than it would a new one: Akaike's
+/// penalty, which grows faster as the points fall towards the dimension.
+fn optimism(dim: usize, shrink: f64, points: f64) -> f64 {
+    let (dim, kept) = (dim as f64, 1.0 - shrink);
+    let parameters = 2.0 * dim + 1.0 + 0.5 * kept * dim * (dim - 1.0);
+    parameters / (points - kept * dim).max(1.0)
+}
+
+/// The share by which to shrink correlations: their noise over their size (Schäfer and Strimmer,
+/// 2005).
+fn shrinkage(spread: &Spread<'_>, points: f64) -> f64 {
+    let (mut noise, mut size) = (0.0, 0.0);
+    for i in 0..spread.mean().len() {
+        for j in 0..i {
+            let both = spread.covariance(i, j);
+            let square = (both / spread.covariance(i, i)) * (both / spread.covariance(j, j));
+            (noise, size) = (noise + (1.0 - square) * (1.0 - square), size + square);
+        }
+    }
+    (noise / (points * size)).clamp(1e-9, 1.0)
+}
+
+/// Brings the members that pass to the front, and counts them.
+fn partition(members: &mut [u32], passes: impl Fn(u32) -> bool) -> usize {
+    let mut count = 0;
+    for index in 0..members.len() {
+        if passes(members[index]) {
+            members.swap(count, index);
+            count += 1;
+        }
+    }
+    // Repeats of a point are told by being neighbours.
+    members[count..].sort_unstable();
+    count
+}

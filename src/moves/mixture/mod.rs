@@ -1,0 +1,182 @@
+//! A mixture of Student's t densities, and the moves that leave it invariant.
+//!
+//! A [`Mixture::draw`] is an independence proposal, which carries a point between modes. A
+//! [`Mixture::nudge`] is the preconditioned Crank-Nicolson step within one component, which is a
+//! random walk when it is short. Either is accepted with the target's log ratio, plus the mixture's
+//! log density where it started, minus that where it ended.
+
+mod fit;
+mod split;
+
+pub use fit::{Sample, Size};
+
+use super::Factor;
+use crate::Level;
+use crate::linalg::vector::dot;
+use crate::memory::plain_record;
+use crate::rng::Stream;
+use libm::{exp, lgamma, log, sqrt};
+use rand_distr::{ChiSquared, Distribution};
+
+/// Tails heavy enough to cover a poor fit, at little cost on a Gaussian in any dimension.
+fn freedom(dim: usize) -> f64 {
+    (10 + 3 * dim) as f64
+}
+
+/// The log density of a component with unit scale, relative to its peak.
+fn log_fall(dim: usize, squared_distance: f64) -> f64 {
+    -0.5 * (freedom(dim) + dim as f64) * log(1.0 + squared_distance / freedom(dim))
+}
+
+/// The log of that peak.
+fn log_peak(dim: usize) -> f64 {
+    let (freedom, half) = (freedom(dim), 0.5 * dim as f64);
+    lgamma(0.5 * freedom + half)
+        - lgamma(0.5 * freedom)
+        - half * log(freedom * core::f64::consts::PI)
+}
+
+fn chi_squared(freedom: f64, stream: &mut Stream) -> f64 {
+    ChiSquared::new(freedom).map_or(freedom, |law| law.sample(stream))
+}
+
+/// One component, stored as its share, its log density at its mean, that mean, and its factor.
+#[derive(Clone, Copy)]
+struct Component<'m> {
+    log_height: f64,
+    mean: &'m [f64],
+    factor: Factor<'m>,
+}
+
+impl<'m> Component<'m> {
+    const fn values(dim: usize) -> usize {
+        Factor::values(dim).saturating_add(dim).saturating_add(2)
+    }
+
+    fn view(memory: &'m [f64], dim: usize) -> Self {
+        let (mean, factor) = memory[2..].split_at(dim);
+        Self { log_height: memory[1], mean, factor: Factor::view(factor, dim) }
+    }
+
+    fn squared_distance(self, level: Level, x: &[f64], work: &mut [f64]) -> f64 {
+        let whitened = self.factor.whiten(level, (x, self.mean), work);
+        dot(level, whitened, whitened)
+    }
+}
+
+plain_record! {
+    /// Where a point lies in a mixture.
+    pub struct Place {
+        /// The mixture's log density there.
+        pub log_density: f64,
+        /// A component, drawn by its share of that density.
+        pub component: u64,
+        /// The squared Mahalanobis distance from that component.
+        pub squared_distance: f64,
+    }
+}
+
+/// A view of a fitted mixture. Its components end at the first with no share.
+#[derive(Clone, Copy)]
+pub struct Mixture<'m> {
+    memory: &'m [f64],
+    dim: usize,
+}
+
+impl<'m> Mixture<'m> {
+    /// The mixture that [`Size::fit`] wrote.
+    pub fn view(memory: &'m [f64], dim: usize) -> Self {
+        Self { memory, dim }
+    }
+
+    fn component(self, index: usize) -> Component<'m> {
+        Component::view(&self.memory[index * Component::values(self.dim)..], self.dim)
+    }
+
+    fn shares(self) -> impl Iterator<Item = f64> + 'm {
+        let all = self.memory.iter().step_by(Component::values(self.dim));
+        all.copied().take_while(|&share| share > 0.0)
+    }
+
+    /// The number of components.
+    pub fn components(self) -> usize {
+        self.shares().count()
+    }
+
+    /// Finds where `x` lies, with `work` of [`Size::place_values`].
+    pub fn place(self, level: Level, x: &[f64], stream: &mut Stream, work: &mut [f64]) -> Place {
+        let count = self.components();
+        let (terms, work) = work.split_at_mut(2 * count);
+        let (heights, distances) = terms.split_at_mut(count);
+        for (index, (height, distance)) in heights.iter_mut().zip(&mut *distances).enumerate() {
+            let component = self.component(index);
+            *distance = component.squared_distance(level, x, work);
+            *height = component.log_height + log_fall(self.dim, *distance);
+        }
+        if let ([log_density], [squared_distance]) = (&*heights, &*distances) {
+            return Place {
+                log_density: *log_density,
+                component: 0,
+                squared_distance: *squared_distance,
+            };
+        }
+        let top = heights.iter().copied().fold(f64::MIN, f64::max);
+        for height in &mut *heights {
+            *height = if *height - top > -37.0 { exp(*height - top) } else { 0.0 };
+        }
+        let total: f64 = heights.iter().sum();
+        let chosen = pick(heights.iter().copied(), total * stream.uniform::<f64>());
+        Place {
+            log_density: top + log(total),
+            component: chosen as u64,
+            squared_distance: distances.get(chosen).copied().unwrap_or_default(),
+        }
+    }
+
+    /// Draws a point.
+    pub fn draw(self, level: Level, stream: &mut Stream, to: &mut [f64]) {
+        let component = self.component(pick(self.shares(), stream.uniform()));
+        let scale = sqrt(freedom(self.dim) / chi_squared(freedom(self.dim), stream));
+        stream.normals(level, to);
+        component.factor.colour(level, to);
+        to.iter_mut().zip(component.mean).for_each(|(to, mean)| *to = mean + scale * *to);
+    }
+
+    /// Moves a point within its component by a `step` from 0 to 1, which forgets it altogether.
+    pub fn nudge(
+        self,
+        level: Level,
+        (from, place): (&[f64], Place),
+        step: f64,
+        stream: &mut Stream,
+        to: &mut [f64],
+    ) {
+        let (component, freedom) = (self.component(place.component as usize), freedom(self.dim));
+        // A t variable is a normal with a random variance, which is drawn here given the point.
+        let variance =
+            (freedom + place.squared_distance) / chi_squared(freedom + self.dim as f64, stream);
+        let (scale, pull) = (step * sqrt(variance), Self::forgetting(step));
+        stream.normals(level, to);
+        component.factor.colour(level, to);
+        for ((to, from), mean) in to.iter_mut().zip(from).zip(component.mean) {
+            *to = from + (pull * (mean - from) + scale * *to);
+        }
+    }
+
+    /// One minus the correlation between a point and its [`Self::nudge`].
+    pub fn forgetting(step: f64) -> f64 {
+        step * step / (1.0 + sqrt(1.0 - step * step))
+    }
+}
+
+/// The position at which a running sum of shares passes `goal`, or else the last.
+fn pick(shares: impl Iterator<Item = f64>, mut goal: f64) -> usize {
+    let mut chosen = 0;
+    for (index, share) in shares.enumerate().filter(|&(_, share)| share > 0.0) {
+        (chosen, goal) = (index, goal - share);
+        if goal < 0.0 {
+            break;
+        }
+    }
+    chosen
+}

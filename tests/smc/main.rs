@@ -1,0 +1,7 @@
+//! Targets, moves and sequential Monte Carlo, against known answers.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod coverage;
+mod problems;
