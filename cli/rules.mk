@@ -22,3 +22,15 @@ needs.command := $(firstword $(CC))
 test-command: $(COMMAND)
 	$(CARGO) test $(COMMAND_BUILD)
 	CC='$(CC)' cli/tests/manual.sh $(COMMAND)
+
+SUITES += study slurm
+needs.study := gfortran
+test-study: $(COMMAND)
+	$(FC) -std=f2003 $(FORTRAN_WARNINGS) -fsyntax-only examples/seirs/seirs.f90
+	FC='$(FC) -std=f2003 $(FORTRAN_WARNINGS)' cli/tests/namelist/run.sh $<
+	cli/tests/tutorial.sh $<
+
+# The daemons need root, in namespaces that keep them off the network.
+needs.slurm := slurmctld slurmd sbatch munged ip unshare
+test-slurm: $(COMMAND)
+	cli/tests/slurm.sh $<

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 const MODEL_START: &[u8] = b"\x89EMUQ";
+const DRAFT: &str = ".emuq";
 const TEXT_EXTENSIONS: [&str; 5] = ["csv", "tsv", "txt", "dat", "toml"];
 
 fn is_stream(path: &Path) -> bool {
@@ -118,11 +119,18 @@ impl Guard {
     }
 }
 
+/// Whether this is a file that was to replace another once it was whole.
+pub fn is_draft(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let random = name.strip_prefix(DRAFT).unwrap_or_default();
+    random.len() == 6 && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
 /// A new file beside `path`, with the permissions that `path` has or would be given.
 fn draft(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     let draft =
-        tempfile::Builder::new().prefix(".emuq").make_in(folder, |it| File::create_new(it))?;
+        tempfile::Builder::new().prefix(DRAFT).make_in(folder, |it| File::create_new(it))?;
     if let Ok(old) = fs::metadata(path) {
         draft.as_file().set_permissions(old.permissions())?;
     }

@@ -3,16 +3,21 @@
 mod commands;
 mod console;
 mod files;
+mod matching;
 mod model;
 mod names;
 mod plot;
 mod priors;
+mod runner;
+mod simulator;
+mod store;
+mod study;
 mod table;
 mod work;
 
 use anyhow::Result;
 use clap::Parser;
-use commands::{design, export, fit, predict, sensitivity, validate};
+use commands::{design, export, fit, predict, screen, sensitivity, status, task, validate, waves};
 use std::io;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -23,17 +28,18 @@ Examples:
   emuq fit runs.csv --outputs flow,head -o model.emuq
   emuq validate model.emuq --plot checks.svg
   emuq predict model.emuq points.csv
+  emuq match study.toml --out study
 
 Results go to standard output and messages to standard error. A file called - is the standard stream.
 Exit codes: 0 success, 1 error, 2 wrong usage, 3 `validate --check` found a fault.";
 
-/// Emulate a slow simulator from a table of its runs
+/// Emulate a slow simulator, and find the inputs at which it matches observations
 #[derive(Parser)]
 #[command(name = "emuq", version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// Threads to use; results do not depend on it [default: all cores]
+    /// Threads, and runs of a simulator at once; results do not depend on it [default: all cores]
     #[arg(short, long, global = true, value_name = "N", help_heading = "General")]
     jobs: Option<NonZeroUsize>,
     /// Show only warnings and errors
@@ -55,6 +61,15 @@ enum Command {
     Sensitivity(sensitivity::Arguments),
     /// Write an emulator as C or Rust source, for firmware
     Export(export::Arguments),
+    /// Run a simulator in waves, to find the inputs that match some targets
+    Match(waves::Arguments),
+    /// Show how far a study has got
+    Status(status::Arguments),
+    /// Say which points of a table a study has ruled out
+    Screen(screen::Arguments),
+    /// Make one run, as a task of a Slurm job
+    #[command(hide = true)]
+    Task(task::Arguments),
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode> {
@@ -68,6 +83,10 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Predict(arguments) => predict::run(&arguments)?,
         Command::Sensitivity(arguments) => sensitivity::run(&arguments)?,
         Command::Export(arguments) => export::run(&arguments)?,
+        Command::Match(arguments) => waves::run(&arguments)?,
+        Command::Status(arguments) => status::run(&arguments)?,
+        Command::Screen(arguments) => screen::run(&arguments)?,
+        Command::Task(arguments) => task::run(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)
 }

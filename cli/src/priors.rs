@@ -2,11 +2,11 @@
 
 use crate::console::{list, note, quoted, rounded, warning};
 use crate::model::Model;
-use crate::{files, names};
-use anyhow::{Context, Result, bail, ensure};
+use crate::names;
+use crate::study::{Document, Input};
+use anyhow::{Context, Result, ensure};
 use emuq::dist::{Dist, Family};
 use std::path::{Path, PathBuf};
-use toml::Value;
 
 const FAMILIES: [(&str, Family, &str); 12] = [
     ("range", Family::Uniform, "lower, upper"),
@@ -43,9 +43,12 @@ pub struct Options {
     pub priors: Option<PathBuf>,
 }
 
-fn build(family: &str, values: &[f64]) -> Result<Dist> {
-    let known = FAMILIES.map(|family| family.0);
-    let found = names::find(&known, &[family.replace('-', "_")], "kind of prior")?;
+pub fn families() -> [&'static str; FAMILIES.len()] {
+    FAMILIES.map(|family| family.0)
+}
+
+pub fn build(family: &str, values: &[f64]) -> Result<Dist> {
+    let found = names::find(&families(), &[family.replace('-', "_")], "kind of prior")?;
     let (name, family, parameters) = FAMILIES[found[0]];
     let (given, needed) = (values.len(), parameters.split(',').count());
     ensure!(given == needed, "{name} takes {needed} numbers ({parameters}), but has {given}");
@@ -63,30 +66,10 @@ fn parse(option: &str) -> Result<(String, Dist)> {
     Ok((names::parse(name)?, build(family, &values)?))
 }
 
-fn from_toml(entry: &Value) -> Result<Dist> {
-    let entries: Vec<_> = entry.as_table().into_iter().flatten().collect();
-    let [(family, values)] = entries[..] else {
-        bail!("write one range or prior, as in {{ range = [0, 2] }} or {{ normal = [20, 3] }}");
-    };
-    let number = |value: &Value| match *value {
-        Value::Float(value) => Ok(value),
-        Value::Integer(value) => Ok(value as f64),
-        _ => bail!("{family} takes numbers, but has a {}", value.type_str()),
-    };
-    let values = values.as_array().map_or(std::slice::from_ref(values), Vec::as_slice);
-    build(family, &values.iter().map(number).collect::<Result<Vec<_>>>()?)
-}
-
 fn read(path: &Path) -> Result<Vec<(String, Dist)>> {
-    let (source, text) = (files::describe(path), files::read_text(path)?);
-    let file: toml::Table = text.parse().with_context(|| source.clone())?;
-    let inputs = file.get("inputs").and_then(Value::as_table).filter(|inputs| !inputs.is_empty());
-    let inputs = inputs.with_context(|| format!("{source} has nothing under [inputs]"))?;
-    let prior = |(name, entry): (&String, &Value)| {
-        let both = names::parse(name).and_then(|name| Ok((name, from_toml(entry)?)));
-        both.with_context(|| format!("{source}, input {}", quoted(name)))
-    };
-    inputs.iter().map(prior).collect()
+    let document = Document::read(path)?;
+    let prior = |entry| Input::read(entry).map(|input| (input.name, input.prior));
+    document.root().section("inputs")?.iter().map(prior).collect()
 }
 
 impl Options {

@@ -4,8 +4,12 @@ pub mod design;
 pub mod export;
 pub mod fit;
 pub mod predict;
+pub mod screen;
 pub mod sensitivity;
+pub mod status;
+pub mod task;
 pub mod validate;
+pub mod waves;
 
 use anyhow::{Result, ensure};
 

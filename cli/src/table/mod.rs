@@ -3,21 +3,23 @@
 mod column;
 mod layout;
 mod number;
+mod output;
 mod roles;
 mod rows;
 mod scan;
 mod write;
 
 pub use column::Column;
+pub use number::{Cell, Mark, Spelling};
 pub use roles::Runs;
+pub use rows::line_of;
 pub use write::Csv;
 
 use crate::console::{list, note, quoted};
 use crate::{files, names};
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use layout::Layout;
-use number::Mark;
-use rows::{Row, Rows, line_of};
+use rows::{Row, Rows};
 use std::path::Path;
 
 #[derive(clap::Args)]
@@ -30,6 +32,9 @@ pub struct Options {
     /// A value that stands for a missing one, such as -9999; may be repeated
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     missing: Vec<String>,
+    /// Whether to say nothing of the lines that are skipped.
+    #[arg(skip)]
+    silent: bool,
 }
 
 pub struct Table {

@@ -89,6 +89,21 @@ impl Table {
         Ok(Runs { x, y, dim: inputs.len(), outputs: outputs.len(), rows, labels: None })
     }
 
+    /// The inputs and outputs of every row, with NaN for each output of a run that failed.
+    pub fn every_run(
+        &self,
+        inputs: &[usize],
+        outputs: &[usize],
+    ) -> Result<Vec<(Vec<f64>, Vec<f64>)>> {
+        let results = outputs.iter().map(|&column| self.results(column));
+        let (results, x) =
+            (results.collect::<Result<Vec<_>>>()?, self.points(inputs, 0..self.rows())?);
+        let run = |(row, (x, failed)): (usize, (&[f64], bool))| {
+            (x.to_vec(), results.iter().map(|y| if failed { f64::NAN } else { y[row] }).collect())
+        };
+        Ok(x.chunks_exact(inputs.len()).zip(self.failed_rows()).enumerate().map(run).collect())
+    }
+
     /// A label for each of these rows: a column's whole numbers, or its words counted from 1 in alphabetical order.
     pub fn labels(&self, column: usize, rows: &[usize]) -> Result<Vec<i32>> {
         if self.columns[column].is_numeric() {

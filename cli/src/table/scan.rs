@@ -97,7 +97,7 @@ impl Table {
                 column.push(if cell.is_number() { "" } else { row.cell(index) }, cell);
             }
         }
-        if !skipped.is_empty() {
+        if !skipped.is_empty() && !options.silent {
             let lines = list(skipped.iter().map(|&start| line_of(text, start)));
             note!("{source}: skipped what is not data, on line {lines}");
         }

@@ -59,7 +59,7 @@ fn a_wrong_prior_is_refused_by_name() {
         ("k = { range = [0,5, 1,5] }", "range takes 2 numbers"),
         ("k = { range = [\"0\", 1] }", "has a string"),
         ("k = { rnage = [0, 1] }", "no kind of prior is called \"rnage\""),
-        ("k = { range = [1, 9], log = true }", "write one range or prior"),
+        ("k = { range = [1, 9], normal = [1, 9] }", "write one range or prior"),
         ("k = { range = [0, 1 }", "line 2"),
         ("", "nothing under [inputs]"),
     ] {

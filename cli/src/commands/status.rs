@@ -1,0 +1,74 @@
+//! `emuq status`.
+
+use crate::console::list;
+use crate::files::Destination;
+use crate::matching::{Analysis, Settings, summary};
+use crate::runner::slurm;
+use crate::store::Store;
+use crate::study::Study;
+use anyhow::Result;
+use emuq::history::Stop;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+/// The causes of failure that are listed.
+const CAUSES: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder that `emuq match` was given as --out
+    study: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (study, mut store) = Store::open(&arguments.study)?;
+    let (is_running, queued) = (store.folder.is_locked(), slurm::queued(&mut store, &study));
+    let (mut text, mut ending) = (String::new(), None);
+    if let Some(analysis) = Analysis::saved(&study, &Settings::read(&study)?, &store) {
+        let results = analysis.results()?;
+        text += if results.waves().is_empty() { "" } else { summary::HEADING };
+        for wave in results.waves() {
+            text += &summary::wave(&study, &results, wave)?;
+        }
+        if results.summary().stop != Stop::Running && store.unfinished().next().is_none() {
+            ending = Some(summary::ending(&study, &results)?);
+        }
+    }
+    text += &failures(&study, &store)?;
+    let state = match (&ending, is_running, queued) {
+        (Some(_), ..) => "finished".into(),
+        (_, true, Ok(0)) => "running".into(),
+        (_, false, Ok(0)) => "paused; `emuq match` goes on".into(),
+        (.., Ok(count)) => format!("waiting for {count} runs that are with Slurm"),
+        (.., Err(error)) => format!("submitted, but {error:#}"),
+    };
+    let (planned, left) = (store.runs.len(), store.unfinished().count());
+    writeln!(
+        text,
+        "runs: {} of {planned} finished, up to wave {}",
+        planned - left,
+        store.last_wave()
+    )?;
+    writeln!(text, "state: {state}")?;
+    Destination::Standard.write((text + &ending.unwrap_or_default()).as_bytes())
+}
+
+/// The commonest causes, with their runs.
+fn failures(study: &Study, store: &Store) -> Result<String> {
+    let mut causes = BTreeMap::<_, Vec<_>>::new();
+    for run in &store.runs {
+        if let Some(cause) = run.failure(&study.outputs) {
+            causes.entry(cause).or_default().push(run.number);
+        }
+    }
+    let (mut causes, mut text) = (Vec::from_iter(causes), String::new());
+    causes.sort_by_key(|(_, runs)| std::cmp::Reverse(runs.len()));
+    for (cause, runs) in causes.iter().take(CAUSES) {
+        writeln!(text, "{} failed: {cause} (run {})", runs.len(), list(runs.iter()))?;
+    }
+    if let others @ 1.. = causes.iter().skip(CAUSES).map(|(_, runs)| runs.len()).sum::<usize>() {
+        writeln!(text, "{others} failed in other ways; see runs.csv")?;
+    }
+    Ok(text)
+}
