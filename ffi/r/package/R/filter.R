@@ -39,6 +39,9 @@ particle_filter <- function(y, init, step, log_obs, n = 1000,
   )
   x <- first_states(check_function(init), n, model$seed)
   model$dimnames <- if (is.matrix(x)) list(NULL, colnames(x))
+  model$shape <- if (is.matrix(x)) {
+    attributes(matrix(FALSE, n, ncol(x), dimnames = model$dimnames))
+  }
   handle <- new_handle(core("filter_size", options = options, dim = NCOL(x)))
   core("filter_init", handle, options = options, dim = NCOL(x))
   .Call(C_answer, handle, x)
@@ -57,12 +60,8 @@ answer_step <- function(handle, request, model, held) {
     2, model$step, states(handle, model, held), request$time
   )
   dim <- request$out_dim
-  shape <- if (!is.null(model$dimnames)) {
-    list(dim = as.integer(c(request$n, dim)), dimnames = model$dimnames)
-  }
-  if (is.null(model$dimnames[[2]])) shape$dimnames <- NULL
   alike <- is.double(moved) && length(moved) == request$n * dim &&
-    identical(attributes(moved), shape)
+    identical(attributes(moved), model$shape)
   if (!alike) {
     labels <- usable_names(model$dimnames[[2]])
     moved <- as_outputs(moved, request$n, dim, labels, "step")
@@ -90,36 +89,17 @@ answer_weigh <- function(handle, request, model, held) {
   .Call(C_answer, handle, densities)
 }
 
-has_resampled <- function(handle, before) {
-  core("filter_describe", handle)$resamplings > before$resamplings
+resamplings <- function(handle) {
+  core("filter_describe", handle)$resamplings
 }
 
-# What is kept of one time. The core can give it only before the next request.
-filtered <- function(handle, info, probs) {
-  moments <- core("filter_moments", handle, dim = info$dim, n = info$particles)
-  quantiles <- if (!is.null(probs)) {
-    core(
-      "filter_quantiles", handle,
-      dim = info$dim, n = info$particles, levels = length(probs),
-      probabilities = probs
-    )
-  }
-  c(
-    info$log_likelihood, info$effective_size, moments$mean, moments$variance,
-    quantiles
-  )
-}
-
-# `model$history` is the result of filtered() for each time so far.
+# `model$history` has a summary of each time so far. The core can give one only
+# before the next request.
 run_filter <- function(handle, model) {
   times <- nrow(model$y)
   history <- as.list(model$history)
-  catch_up <- function() {
-    info <- core("filter_describe", handle)
-    if (info$times > length(history)) {
-      history[[info$times]] <<- filtered(handle, info, model$probs)
-    }
-    info
+  keep <- function(time) {
+    history[[time]] <<- .Call(C_filter_summary, handle, model$probs)
   }
   advance <- function(meter) {
     held <- NULL
@@ -127,17 +107,19 @@ run_filter <- function(handle, model) {
       current$runs <- request$runs
       current$n <- request$n
       if (request$task == constants$TASK_STEP) {
-        if (!is.null(held) && has_resampled(handle, info)) held <- NULL
+        if (!is.null(held) && resamplings(handle) > before) held <- NULL
         held <- answer_step(handle, request, model, held)
       } else {
         answer_weigh(handle, request, model, held)
-        info <- catch_up()
+        keep(request$time)
+        if (!is.null(held)) before <- resamplings(handle)
         meter$show(sprintf("time %d of %d", request$time, times))
       }
     }
   }
   result <- function() {
-    catch_up()
+    reached <- core("filter_describe", handle)$times
+    if (reached > length(history)) keep(reached)
     model$history <- history
     filter_result(handle, model)
   }

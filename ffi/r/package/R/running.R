@@ -190,6 +190,11 @@ in_order <- function(rows, labels, name) {
 
 # Checks that a user's function returned `dim` numbers for each of `n` runs.
 as_outputs <- function(value, n, dim, labels, name) {
+  # With one value a run, a name can only be arithmetic's leftover.
+  plain <- dim == 1 && n > 1 && is.double(value) && !is.object(value)
+  if (plain && length(value) == n && NROW(value) == n) {
+    return(value)
+  }
   if (inherits(value, "data.frame")) value <- as.matrix(value)
   if (n == 1 && is.vector(value, "numeric")) value <- t(value)
   if (is.matrix(value)) value <- in_order(value, labels, name)

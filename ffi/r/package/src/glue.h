@@ -68,6 +68,9 @@ void start_views(DllInfo *library);
 /* pointwise.c */
 SEXP call_pointwise(SEXP name, SEXP handle, SEXP points, SEXP arguments);
 
+/* filter.c */
+SEXP filter_summary(SEXP handle, SEXP probabilities);
+
 /* protocol.c */
 SEXP ask(SEXP handle);
 SEXP request_inputs(SEXP handle, SEXP dimnames);
