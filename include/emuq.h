@@ -265,6 +265,11 @@
 #define EMUQ_KIND_MCMC 8
 
 /**
+ * A run of nested sampling.
+ */
+#define EMUQ_KIND_NESTED 9
+
+/**
  * A `static const uint64_t` array.
  */
 #define EMUQ_LANGUAGE_C 1
@@ -605,6 +610,66 @@
  * Ask for losses, and sample the prior where the loss is at most `level`.
  */
 #define EMUQ_SCHEDULE_CUT 2
+
+/**
+ * Ellipsoids for up to 12 parameters, and slice moves for more.
+ */
+#define EMUQ_SEARCH_AUTOMATIC 1
+
+/**
+ * Ellipsoids round the live points, giving way to slice moves while those cost less.
+ */
+#define EMUQ_SEARCH_ELLIPSOIDS 2
+
+/**
+ * Slice moves from the live points.
+ */
+#define EMUQ_SEARCH_SLICES 3
+
+/**
+ * No check found a fault.
+ */
+#define EMUQ_NESTED_SOUND 1
+
+/**
+ * The model failed at some points, which were taken to have zero likelihood.
+ */
+#define EMUQ_NESTED_FAILURES 2
+
+/**
+ * New points did not rank uniformly among the live ones.
+ */
+#define EMUQ_NESTED_UNEVEN 3
+
+/**
+ * The posterior is too narrow, or too far into a tail of the prior, for double precision.
+ */
+#define EMUQ_NESTED_UNRESOLVED 4
+
+/**
+ * The run has not ended, or its budget ran out, or it found no likelihood above zero.
+ */
+#define EMUQ_NESTED_UNFINISHED 5
+
+/**
+ * No check found a fault.
+ */
+#define EMUQ_REWEIGH_RELIABLE 1
+
+/**
+ * The weights have a heavy tail, so the ratio is probably too low.
+ */
+#define EMUQ_REWEIGH_HEAVY_TAIL 2
+
+/**
+ * Fewer than 50 draws carry the weight.
+ */
+#define EMUQ_REWEIGH_FEW_DRAWS 3
+
+/**
+ * The posterior reaches a bound of its prior that the other prior passes.
+ */
+#define EMUQ_REWEIGH_TRUNCATED 4
 
 /**
  * The errors are as the emulator expects.
@@ -1609,6 +1674,172 @@ typedef struct emuq_smc_info {
      */
     int32_t converged;
 } emuq_smc_info;
+
+/**
+ * How to run nested sampling. Start from `emuq_nested_defaults`, where each count is 0, which
+ * takes its usual value.
+ */
+typedef struct emuq_nested_options {
+    /**
+     * The live points; usually 450, or 25 for each parameter if that is more.
+     */
+    int64_t live;
+    /**
+     * The posterior draws that the run ends with; usually four for each live point.
+     */
+    int64_t draws;
+    /**
+     * The most likelihoods in a request; usually a tenth of the live points.
+     */
+    int64_t batch;
+    /**
+     * The slice moves that make one new point; usually 5 dim + 10.
+     */
+    int64_t steps;
+    /**
+     * The most likelihood calls; usually there is no limit.
+     */
+    int64_t budget;
+    /**
+     * The run ends when the live points could hold no more than this share of the evidence; 0.1
+     * by default.
+     */
+    double tolerance;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * An `EMUQ_SEARCH_` code; automatic by default.
+     */
+    int32_t search;
+} emuq_nested_options;
+
+/**
+ * What a run of nested sampling has found.
+ */
+typedef struct emuq_nested_info {
+    /**
+     * The log evidence. Before the end it leaves out what lies above the lowest live point.
+     */
+    double log_evidence;
+    /**
+     * Its Monte Carlo standard error.
+     */
+    double error;
+    /**
+     * The Kullback-Leibler divergence of the posterior from the prior.
+     */
+    double information;
+    /**
+     * The log of the prior volume that the run has closed in to.
+     */
+    double log_volume;
+    /**
+     * The p-value of the check of insertion ranks.
+     */
+    double insertion_p;
+    /**
+     * The effective number of draws, given that some are copies.
+     */
+    double effective;
+    /**
+     * The parameters.
+     */
+    int64_t dim;
+    /**
+     * The live points.
+     */
+    int64_t live;
+    /**
+     * The draws that `emuq_draws` can give; 0 until the run ends.
+     */
+    int64_t draws;
+    /**
+     * The likelihood calls in whole batches.
+     */
+    int64_t calls;
+    /**
+     * Those that slice moves made.
+     */
+    int64_t slice_calls;
+    /**
+     * Those that failed.
+     */
+    int64_t failures;
+    /**
+     * The ellipsoids in the latest bound.
+     */
+    int64_t ellipsoids;
+    /**
+     * An `EMUQ_ENDING_` code.
+     */
+    int32_t ending;
+    /**
+     * An `EMUQ_NESTED_` code. Show `emuq_nested_sentence` unless it is sound.
+     */
+    int32_t verdict;
+} emuq_nested_info;
+
+/**
+ * How one model compares with the others.
+ */
+typedef struct emuq_standing {
+    /**
+     * The log of its Bayes factor over the reference model.
+     */
+    double log_bayes_factor;
+    /**
+     * The Monte Carlo standard error of that.
+     */
+    double log_bayes_error;
+    /**
+     * Its posterior probability.
+     */
+    double probability;
+    /**
+     * The Monte Carlo standard error of that, to first order.
+     */
+    double probability_error;
+    /**
+     * The start of the probability's 95% Monte Carlo interval.
+     */
+    double lower;
+    /**
+     * Its end.
+     */
+    double upper;
+} emuq_standing;
+
+/**
+ * What another prior does to the evidence.
+ */
+typedef struct emuq_reweighed {
+    /**
+     * What to add to the log evidence.
+     */
+    double change;
+    /**
+     * Its Monte Carlo standard error.
+     */
+    double error;
+    /**
+     * The effective number of draws, once they are weighted.
+     */
+    double effective;
+    /**
+     * The Pareto shape of the largest weights. Above 0.7 is heavy.
+     */
+    double pareto_k;
+    /**
+     * The other prior's mass outside the first's support, which is taken to have no likelihood.
+     */
+    double unseen;
+    /**
+     * An `EMUQ_REWEIGH_` code.
+     */
+    int32_t trust;
+} emuq_reweighed;
 
 /**
  * How to judge an emulator. Start from `emuq_validation_defaults`.
@@ -3668,6 +3899,90 @@ int32_t emuq_smc_best(struct emuq_handle *h, int64_t dim, double *x);
  * Arrays: text[size].
  */
 int32_t emuq_smc_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_nested_defaults(struct emuq_nested_options *options);
+
+/**
+ * The block and scratch of a run of nested sampling.
+ */
+int32_t emuq_nested_size(struct emuq_handle *h,
+                         const struct emuq_nested_options *options,
+                         int64_t dim,
+                         int64_t *block_size,
+                         int64_t *scratch_size);
+
+/**
+ * Starts nested sampling, which asks for log-likelihoods under the independent `priors`. A flat
+ * prior is refused. A failed run or a NaN is counted, and taken as zero likelihood. If no point
+ * has more than that, `emuq_ask` ends with an error.
+ *
+ * Arrays: priors[dim].
+ */
+int32_t emuq_nested_init(struct emuq_handle *h,
+                         const struct emuq_nested_options *options,
+                         int64_t dim,
+                         const struct emuq_dist *priors);
+
+/**
+ * What the run has found so far.
+ */
+int32_t emuq_nested_describe(struct emuq_handle *h, struct emuq_nested_info *info);
+
+/**
+ * The verdict on the run as a plain sentence. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_nested_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * Bayes factors over the model at position `reference`, and model probabilities, from independent
+ * estimates of each log evidence. `weights` are the models' prior probabilities up to a constant,
+ * or null for equal ones. It uses no block or scratch.
+ *
+ * Arrays: log_evidence[models], errors[models], weights[models] or null, standings[models].
+ */
+int32_t emuq_evidence_compare(struct emuq_handle *h,
+                              int64_t models,
+                              const double *log_evidence,
+                              const double *errors,
+                              const double *weights,
+                              int64_t reference,
+                              struct emuq_standing *standings);
+
+/**
+ * The scratch that `emuq_evidence_reweigh` needs.
+ */
+int32_t emuq_evidence_reweigh_size(struct emuq_handle *h, int64_t n, int64_t *scratch_size);
+
+/**
+ * The change in the log evidence if `priors` were replaced by `others`, from `n` equally weighted
+ * draws of the posterior under `priors`. `ess` is their effective sample size, or 0 if they
+ * are independent. A flat prior is refused. It uses no block.
+ *
+ * Arrays: priors[dim], others[dim], x[dim * n].
+ */
+int32_t emuq_evidence_reweigh(struct emuq_handle *h,
+                              int64_t dim,
+                              const struct emuq_dist *priors,
+                              const struct emuq_dist *others,
+                              int64_t n,
+                              const double *x,
+                              double ess,
+                              struct emuq_reweighed *result);
+
+/**
+ * The verdict on a reweighing as a plain sentence. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_evidence_sentence(struct emuq_handle *h,
+                               const struct emuq_reweighed *result,
+                               int64_t size,
+                               char *text);
 
 /**
  * Fills in the default options.

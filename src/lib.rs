@@ -74,6 +74,10 @@ pub mod mcmc;
 
 pub mod smc;
 
+pub mod nested;
+
+pub mod evidence;
+
 pub mod posterior;
 
 pub mod validation;
@@ -103,6 +107,8 @@ mod manual {
     mod diagnostics {}
     #[doc = include_str!("../docs/emulators.md")]
     mod emulators {}
+    #[doc = include_str!("../docs/evidence.md")]
+    mod evidence {}
     #[doc = include_str!("../docs/files.md")]
     mod files {}
     #[doc = include_str!("../docs/filter.md")]
@@ -115,6 +121,8 @@ mod manual {
     mod many_outputs {}
     #[doc = include_str!("../docs/large-ensembles.md")]
     mod large_ensembles {}
+    #[doc = include_str!("../docs/nested.md")]
+    mod nested {}
     #[doc = include_str!("../docs/physical-knowledge.md")]
     mod physical_knowledge {}
     #[doc = include_str!("../docs/priors.md")]

@@ -31,3 +31,10 @@ test-lint-python:
 needs.lint-shell := git shellcheck
 test-lint-shell:
 	shellcheck .ci/run $$(git ls-files '*.sh')
+
+# Nested sampling's errors over many seeds, and every sampler's calibration. It takes minutes, so it
+# is no part of `make test`. CASES keeps the problems and samplers whose names hold any of its words.
+.PHONY: evidence
+evidence:
+	CASES='$(CASES)' $(CARGO) test --locked --package emuq --test evidence -- \
+	  --ignored --nocapture --test-threads 1

@@ -42,6 +42,10 @@ mod emulator;
 
 mod smc;
 
+mod nested;
+
+mod evidence;
+
 mod estimate;
 
 mod validation;

@@ -12,6 +12,7 @@ use emuq::field::Expansion;
 use emuq::mcmc::Mcmc;
 use emuq::memory::archive::{self, Archive};
 use emuq::memory::{Object, Tag};
+use emuq::nested::Nested;
 use emuq::smc::Smc;
 use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp, sensitivity::Study};
 
@@ -31,6 +32,8 @@ pub const EMUQ_KIND_EXPANSION: i32 = 6;
 pub const EMUQ_KIND_SMC: i32 = 7;
 /// Markov chains.
 pub const EMUQ_KIND_MCMC: i32 = 8;
+/// A run of nested sampling.
+pub const EMUQ_KIND_NESTED: i32 = 9;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -197,7 +200,7 @@ macro_rules! for_kind {
         for_kind!($tag, $holder, $object, $body,
             Mcmc,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
-            Expansion, Smc)
+            Expansion, Smc, Nested)
     };
     ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident $(<$real:ty>)?),*) => {{
         let tag: Tag = $tag;

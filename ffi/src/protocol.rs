@@ -7,6 +7,7 @@ use crate::rng::emuq_runs;
 use emuq::error::check_length;
 use emuq::mcmc::Mcmc;
 use emuq::memory::{Object, Tag};
+use emuq::nested::Nested;
 use emuq::protocol::{AskTell, Ending, Outcome, Request, Task, Ticket};
 use emuq::sensitivity::Study;
 use emuq::smc::Smc;
@@ -212,6 +213,7 @@ drivers! {
     Study<'_>: f64,
     Smc<'_>: f64 => draws,
     Mcmc<'_>: f64 => draws,
+    Nested<'_>: f64 => draws,
 }
 
 #[cfg(not(feature = "std"))]

@@ -325,6 +325,61 @@ static const table_field fields_emuq_smc_info[] = {
 static const table_struct struct_emuq_smc_info = {
     "emuq_smc_info", sizeof(emuq_smc_info), 13, fields_emuq_smc_info};
 
+static const table_field fields_emuq_nested_options[] = {
+    {"live", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_options, live), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_options, draws), 1},
+    {"batch", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_options, batch), 1},
+    {"steps", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_options, steps), 1},
+    {"budget", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_options, budget), 1},
+    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_nested_options, tolerance), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_options, seed), 1},
+    {"search", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_nested_options, search), 1},
+};
+static const table_struct struct_emuq_nested_options = {
+    "emuq_nested_options", sizeof(emuq_nested_options), 8, fields_emuq_nested_options};
+
+static const table_field fields_emuq_nested_info[] = {
+    {"log_evidence", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_nested_info, log_evidence), 1},
+    {"error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_nested_info, error), 1},
+    {"information", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_nested_info, information), 1},
+    {"log_volume", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_nested_info, log_volume), 1},
+    {"insertion_p", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_nested_info, insertion_p), 1},
+    {"effective", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_nested_info, effective), 1},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_info, dim), 1},
+    {"live", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_info, live), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_info, draws), 1},
+    {"calls", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_info, calls), 1},
+    {"slice_calls", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_info, slice_calls), 1},
+    {"failures", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_info, failures), 1},
+    {"ellipsoids", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_nested_info, ellipsoids), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_nested_info, ending), 1},
+    {"verdict", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_nested_info, verdict), 1},
+};
+static const table_struct struct_emuq_nested_info = {
+    "emuq_nested_info", sizeof(emuq_nested_info), 15, fields_emuq_nested_info};
+
+static const table_field fields_emuq_standing[] = {
+    {"log_bayes_factor", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_standing, log_bayes_factor), 1},
+    {"log_bayes_error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_standing, log_bayes_error), 1},
+    {"probability", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_standing, probability), 1},
+    {"probability_error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_standing, probability_error), 1},
+    {"lower", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_standing, lower), 1},
+    {"upper", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_standing, upper), 1},
+};
+static const table_struct struct_emuq_standing = {
+    "emuq_standing", sizeof(emuq_standing), 6, fields_emuq_standing};
+
+static const table_field fields_emuq_reweighed[] = {
+    {"change", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_reweighed, change), 1},
+    {"error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_reweighed, error), 1},
+    {"effective", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_reweighed, effective), 1},
+    {"pareto_k", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_reweighed, pareto_k), 1},
+    {"unseen", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_reweighed, unseen), 1},
+    {"trust", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_reweighed, trust), 1},
+};
+static const table_struct struct_emuq_reweighed = {
+    "emuq_reweighed", sizeof(emuq_reweighed), 6, fields_emuq_reweighed};
+
 static const table_field fields_emuq_validation_options[] = {
     {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_options, level), 1},
     {"significance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_validation_options, significance), 1},
@@ -1006,6 +1061,48 @@ static const table_parameter parameters_emuq_emulator_summary[] = {
 };
 static int32_t call_emuq_emulator_summary(emuq_handle *h, const table_value *a) {
     return emuq_emulator_summary(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_evidence_compare[] = {
+    {"models", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"log_evidence", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"errors", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {0, 0, 0}},
+    {"reference", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"standings", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_standing, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_evidence_compare(emuq_handle *h, const table_value *a) {
+    return emuq_evidence_compare(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer, a[4].int64, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_evidence_reweigh[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {0, 0, 0}},
+    {"others", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 3, 0}},
+    {"ess", TABLE_DOUBLE, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"result", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_reweighed, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_evidence_reweigh(emuq_handle *h, const table_value *a) {
+    return emuq_evidence_reweigh(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].int64, a[4].pointer, a[5].real, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_evidence_reweigh_size[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_evidence_reweigh_size(emuq_handle *h, const table_value *a) {
+    return emuq_evidence_reweigh_size(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_evidence_sentence[] = {
+    {"result", TABLE_STRUCT, TABLE_READ, &struct_emuq_reweighed, 0, 0, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_evidence_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_evidence_sentence(h, a[0].pointer, a[1].int64, a[2].pointer);
 }
 
 static const table_parameter parameters_emuq_expansion_coefficients[] = {
@@ -2013,6 +2110,48 @@ static int32_t call_emuq_multivariate_size(emuq_handle *h, const table_value *a)
     return emuq_multivariate_size(h, a[0].int64, a[1].pointer);
 }
 
+static const table_parameter parameters_emuq_nested_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_nested_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_nested_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_nested_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_nested_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_nested_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_nested_describe(emuq_handle *h, const table_value *a) {
+    return emuq_nested_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_nested_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_nested_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_nested_init(emuq_handle *h, const table_value *a) {
+    return emuq_nested_init(h, a[0].pointer, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_nested_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_nested_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_nested_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_nested_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_nested_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_nested_size(emuq_handle *h, const table_value *a) {
+    return emuq_nested_size(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
 static const table_parameter parameters_emuq_next[] = {
     {"work", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_work, 0, 0, {0, 0, 0}},
 };
@@ -2836,6 +2975,10 @@ static const table_function table_functions[] = {
     {"emulator_range", 3, parameters_emuq_emulator_range, call_emuq_emulator_range},
     {"emulator_size", 7, parameters_emuq_emulator_size, call_emuq_emulator_size},
     {"emulator_summary", 2, parameters_emuq_emulator_summary, call_emuq_emulator_summary},
+    {"evidence_compare", 6, parameters_emuq_evidence_compare, call_emuq_evidence_compare},
+    {"evidence_reweigh", 7, parameters_emuq_evidence_reweigh, call_emuq_evidence_reweigh},
+    {"evidence_reweigh_size", 2, parameters_emuq_evidence_reweigh_size, call_emuq_evidence_reweigh_size},
+    {"evidence_sentence", 3, parameters_emuq_evidence_sentence, call_emuq_evidence_sentence},
     {"expansion_coefficients", 5, parameters_emuq_expansion_coefficients, call_emuq_expansion_coefficients},
     {"expansion_defaults", 1, parameters_emuq_expansion_defaults, call_emuq_expansion_defaults},
     {"expansion_describe", 1, parameters_emuq_expansion_describe, call_emuq_expansion_describe},
@@ -2935,6 +3078,11 @@ static const table_function table_functions[] = {
     {"mcmc_trace", 5, parameters_emuq_mcmc_trace, call_emuq_mcmc_trace},
     {"multivariate_implausibility", 8, parameters_emuq_multivariate_implausibility, call_emuq_multivariate_implausibility},
     {"multivariate_size", 2, parameters_emuq_multivariate_size, call_emuq_multivariate_size},
+    {"nested_defaults", 1, parameters_emuq_nested_defaults, call_emuq_nested_defaults},
+    {"nested_describe", 1, parameters_emuq_nested_describe, call_emuq_nested_describe},
+    {"nested_init", 3, parameters_emuq_nested_init, call_emuq_nested_init},
+    {"nested_sentence", 2, parameters_emuq_nested_sentence, call_emuq_nested_sentence},
+    {"nested_size", 4, parameters_emuq_nested_size, call_emuq_nested_size},
     {"next", 1, parameters_emuq_next, call_emuq_next},
     {"nth_largest", 5, parameters_emuq_nth_largest, call_emuq_nth_largest},
     {"nth_largest_f32", 5, parameters_emuq_nth_largest_f32, call_emuq_nth_largest_f32},
@@ -3053,6 +3201,7 @@ static const table_constant table_constants[] = {
     {"KIND_EXPANSION", 6},
     {"KIND_SMC", 7},
     {"KIND_MCMC", 8},
+    {"KIND_NESTED", 9},
     {"LANGUAGE_C", 1},
     {"LANGUAGE_RUST", 2},
     {"TASK_SIMULATE", 1},
@@ -3121,6 +3270,18 @@ static const table_constant table_constants[] = {
     {"UNBOUNDED", 1e300},
     {"SCHEDULE_TEMPERED", 1},
     {"SCHEDULE_CUT", 2},
+    {"SEARCH_AUTOMATIC", 1},
+    {"SEARCH_ELLIPSOIDS", 2},
+    {"SEARCH_SLICES", 3},
+    {"NESTED_SOUND", 1},
+    {"NESTED_FAILURES", 2},
+    {"NESTED_UNEVEN", 3},
+    {"NESTED_UNRESOLVED", 4},
+    {"NESTED_UNFINISHED", 5},
+    {"REWEIGH_RELIABLE", 1},
+    {"REWEIGH_HEAVY_TAIL", 2},
+    {"REWEIGH_FEW_DRAWS", 3},
+    {"REWEIGH_TRUNCATED", 4},
     {"VERDICT_VALID", 1},
     {"VERDICT_OVERCONFIDENT", 2},
     {"VERDICT_UNDERCONFIDENT", 3},

@@ -37,6 +37,7 @@ pub(crate) enum Purpose {
     /// One stream for each Markov chain at each temperature.
     Chain = 44,
     Waves = 54,
+    Nested = 50,
 }
 
 /// Normals come from a twin of their stream, so that they share no bits with its uniforms.

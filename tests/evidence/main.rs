@@ -6,4 +6,8 @@ mod checks;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod comparison;
+mod coverage;
 mod diagnostics;
+mod nested;
+mod problems;

@@ -5,6 +5,7 @@ mod support;
 
 mod files;
 mod fixtures;
+mod nested;
 mod refusals;
 mod repeatability;
 mod session;

@@ -25,6 +25,7 @@ pub fn all() -> Vec<Box<dyn Subject>> {
     for dim in [0, 1] {
         subjects.push(Box::new(Bootstrap::<f32>(filter::Shape::new(dim, 67), PhantomData)));
     }
+    subjects.extend(crate::nested::all());
     subjects.extend(crate::study::all());
     subjects
 }

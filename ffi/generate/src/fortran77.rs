@@ -39,6 +39,7 @@ const BLOCKLESS: &[&str] = &[
     "resample",
     "gradient",
     "chains",
+    "evidence",
     "implausibility",
     "nth_largest",
     "multivariate",

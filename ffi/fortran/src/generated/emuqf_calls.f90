@@ -3686,6 +3686,296 @@ contains
   end subroutine with_targets
 end subroutine emuqf_smc_sentence
 
+subroutine emuqf_nested_defaults(live, draws, batch, steps, budget, tolerance, seed, search, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: live
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: batch
+  integer, intent(inout) :: steps
+  integer, intent(inout) :: budget
+  real(c_double), intent(inout) :: tolerance
+  integer, intent(inout) :: seed
+  integer, intent(inout) :: search
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_nested_options) :: options_
+  if (c%ok()) c%status = emuq_c_nested_defaults(options_)
+  if (c%ok()) then
+    live = narrowed(options_%live)
+    draws = narrowed(options_%draws)
+    batch = narrowed(options_%batch)
+    steps = narrowed(options_%steps)
+    budget = narrowed(options_%budget)
+    tolerance = options_%tolerance
+    seed = narrowed(options_%seed)
+    search = options_%search
+  end if
+  call conclude(c, "emuqf_nested_defaults", ierr)
+end subroutine emuqf_nested_defaults
+
+subroutine emuqf_nested_size(live, draws, batch, steps, budget, tolerance, seed, search, dim, &
+    length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: live
+  integer, intent(in) :: draws
+  integer, intent(in) :: batch
+  integer, intent(in) :: steps
+  integer, intent(in) :: budget
+  real(c_double), intent(in) :: tolerance
+  integer, intent(in) :: seed
+  integer, intent(in) :: search
+  integer, intent(in) :: dim
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_nested_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%live = int(live, c_int64_t)
+  options_%draws = int(draws, c_int64_t)
+  options_%batch = int(batch, c_int64_t)
+  options_%steps = int(steps, c_int64_t)
+  options_%budget = int(budget, c_int64_t)
+  options_%tolerance = tolerance
+  options_%seed = int(seed, c_int64_t)
+  options_%search = int(search, c_int32_t)
+  if (c%ok()) c%status = emuq_c_nested_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+      scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_nested_size", ierr)
+end subroutine emuqf_nested_size
+
+subroutine emuqf_nested_init(block, lblock, live, draws, batch, steps, budget, tolerance, seed, &
+    search, dim, priors_family, priors_parameters, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: live
+  integer, intent(in) :: draws
+  integer, intent(in) :: batch
+  integer, intent(in) :: steps
+  integer, intent(in) :: budget
+  real(c_double), intent(in) :: tolerance
+  integer, intent(in) :: seed
+  integer, intent(in) :: search
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_nested_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%live = int(live, c_int64_t)
+    options_%draws = int(draws, c_int64_t)
+    options_%batch = int(batch, c_int64_t)
+    options_%steps = int(steps, c_int64_t)
+    options_%budget = int(budget, c_int64_t)
+    options_%tolerance = tolerance
+    options_%seed = int(seed, c_int64_t)
+    options_%search = int(search, c_int32_t)
+    call gather_dists(dim, priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_nested_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+        scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_nested_init(c%h, options_, int(dim, c_int64_t), priors_)
+    call conclude(c, "emuqf_nested_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_nested_init
+
+subroutine emuqf_nested_describe(block, lblock, log_evidence, error, information, log_volume, &
+    insertion_p, effective, dim, live, draws, calls, slice_calls, failures, ellipsoids, ending, &
+    verdict, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(inout) :: log_evidence
+  real(c_double), intent(inout) :: error
+  real(c_double), intent(inout) :: information
+  real(c_double), intent(inout) :: log_volume
+  real(c_double), intent(inout) :: insertion_p
+  real(c_double), intent(inout) :: effective
+  integer, intent(inout) :: dim
+  integer, intent(inout) :: live
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: calls
+  integer, intent(inout) :: slice_calls
+  integer, intent(inout) :: failures
+  integer, intent(inout) :: ellipsoids
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: verdict
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_nested_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_nested_describe(c%h, info_)
+    if (c%ok()) then
+      log_evidence = info_%log_evidence
+      error = info_%error
+      information = info_%information
+      log_volume = info_%log_volume
+      insertion_p = info_%insertion_p
+      effective = info_%effective
+      dim = narrowed(info_%dim)
+      live = narrowed(info_%live)
+      draws = narrowed(info_%draws)
+      calls = narrowed(info_%calls)
+      slice_calls = narrowed(info_%slice_calls)
+      failures = narrowed(info_%failures)
+      ellipsoids = narrowed(info_%ellipsoids)
+      ending = info_%ending
+      verdict = info_%verdict
+    end if
+    call conclude(c, "emuqf_nested_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_nested_describe
+
+subroutine emuqf_nested_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_nested_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_nested_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_nested_sentence
+
+subroutine emuqf_evidence_compare(models, log_evidence, errors, has_weights, weights, reference, &
+    standings_log_bayes_factor, standings_log_bayes_error, standings_probability, &
+    standings_probability_error, standings_lower, standings_upper, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: models
+  real(c_double), intent(in) :: log_evidence(*)
+  real(c_double), intent(in) :: errors(*)
+  logical, intent(in) :: has_weights
+  real(c_double), intent(in) :: weights(*)
+  integer, intent(in) :: reference
+  real(c_double), intent(inout) :: standings_log_bayes_factor(*)
+  real(c_double), intent(inout) :: standings_log_bayes_error(*)
+  real(c_double), intent(inout) :: standings_probability(*)
+  real(c_double), intent(inout) :: standings_probability_error(*)
+  real(c_double), intent(inout) :: standings_lower(*)
+  real(c_double), intent(inout) :: standings_upper(*)
+  integer, intent(inout) :: ierr
+  call with_targets(weights)
+contains
+  subroutine with_targets(weights)
+    real(c_double), intent(in), target :: weights(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_standing), allocatable, target :: standings_(:)
+    allocate(standings_(models))
+    if (c%ok()) c%status = emuq_c_evidence_compare(c%h, int(models, c_int64_t), log_evidence, &
+        errors, merge(c_loc(weights), c_null_ptr, has_weights), int(reference, c_int64_t), &
+        standings_)
+    if (c%ok()) then
+      standings_log_bayes_factor(:models) = (standings_%log_bayes_factor)
+      standings_log_bayes_error(:models) = (standings_%log_bayes_error)
+      standings_probability(:models) = (standings_%probability)
+      standings_probability_error(:models) = (standings_%probability_error)
+      standings_lower(:models) = (standings_%lower)
+      standings_upper(:models) = (standings_%upper)
+    end if
+    call conclude(c, "emuqf_evidence_compare", ierr)
+  end subroutine with_targets
+end subroutine emuqf_evidence_compare
+
+subroutine emuqf_evidence_reweigh(dim, priors_family, priors_parameters, others_family, &
+    others_parameters, n, x, ess, change, error, effective, pareto_k, unseen, trust, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: others_family(*)
+  real(c_double), intent(in) :: others_parameters(4, *)
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: ess
+  real(c_double), intent(inout) :: change
+  real(c_double), intent(inout) :: error
+  real(c_double), intent(inout) :: effective
+  real(c_double), intent(inout) :: pareto_k
+  real(c_double), intent(inout) :: unseen
+  integer, intent(inout) :: trust
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_dist), allocatable, target :: priors_(:)
+  type(emuq_c_dist), allocatable, target :: others_(:)
+  type(emuq_c_reweighed) :: result_
+  integer(c_int64_t) :: scratch_size_
+  call gather_dists(dim, priors_family, priors_parameters, priors_)
+  call gather_dists(dim, others_family, others_parameters, others_)
+  if (c%ok()) c%status = emuq_c_evidence_reweigh_size(c%h, int(n, c_int64_t), scratch_size_)
+  call c%reserve(scratch_size_)
+  if (c%ok()) c%status = emuq_c_evidence_reweigh(c%h, int(dim, c_int64_t), priors_, others_, &
+      int(n, c_int64_t), x, ess, result_)
+  if (c%ok()) then
+    change = result_%change
+    error = result_%error
+    effective = result_%effective
+    pareto_k = result_%pareto_k
+    unseen = result_%unseen
+    trust = result_%trust
+  end if
+  call conclude(c, "emuqf_evidence_reweigh", ierr)
+end subroutine emuqf_evidence_reweigh
+
+subroutine emuqf_evidence_sentence(change, error, effective, pareto_k, unseen, trust, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(in) :: change
+  real(c_double), intent(in) :: error
+  real(c_double), intent(in) :: effective
+  real(c_double), intent(in) :: pareto_k
+  real(c_double), intent(in) :: unseen
+  integer, intent(in) :: trust
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_reweighed) :: result_
+  character(len=len(text) + 1) :: text_
+  result_%change = change
+  result_%error = error
+  result_%effective = effective
+  result_%pareto_k = pareto_k
+  result_%unseen = unseen
+  result_%trust = int(trust, c_int32_t)
+  if (c%ok()) c%status = emuq_c_evidence_sentence(c%h, result_, len(text, c_int64_t) + 1, text_)
+  if (c%ok()) then
+    text = text_(:index(text_, c_null_char) - 1)
+  end if
+  call conclude(c, "emuqf_evidence_sentence", ierr)
+end subroutine emuqf_evidence_sentence
+
 subroutine emuqf_validation_defaults(level, significance, estimated, ierr)
   use emuqf_support
   implicit none

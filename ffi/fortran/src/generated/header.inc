@@ -36,6 +36,7 @@
   integer, parameter, public :: EMUQ_KIND_EXPANSION = 6
   integer, parameter, public :: EMUQ_KIND_SMC = 7
   integer, parameter, public :: EMUQ_KIND_MCMC = 8
+  integer, parameter, public :: EMUQ_KIND_NESTED = 9
   integer, parameter, public :: EMUQ_LANGUAGE_C = 1
   integer, parameter, public :: EMUQ_LANGUAGE_RUST = 2
   integer, parameter, public :: EMUQ_TASK_SIMULATE = 1
@@ -104,6 +105,18 @@
   real(c_double), parameter, public :: EMUQ_UNBOUNDED = 1e300_c_double
   integer, parameter, public :: EMUQ_SCHEDULE_TEMPERED = 1
   integer, parameter, public :: EMUQ_SCHEDULE_CUT = 2
+  integer, parameter, public :: EMUQ_SEARCH_AUTOMATIC = 1
+  integer, parameter, public :: EMUQ_SEARCH_ELLIPSOIDS = 2
+  integer, parameter, public :: EMUQ_SEARCH_SLICES = 3
+  integer, parameter, public :: EMUQ_NESTED_SOUND = 1
+  integer, parameter, public :: EMUQ_NESTED_FAILURES = 2
+  integer, parameter, public :: EMUQ_NESTED_UNEVEN = 3
+  integer, parameter, public :: EMUQ_NESTED_UNRESOLVED = 4
+  integer, parameter, public :: EMUQ_NESTED_UNFINISHED = 5
+  integer, parameter, public :: EMUQ_REWEIGH_RELIABLE = 1
+  integer, parameter, public :: EMUQ_REWEIGH_HEAVY_TAIL = 2
+  integer, parameter, public :: EMUQ_REWEIGH_FEW_DRAWS = 3
+  integer, parameter, public :: EMUQ_REWEIGH_TRUNCATED = 4
   integer, parameter, public :: EMUQ_VERDICT_VALID = 1
   integer, parameter, public :: EMUQ_VERDICT_OVERCONFIDENT = 2
   integer, parameter, public :: EMUQ_VERDICT_UNDERCONFIDENT = 3
@@ -421,6 +434,53 @@
     integer(c_int32_t) :: converged = 0
   end type emuq_c_smc_info
 
+  type, bind(c), public :: emuq_c_nested_options
+    integer(c_int64_t) :: live = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: batch = 0
+    integer(c_int64_t) :: steps = 0
+    integer(c_int64_t) :: budget = 0
+    real(c_double) :: tolerance = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int32_t) :: search = 0
+  end type emuq_c_nested_options
+
+  type, bind(c), public :: emuq_c_nested_info
+    real(c_double) :: log_evidence = 0
+    real(c_double) :: error = 0
+    real(c_double) :: information = 0
+    real(c_double) :: log_volume = 0
+    real(c_double) :: insertion_p = 0
+    real(c_double) :: effective = 0
+    integer(c_int64_t) :: dim = 0
+    integer(c_int64_t) :: live = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: calls = 0
+    integer(c_int64_t) :: slice_calls = 0
+    integer(c_int64_t) :: failures = 0
+    integer(c_int64_t) :: ellipsoids = 0
+    integer(c_int32_t) :: ending = 0
+    integer(c_int32_t) :: verdict = 0
+  end type emuq_c_nested_info
+
+  type, bind(c), public :: emuq_c_standing
+    real(c_double) :: log_bayes_factor = 0
+    real(c_double) :: log_bayes_error = 0
+    real(c_double) :: probability = 0
+    real(c_double) :: probability_error = 0
+    real(c_double) :: lower = 0
+    real(c_double) :: upper = 0
+  end type emuq_c_standing
+
+  type, bind(c), public :: emuq_c_reweighed
+    real(c_double) :: change = 0
+    real(c_double) :: error = 0
+    real(c_double) :: effective = 0
+    real(c_double) :: pareto_k = 0
+    real(c_double) :: unseen = 0
+    integer(c_int32_t) :: trust = 0
+  end type emuq_c_reweighed
+
   type, bind(c), public :: emuq_c_validation_options
     real(c_double) :: level = 0
     real(c_double) :: significance = 0
@@ -661,6 +721,24 @@
     logical :: converged = .false.
   end type emuq_smc_info
 
+  type, public :: emuq_nested_info
+    real(c_double) :: log_evidence = 0
+    real(c_double) :: error = 0
+    real(c_double) :: information = 0
+    real(c_double) :: log_volume = 0
+    real(c_double) :: insertion_p = 0
+    real(c_double) :: effective = 0
+    integer :: dim = 0
+    integer :: live = 0
+    integer :: draws = 0
+    integer :: calls = 0
+    integer :: slice_calls = 0
+    integer :: failures = 0
+    integer :: ellipsoids = 0
+    integer :: ending = 0
+    integer :: verdict = 0
+  end type emuq_nested_info
+
   type, public :: emuq_sensitivity_info
     integer :: dim = 0
     integer :: outputs = 0
@@ -705,6 +783,7 @@
     module procedure plain_emulator_info
     module procedure plain_informed_info
     module procedure plain_smc_info
+    module procedure plain_nested_info
     module procedure plain_sensitivity_info
     module procedure plain_filter_info
     module procedure plain_rejection_info
@@ -753,29 +832,31 @@
       emuq_c_informed_describe, emuq_c_informed_estimates, emuq_c_stochastic_defaults, &
       emuq_c_stochastic_size, emuq_c_stochastic_fit, emuq_c_stochastic_distinct, &
       emuq_c_stochastic_noise, emuq_c_smc_defaults, emuq_c_smc_size, emuq_c_smc_init, &
-      emuq_c_smc_describe, emuq_c_smc_best, emuq_c_smc_sentence, emuq_c_validation_defaults, &
-      emuq_c_validation_hold_out_size, emuq_c_validation_hold_out, &
-      emuq_c_validation_leave_one_out, emuq_c_validation_sentence, emuq_c_uncertainty_defaults, &
-      emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, emuq_c_uncertainty_thresholds, &
-      emuq_c_uncertainty, emuq_c_sensitivity_defaults, emuq_c_sensitivity_size, &
-      emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, emuq_c_sensitivity_emulate, &
-      emuq_c_sensitivity_describe, emuq_c_sensitivity_results, emuq_c_sensitivity_summary, &
-      emuq_c_sensitivity_grid, emuq_c_design_map, emuq_c_design_extend_size, emuq_c_design_extend, &
-      emuq_c_design_next_defaults, emuq_c_design_next_size, emuq_c_design_next, &
-      emuq_c_implausibility, emuq_c_implausibility_f32, emuq_c_nth_largest, &
-      emuq_c_nth_largest_f32, emuq_c_multivariate_size, emuq_c_multivariate_implausibility, &
-      emuq_c_match_scores, emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, &
-      emuq_c_screen_f32, emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, &
-      emuq_c_filter_init, emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, &
-      emuq_c_filter_skip, emuq_c_filter_skip_f32, emuq_c_filter_resample, &
-      emuq_c_filter_resample_f32, emuq_c_filter_plan, emuq_c_filter_plan_f32, &
-      emuq_c_filter_describe, emuq_c_filter_describe_f32, emuq_c_filter_moments, &
-      emuq_c_filter_moments_f32, emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, &
-      emuq_c_filter_weights, emuq_c_filter_weights_f32, emuq_c_filter_particles, &
-      emuq_c_filter_particles_f32, emuq_c_rejection_defaults, emuq_c_rejection_size, &
-      emuq_c_rejection_size_f32, emuq_c_rejection_init, emuq_c_rejection_init_f32, &
-      emuq_c_rejection_describe, emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, &
-      emuq_c_rejection_outputs_f32
+      emuq_c_smc_describe, emuq_c_smc_best, emuq_c_smc_sentence, emuq_c_nested_defaults, &
+      emuq_c_nested_size, emuq_c_nested_init, emuq_c_nested_describe, emuq_c_nested_sentence, &
+      emuq_c_evidence_compare, emuq_c_evidence_reweigh_size, emuq_c_evidence_reweigh, &
+      emuq_c_evidence_sentence, emuq_c_validation_defaults, emuq_c_validation_hold_out_size, &
+      emuq_c_validation_hold_out, emuq_c_validation_leave_one_out, emuq_c_validation_sentence, &
+      emuq_c_uncertainty_defaults, emuq_c_uncertainty_size, emuq_c_uncertainty_thresholds_size, &
+      emuq_c_uncertainty_thresholds, emuq_c_uncertainty, emuq_c_sensitivity_defaults, &
+      emuq_c_sensitivity_size, emuq_c_sensitivity_init, emuq_c_sensitivity_emulate_size, &
+      emuq_c_sensitivity_emulate, emuq_c_sensitivity_describe, emuq_c_sensitivity_results, &
+      emuq_c_sensitivity_summary, emuq_c_sensitivity_grid, emuq_c_design_map, &
+      emuq_c_design_extend_size, emuq_c_design_extend, emuq_c_design_next_defaults, &
+      emuq_c_design_next_size, emuq_c_design_next, emuq_c_implausibility, &
+      emuq_c_implausibility_f32, emuq_c_nth_largest, emuq_c_nth_largest_f32, &
+      emuq_c_multivariate_size, emuq_c_multivariate_implausibility, emuq_c_match_scores, &
+      emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, emuq_c_screen_f32, &
+      emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, &
+      emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, &
+      emuq_c_filter_skip_f32, emuq_c_filter_resample, emuq_c_filter_resample_f32, &
+      emuq_c_filter_plan, emuq_c_filter_plan_f32, emuq_c_filter_describe, &
+      emuq_c_filter_describe_f32, emuq_c_filter_moments, emuq_c_filter_moments_f32, &
+      emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, emuq_c_filter_weights, &
+      emuq_c_filter_weights_f32, emuq_c_filter_particles, emuq_c_filter_particles_f32, &
+      emuq_c_rejection_defaults, emuq_c_rejection_size, emuq_c_rejection_size_f32, &
+      emuq_c_rejection_init, emuq_c_rejection_init_f32, emuq_c_rejection_describe, &
+      emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_message(h) &
@@ -2712,6 +2793,107 @@
       character(len=1, kind=c_char), intent(inout) :: text(*)
       integer(c_int32_t) :: emuq_c_smc_sentence
     end function emuq_c_smc_sentence
+
+    function emuq_c_nested_defaults(options) &
+        bind(c, name="emuq_nested_defaults")
+      import
+      implicit none
+      type(emuq_c_nested_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_nested_defaults
+    end function emuq_c_nested_defaults
+
+    function emuq_c_nested_size(h, options, dim, block_size, scratch_size) &
+        bind(c, name="emuq_nested_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_nested_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_nested_size
+    end function emuq_c_nested_size
+
+    function emuq_c_nested_init(h, options, dim, priors) &
+        bind(c, name="emuq_nested_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_nested_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int32_t) :: emuq_c_nested_init
+    end function emuq_c_nested_init
+
+    function emuq_c_nested_describe(h, info) &
+        bind(c, name="emuq_nested_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_nested_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_nested_describe
+    end function emuq_c_nested_describe
+
+    function emuq_c_nested_sentence(h, size, text) &
+        bind(c, name="emuq_nested_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_nested_sentence
+    end function emuq_c_nested_sentence
+
+    function emuq_c_evidence_compare(h, models, log_evidence, errors, weights, reference, &
+        standings) &
+        bind(c, name="emuq_evidence_compare")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: models
+      real(c_double), intent(in) :: log_evidence(*)
+      real(c_double), intent(in) :: errors(*)
+      type(c_ptr), value :: weights
+      integer(c_int64_t), value :: reference
+      type(emuq_c_standing), intent(inout) :: standings(*)
+      integer(c_int32_t) :: emuq_c_evidence_compare
+    end function emuq_c_evidence_compare
+
+    function emuq_c_evidence_reweigh_size(h, n, scratch_size) &
+        bind(c, name="emuq_evidence_reweigh_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_evidence_reweigh_size
+    end function emuq_c_evidence_reweigh_size
+
+    function emuq_c_evidence_reweigh(h, dim, priors, others, n, x, ess, result) &
+        bind(c, name="emuq_evidence_reweigh")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      type(emuq_c_dist), intent(in) :: others(*)
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), value :: ess
+      type(emuq_c_reweighed), intent(inout) :: result
+      integer(c_int32_t) :: emuq_c_evidence_reweigh
+    end function emuq_c_evidence_reweigh
+
+    function emuq_c_evidence_sentence(h, result, size, text) &
+        bind(c, name="emuq_evidence_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_reweighed), intent(in) :: result
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_evidence_sentence
+    end function emuq_c_evidence_sentence
 
     function emuq_c_validation_defaults(options) &
         bind(c, name="emuq_validation_defaults")

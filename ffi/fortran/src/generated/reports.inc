@@ -119,6 +119,26 @@
     info%converged = raw%converged /= 0
   end function plain_smc_info
 
+  pure function plain_nested_info(raw) result(info)
+    type(emuq_c_nested_info), intent(in) :: raw
+    type(emuq_nested_info) :: info
+    info%log_evidence = raw%log_evidence
+    info%error = raw%error
+    info%information = raw%information
+    info%log_volume = raw%log_volume
+    info%insertion_p = raw%insertion_p
+    info%effective = raw%effective
+    info%dim = int(raw%dim)
+    info%live = int(raw%live)
+    info%draws = int(raw%draws)
+    info%calls = int(raw%calls)
+    info%slice_calls = int(raw%slice_calls)
+    info%failures = int(raw%failures)
+    info%ellipsoids = int(raw%ellipsoids)
+    info%ending = int(raw%ending)
+    info%verdict = int(raw%verdict)
+  end function plain_nested_info
+
   pure function plain_sensitivity_info(raw) result(info)
     type(emuq_c_sensitivity_info), intent(in) :: raw
     type(emuq_sensitivity_info) :: info
