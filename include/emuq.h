@@ -270,6 +270,11 @@
 #define EMUQ_KIND_NESTED 9
 
 /**
+ * A history-matching study.
+ */
+#define EMUQ_KIND_WAVES 10
+
+/**
  * A `static const uint64_t` array.
  */
 #define EMUQ_LANGUAGE_C 1
@@ -770,6 +775,102 @@
  * Morris's sigma: its standard deviation, which shows curvature or interaction.
  */
 #define EMUQ_STATISTIC_MORRIS_SD 6
+
+/**
+ * gap / (sd + emulator sd): a point is ruled out only if it is outside the match band by more than
+ * the emulator's uncertainty.
+ */
+#define EMUQ_SCORING_BAND 1
+
+/**
+ * gap / sqrt(sd^2 + emulator sd^2), which also rules out matches near the band's edges.
+ */
+#define EMUQ_SCORING_CLASSICAL 2
+
+/**
+ * Space-filling and match-seeking by turns, and mostly match-seeking in the last wave.
+ */
+#define EMUQ_DESIGN_MIXED 1
+
+/**
+ * As far as possible from the other runs.
+ */
+#define EMUQ_DESIGN_SPACE_FILLING 2
+
+/**
+ * Likely to match, and apart from the other runs.
+ */
+#define EMUQ_DESIGN_MATCH_SEEKING 3
+
+/**
+ * Expected to say most about which points match.
+ */
+#define EMUQ_DESIGN_ENTROPY 4
+
+/**
+ * The study has not ended.
+ */
+#define EMUQ_STOP_RUNNING 0
+
+/**
+ * It has the matches that were asked for.
+ */
+#define EMUQ_STOP_MATCHES 1
+
+/**
+ * Every wave has been run.
+ */
+#define EMUQ_STOP_BUDGET 2
+
+/**
+ * More runs no longer improve the emulators, or every point that is left has been run.
+ */
+#define EMUQ_STOP_SETTLED 3
+
+/**
+ * Every point has been ruled out.
+ */
+#define EMUQ_STOP_EMPTY 4
+
+/**
+ * No run gave any output that has a target.
+ */
+#define EMUQ_STOP_FAILED 5
+
+/**
+ * The emulator is used as it was fitted.
+ */
+#define EMUQ_CHECK_PASSED 1
+
+/**
+ * It is used with wider intervals.
+ */
+#define EMUQ_CHECK_WIDENED 2
+
+/**
+ * Skipped: it failed validation.
+ */
+#define EMUQ_CHECK_UNSKILLED 3
+
+/**
+ * Skipped: too few runs have this output.
+ */
+#define EMUQ_CHECK_TOO_FEW_RUNS 4
+
+/**
+ * Skipped: every run gave the same value.
+ */
+#define EMUQ_CHECK_CONSTANT 5
+
+/**
+ * Skipped: the fit refused the runs.
+ */
+#define EMUQ_CHECK_UNFITTED 6
+
+/**
+ * The output has no target.
+ */
+#define EMUQ_CHECK_UNTARGETED 7
 
 /**
  * In place of a tolerance: spend the whole budget, and keep the closest.
@@ -2146,6 +2247,293 @@ typedef struct emuq_screen_options {
      */
     int64_t nth;
 } emuq_screen_options;
+
+/**
+ * How to match in waves. Start from `emuq_waves_defaults`.
+ */
+typedef struct emuq_waves_options {
+    /**
+     * The most waves of new runs; 4 by default.
+     */
+    int64_t waves;
+    /**
+     * The runs in each, replicates included; 0, the default, means ten points for each input.
+     */
+    int64_t runs_per_wave;
+    /**
+     * The runs at each point; 1 by default, and more for a stochastic simulator.
+     */
+    int64_t replicates;
+    /**
+     * Room for old runs in wave 0; none by default.
+     */
+    int64_t imported;
+    /**
+     * The most points in an emulator; 0, the default, means all, up to 1,000.
+     */
+    int64_t training;
+    /**
+     * The uniform samples that stand for what is left; 0, the default, means 4,000.
+     */
+    int64_t particles;
+    /**
+     * The study stops once it has this many matches; 0, the default, sets no such number.
+     */
+    int64_t matches;
+    /**
+     * A wave rules a point out by its nth largest score; 1 by default.
+     */
+    int64_t nth;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * The half-width of the match band, and the most implausibility that is kept; 3 by default.
+     */
+    double cutoff;
+    /**
+     * An `EMUQ_SCORING_` code; the band by default.
+     */
+    int32_t scoring;
+    /**
+     * An `EMUQ_DESIGN_` code; mixed by default.
+     */
+    int32_t design;
+    /**
+     * 1, the default, to stop once the emulators no longer improve.
+     */
+    int32_t stop_early;
+} emuq_waves_options;
+
+/**
+ * What an output should match. A measured value is both limits. A bound has one infinite limit,
+ * and an output with no target has two.
+ */
+typedef struct emuq_goal {
+    /**
+     * The least value that hits the target.
+     */
+    double lower;
+    /**
+     * The greatest.
+     */
+    double upper;
+    /**
+     * The standard deviation of the observation's error.
+     */
+    double sd;
+    /**
+     * The standard deviation of the simulator's discrepancy from reality.
+     */
+    double discrepancy;
+} emuq_goal;
+
+/**
+ * A study's sizes, and where it has got to.
+ */
+typedef struct emuq_waves_info {
+    /**
+     * The simulator's inputs.
+     */
+    int64_t dim;
+    /**
+     * Its outputs.
+     */
+    int64_t outputs;
+    /**
+     * The waves that have been analysed, wave 0 included if runs were imported.
+     */
+    int64_t analysed;
+    /**
+     * The last of those.
+     */
+    int64_t last_wave;
+    /**
+     * The finished runs.
+     */
+    int64_t runs;
+    /**
+     * Those that lack an output that has a target.
+     */
+    int64_t failed;
+    /**
+     * The points that match.
+     */
+    int64_t matches;
+    /**
+     * The uniform samples of what is left that `emuq_draws` can give.
+     */
+    int64_t draws;
+    /**
+     * The prior probability of what is left.
+     */
+    double volume;
+    /**
+     * The standard error of that.
+     */
+    double volume_error;
+    /**
+     * The estimated share of the true matches that have been ruled out.
+     */
+    double lost;
+    /**
+     * If nothing is left, the least that was found; otherwise NaN.
+     */
+    double least_implausibility;
+    /**
+     * The most implausibility that is kept.
+     */
+    double cutoff;
+    /**
+     * An `EMUQ_STOP_` code.
+     */
+    int32_t ending;
+} emuq_waves_info;
+
+/**
+ * One run.
+ */
+typedef struct emuq_waves_run {
+    /**
+     * Its wave.
+     */
+    int64_t wave;
+    /**
+     * The first wave whose emulators rule its inputs out, or -1.
+     */
+    int64_t ruled_out_by;
+    /**
+     * The largest score of its point's own outputs, with no emulator; NaN if it has none.
+     */
+    double implausibility;
+    /**
+     * 1 if an output that has a target is missing.
+     */
+    int32_t failed;
+    /**
+     * 1 if its point matches.
+     */
+    int32_t matches;
+} emuq_waves_run;
+
+/**
+ * One wave. Its counts are of its own runs.
+ */
+typedef struct emuq_wave {
+    /**
+     * Its number.
+     */
+    int64_t wave;
+    /**
+     * Its runs.
+     */
+    int64_t runs;
+    /**
+     * Those that lack an output that has a target.
+     */
+    int64_t failed;
+    /**
+     * Its points that match.
+     */
+    int64_t matches;
+    /**
+     * The emulators that it uses.
+     */
+    int64_t emulators;
+    /**
+     * The prior probability of what it and the earlier waves leave.
+     */
+    double volume;
+    /**
+     * The standard error of that.
+     */
+    double volume_error;
+    /**
+     * The estimated share of the true matches that it rules out.
+     */
+    double lost;
+    /**
+     * The share of what is left that is expected to match.
+     */
+    double match_share;
+    /**
+     * A further factor on its emulators' sds; above 1 if they would have left nothing.
+     */
+    double caution;
+} emuq_wave;
+
+/**
+ * One output's emulator in one wave.
+ */
+typedef struct emuq_waves_check {
+    /**
+     * The points that it was trained on.
+     */
+    int64_t points;
+    /**
+     * The points that `emuq_waves_left_out` gives: those, or 0 if nothing was fitted.
+     */
+    int64_t left_out;
+    /**
+     * The factor on its standard deviations.
+     */
+    double widening;
+    /**
+     * The root mean square of its leave-one-out errors.
+     */
+    double error;
+    /**
+     * The share of those that were within its 95% intervals, before widening.
+     */
+    double coverage;
+    /**
+     * The share of what the earlier waves left that is implausible for this target.
+     */
+    double cuts;
+    /**
+     * The share that is implausible for this target and for no other.
+     */
+    double cuts_alone;
+    /**
+     * An `EMUQ_CHECK_` code.
+     */
+    int32_t verdict;
+    /**
+     * 1 if the target was beyond every run, so that the wave aimed at the nearest run instead.
+     */
+    int32_t relaxed;
+} emuq_waves_check;
+
+/**
+ * A training point, as the other points predict it.
+ */
+typedef struct emuq_waves_point {
+    /**
+     * The position of its first run.
+     */
+    int64_t run;
+    /**
+     * Its output, averaged over replicates.
+     */
+    double observed;
+    /**
+     * The median prediction.
+     */
+    double predicted;
+    /**
+     * The lower end of the 95% interval, after any widening.
+     */
+    double lower;
+    /**
+     * The upper end.
+     */
+    double upper;
+    /**
+     * The error, as a quantile of a standard normal.
+     */
+    double score;
+} emuq_waves_point;
 
 /**
  * How to filter. Start from `emuq_filter_defaults`.
@@ -4385,6 +4773,207 @@ int32_t emuq_screen_f32(struct emuq_handle *h,
                         const float *x,
                         int32_t *keep,
                         int64_t *kept);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_waves_defaults(struct emuq_waves_options *options);
+
+/**
+ * The block of a study, and scratch for any call on it.
+ */
+int32_t emuq_waves_size(struct emuq_handle *h,
+                        const struct emuq_waves_options *options,
+                        int64_t dim,
+                        int64_t outputs,
+                        int64_t *block_size,
+                        int64_t *scratch_size);
+
+/**
+ * Starts a study, which asks to simulate one wave at a time. An output that is NaN is missing, and
+ * the run's others are kept. The first ask after a wave fits its emulators.
+ *
+ * Arrays: priors[dim], goals[outputs].
+ */
+int32_t emuq_waves_init(struct emuq_handle *h,
+                        const struct emuq_waves_options *options,
+                        int64_t dim,
+                        const struct emuq_dist *priors,
+                        int64_t outputs,
+                        const struct emuq_goal *goals);
+
+/**
+ * Adds finished runs before the first ask, with NaN for missing outputs and replicates next to
+ * each other. They join wave 0, or if `as_wave` is 1 are the whole of the next wave.
+ *
+ * Arrays: x[dim * n], y[outputs * n].
+ */
+int32_t emuq_waves_import(struct emuq_handle *h,
+                          int32_t as_wave,
+                          int64_t dim,
+                          int64_t outputs,
+                          int64_t n,
+                          const double *x,
+                          const double *y);
+
+/**
+ * Gives a new study all the runs of the one whose block is `old`, so as to change its targets or
+ * add waves. They keep their waves if those fit, and otherwise all become wave 0.
+ *
+ * Arrays: old[size].
+ */
+int32_t emuq_waves_adopt(struct emuq_handle *h, int64_t size, const void *old);
+
+/**
+ * Each output's goal, and the lowest and highest value that match it.
+ *
+ * Arrays: goals[outputs], lowest[outputs], highest[outputs].
+ */
+int32_t emuq_waves_goals(struct emuq_handle *h,
+                         int64_t outputs,
+                         struct emuq_goal *goals,
+                         double *lowest,
+                         double *highest);
+
+/**
+ * Describes the study.
+ */
+int32_t emuq_waves_describe(struct emuq_handle *h, struct emuq_waves_info *info);
+
+/**
+ * Says in a few sentences how the study has gone. 512 bytes are enough.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_waves_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * All `n` finished runs, with NaN for missing outputs.
+ *
+ * Arrays: x[dim * n], y[outputs * n], runs[n].
+ */
+int32_t emuq_waves_runs(struct emuq_handle *h,
+                        int64_t dim,
+                        int64_t outputs,
+                        int64_t n,
+                        double *x,
+                        double *y,
+                        struct emuq_waves_run *runs);
+
+/**
+ * All `n` waves that have been analysed.
+ *
+ * Arrays: waves[n].
+ */
+int32_t emuq_waves_history(struct emuq_handle *h, int64_t n, struct emuq_wave *waves);
+
+/**
+ * How each output's emulator did in a wave.
+ *
+ * Arrays: checks[outputs].
+ */
+int32_t emuq_waves_checks(struct emuq_handle *h,
+                          int64_t wave,
+                          int64_t outputs,
+                          struct emuq_waves_check *checks);
+
+/**
+ * Says in a sentence how the emulator of the output at this position did. 512 bytes are enough.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_waves_check_sentence(struct emuq_handle *h,
+                                  int64_t wave,
+                                  int64_t output,
+                                  int64_t size,
+                                  char *text);
+
+/**
+ * Each training point of that emulator, as the others predict it. `n` is its check's `left_out`.
+ *
+ * Arrays: points[n].
+ */
+int32_t emuq_waves_left_out(struct emuq_handle *h,
+                            int64_t wave,
+                            int64_t output,
+                            int64_t n,
+                            struct emuq_waves_point *points);
+
+/**
+ * For a study that has ruled everything out: the point that comes nearest to matching, and for each
+ * target that it misses, the prediction there and the sd of discrepancy that would reconcile it.
+ * Both are NaN for the other targets.
+ *
+ * Arrays: closest[dim], predicted[outputs], discrepancy[outputs].
+ */
+int32_t emuq_waves_conflicts(struct emuq_handle *h,
+                             int64_t dim,
+                             int64_t outputs,
+                             double *closest,
+                             double *predicted,
+                             double *discrepancy);
+
+/**
+ * Each point's largest implausibility in any wave, and 1 in `nroy` if it is not ruled out yet.
+ * Outside the priors the implausibility is infinite.
+ *
+ * Arrays: x[dim * n], implausibility[n], nroy[n].
+ */
+int32_t emuq_waves_screen(struct emuq_handle *h,
+                          int64_t dim,
+                          int64_t n,
+                          const double *x,
+                          double *implausibility,
+                          int32_t *nroy);
+
+/**
+ * Each target's largest score in any wave, at each point.
+ *
+ * Arrays: x[dim * n], scores[outputs * n].
+ */
+int32_t emuq_waves_scores(struct emuq_handle *h,
+                          int64_t dim,
+                          int64_t outputs,
+                          int64_t n,
+                          const double *x,
+                          double *scores);
+
+/**
+ * The probabilities that a run at each point matches, and that it lacks an output with a target.
+ *
+ * Arrays: x[dim * n], matching[n] or null, crashing[n] or null.
+ */
+int32_t emuq_waves_chances(struct emuq_handle *h,
+                           int64_t dim,
+                           int64_t n,
+                           const double *x,
+                           double *matching,
+                           double *crashing);
+
+/**
+ * Any number of new draws from the priors within what is left. `emuq_draws` gives the study's own.
+ *
+ * Arrays: x[dim * n].
+ */
+int32_t emuq_waves_sample(struct emuq_handle *h, int64_t seed, int64_t dim, int64_t n, double *x);
+
+/**
+ * A pair plot of the inputs at positions `first` and `second`, with `cells` cells a side and the
+ * first varying fastest. The cells have equal prior probability, and cover the priors or, if `zoom`
+ * is 1, what is left. `least` is the least implausibility found in each, and `depth` the share of
+ * it that is left. `edges` has `cells` + 1 values for each of the two, so `n` is twice that.
+ *
+ * Arrays: edges[n], least[cells * cells], depth[cells * cells].
+ */
+int32_t emuq_waves_pair_grid(struct emuq_handle *h,
+                             int64_t first,
+                             int64_t second,
+                             int32_t zoom,
+                             int64_t cells,
+                             int64_t n,
+                             double *edges,
+                             double *least,
+                             double *depth);
 
 /**
  * Fills in the default options.

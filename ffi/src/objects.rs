@@ -9,6 +9,7 @@ use core::marker::PhantomData;
 use emuq::embed::{Language, Source};
 use emuq::emulator::{Emulator, Saved};
 use emuq::field::Expansion;
+use emuq::history::Study as Waves;
 use emuq::mcmc::Mcmc;
 use emuq::memory::archive::{self, Archive};
 use emuq::memory::{Object, Tag};
@@ -34,6 +35,8 @@ pub const EMUQ_KIND_SMC: i32 = 7;
 pub const EMUQ_KIND_MCMC: i32 = 8;
 /// A run of nested sampling.
 pub const EMUQ_KIND_NESTED: i32 = 9;
+/// A history-matching study.
+pub const EMUQ_KIND_WAVES: i32 = 10;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -200,7 +203,8 @@ macro_rules! for_kind {
         for_kind!($tag, $holder, $object, $body,
             Mcmc,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
-            Expansion, Smc, Nested)
+            Expansion, Smc, Nested,
+            Waves)
     };
     ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident $(<$real:ty>)?),*) => {{
         let tag: Tag = $tag;

@@ -5,6 +5,7 @@ use crate::draws::copy_draws;
 use crate::handle::{EMUQ_EVALUATE, EMUQ_OK, emuq_handle};
 use crate::rng::emuq_runs;
 use emuq::error::check_length;
+use emuq::history::Study as Waves;
 use emuq::mcmc::Mcmc;
 use emuq::memory::{Object, Tag};
 use emuq::nested::Nested;
@@ -211,6 +212,7 @@ drivers! {
     Rejection<'_, f64>: f64 => draws,
     Rejection<'_, f32>: f32 => draws,
     Study<'_>: f64,
+    Waves<'_>: f64 => draws,
     Smc<'_>: f64 => draws,
     Mcmc<'_>: f64 => draws,
     Nested<'_>: f64 => draws,

@@ -498,6 +498,102 @@ static const table_field fields_emuq_screen_options[] = {
 static const table_struct struct_emuq_screen_options = {
     "emuq_screen_options", sizeof(emuq_screen_options), 2, fields_emuq_screen_options};
 
+static const table_field fields_emuq_waves_options[] = {
+    {"waves", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_options, waves), 1},
+    {"runs_per_wave", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_options, runs_per_wave), 1},
+    {"replicates", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_options, replicates), 1},
+    {"imported", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_options, imported), 1},
+    {"training", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_options, training), 1},
+    {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_options, particles), 1},
+    {"matches", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_options, matches), 1},
+    {"nth", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_options, nth), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_options, seed), 1},
+    {"cutoff", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_options, cutoff), 1},
+    {"scoring", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_options, scoring), 1},
+    {"design", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_options, design), 1},
+    {"stop_early", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_options, stop_early), 1},
+};
+static const table_struct struct_emuq_waves_options = {
+    "emuq_waves_options", sizeof(emuq_waves_options), 13, fields_emuq_waves_options};
+
+static const table_field fields_emuq_goal[] = {
+    {"lower", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_goal, lower), 1},
+    {"upper", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_goal, upper), 1},
+    {"sd", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_goal, sd), 1},
+    {"discrepancy", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_goal, discrepancy), 1},
+};
+static const table_struct struct_emuq_goal = {
+    "emuq_goal", sizeof(emuq_goal), 4, fields_emuq_goal};
+
+static const table_field fields_emuq_waves_info[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_info, dim), 1},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_info, outputs), 1},
+    {"analysed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_info, analysed), 1},
+    {"last_wave", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_info, last_wave), 1},
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_info, runs), 1},
+    {"failed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_info, failed), 1},
+    {"matches", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_info, matches), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_info, draws), 1},
+    {"volume", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_info, volume), 1},
+    {"volume_error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_info, volume_error), 1},
+    {"lost", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_info, lost), 1},
+    {"least_implausibility", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_info, least_implausibility), 1},
+    {"cutoff", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_info, cutoff), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_info, ending), 1},
+};
+static const table_struct struct_emuq_waves_info = {
+    "emuq_waves_info", sizeof(emuq_waves_info), 14, fields_emuq_waves_info};
+
+static const table_field fields_emuq_waves_run[] = {
+    {"wave", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_run, wave), 1},
+    {"ruled_out_by", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_run, ruled_out_by), 1},
+    {"implausibility", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_run, implausibility), 1},
+    {"failed", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_run, failed), 1},
+    {"matches", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_run, matches), 1},
+};
+static const table_struct struct_emuq_waves_run = {
+    "emuq_waves_run", sizeof(emuq_waves_run), 5, fields_emuq_waves_run};
+
+static const table_field fields_emuq_wave[] = {
+    {"wave", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_wave, wave), 1},
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_wave, runs), 1},
+    {"failed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_wave, failed), 1},
+    {"matches", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_wave, matches), 1},
+    {"emulators", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_wave, emulators), 1},
+    {"volume", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_wave, volume), 1},
+    {"volume_error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_wave, volume_error), 1},
+    {"lost", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_wave, lost), 1},
+    {"match_share", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_wave, match_share), 1},
+    {"caution", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_wave, caution), 1},
+};
+static const table_struct struct_emuq_wave = {
+    "emuq_wave", sizeof(emuq_wave), 10, fields_emuq_wave};
+
+static const table_field fields_emuq_waves_check[] = {
+    {"points", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_check, points), 1},
+    {"left_out", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_check, left_out), 1},
+    {"widening", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_check, widening), 1},
+    {"error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_check, error), 1},
+    {"coverage", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_check, coverage), 1},
+    {"cuts", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_check, cuts), 1},
+    {"cuts_alone", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_check, cuts_alone), 1},
+    {"verdict", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_check, verdict), 1},
+    {"relaxed", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_check, relaxed), 1},
+};
+static const table_struct struct_emuq_waves_check = {
+    "emuq_waves_check", sizeof(emuq_waves_check), 9, fields_emuq_waves_check};
+
+static const table_field fields_emuq_waves_point[] = {
+    {"run", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_waves_point, run), 1},
+    {"observed", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_point, observed), 1},
+    {"predicted", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_point, predicted), 1},
+    {"lower", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_point, lower), 1},
+    {"upper", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_point, upper), 1},
+    {"score", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_waves_point, score), 1},
+};
+static const table_struct struct_emuq_waves_point = {
+    "emuq_waves_point", sizeof(emuq_waves_point), 6, fields_emuq_waves_point};
+
 static const table_field fields_emuq_filter_options[] = {
     {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_filter_options, particles), 1},
     {"times", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_filter_options, times), 1},
@@ -2924,6 +3020,198 @@ static int32_t call_emuq_validation_sentence(emuq_handle *h, const table_value *
     return emuq_validation_sentence(h, a[0].pointer, a[1].int64, a[2].pointer);
 }
 
+static const table_parameter parameters_emuq_waves_adopt[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"old", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_waves_adopt(emuq_handle *h, const table_value *a) {
+    return emuq_waves_adopt(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_chances[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 1, 0}},
+    {"matching", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {1, 0, 0}},
+    {"crashing", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_waves_chances(emuq_handle *h, const table_value *a) {
+    return emuq_waves_chances(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_check_sentence[] = {
+    {"wave", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"output", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {2, 0, 0}},
+};
+static int32_t call_emuq_waves_check_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_waves_check_sentence(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_checks[] = {
+    {"wave", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"checks", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_waves_check, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_waves_checks(emuq_handle *h, const table_value *a) {
+    return emuq_waves_checks(h, a[0].int64, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_conflicts[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"closest", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"predicted", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"discrepancy", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_waves_conflicts(emuq_handle *h, const table_value *a) {
+    return emuq_waves_conflicts(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_waves_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_waves_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_waves_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_waves_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_waves_describe(emuq_handle *h, const table_value *a) {
+    return emuq_waves_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_goals[] = {
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"goals", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_goal, 0, 1, {0, 0, 0}},
+    {"lowest", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"highest", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_waves_goals(emuq_handle *h, const table_value *a) {
+    return emuq_waves_goals(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_history[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"waves", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_wave, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_waves_history(emuq_handle *h, const table_value *a) {
+    return emuq_waves_history(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_import[] = {
+    {"as_wave", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {2, 3, 0}},
+};
+static int32_t call_emuq_waves_import(emuq_handle *h, const table_value *a) {
+    return emuq_waves_import(h, a[0].int32, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_waves_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"goals", TABLE_STRUCT, TABLE_READ, &struct_emuq_goal, 0, 1, {3, 0, 0}},
+};
+static int32_t call_emuq_waves_init(emuq_handle *h, const table_value *a) {
+    return emuq_waves_init(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_left_out[] = {
+    {"wave", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"output", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"points", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_waves_point, 0, 1, {2, 0, 0}},
+};
+static int32_t call_emuq_waves_left_out(emuq_handle *h, const table_value *a) {
+    return emuq_waves_left_out(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_pair_grid[] = {
+    {"first", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"second", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"zoom", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"cells", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"edges", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {4, 0, 0}},
+    {"least", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {3, 3, 0}},
+    {"depth", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {3, 3, 0}},
+};
+static int32_t call_emuq_waves_pair_grid(emuq_handle *h, const table_value *a) {
+    return emuq_waves_pair_grid(h, a[0].int64, a[1].int64, a[2].int32, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer, a[7].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_runs[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 2, 0}},
+    {"y", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+    {"runs", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_waves_run, 0, 1, {2, 0, 0}},
+};
+static int32_t call_emuq_waves_runs(emuq_handle *h, const table_value *a) {
+    return emuq_waves_runs(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_sample[] = {
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+};
+static int32_t call_emuq_waves_sample(emuq_handle *h, const table_value *a) {
+    return emuq_waves_sample(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_scores[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"scores", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+};
+static int32_t call_emuq_waves_scores(emuq_handle *h, const table_value *a) {
+    return emuq_waves_scores(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_screen[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 1, 0}},
+    {"implausibility", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"nroy", TABLE_INT32, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_waves_screen(emuq_handle *h, const table_value *a) {
+    return emuq_waves_screen(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_waves_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_waves_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_waves_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_waves_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_waves_size(emuq_handle *h, const table_value *a) {
+    return emuq_waves_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
 static const table_function table_functions[] = {
     {"answer", 3, parameters_emuq_answer, call_emuq_answer},
     {"ask", 1, parameters_emuq_ask, call_emuq_ask},
@@ -3162,6 +3450,25 @@ static const table_function table_functions[] = {
     {"validation_hold_out_size", 3, parameters_emuq_validation_hold_out_size, call_emuq_validation_hold_out_size},
     {"validation_leave_one_out", 9, parameters_emuq_validation_leave_one_out, call_emuq_validation_leave_one_out},
     {"validation_sentence", 3, parameters_emuq_validation_sentence, call_emuq_validation_sentence},
+    {"waves_adopt", 2, parameters_emuq_waves_adopt, call_emuq_waves_adopt},
+    {"waves_chances", 5, parameters_emuq_waves_chances, call_emuq_waves_chances},
+    {"waves_check_sentence", 4, parameters_emuq_waves_check_sentence, call_emuq_waves_check_sentence},
+    {"waves_checks", 3, parameters_emuq_waves_checks, call_emuq_waves_checks},
+    {"waves_conflicts", 5, parameters_emuq_waves_conflicts, call_emuq_waves_conflicts},
+    {"waves_defaults", 1, parameters_emuq_waves_defaults, call_emuq_waves_defaults},
+    {"waves_describe", 1, parameters_emuq_waves_describe, call_emuq_waves_describe},
+    {"waves_goals", 4, parameters_emuq_waves_goals, call_emuq_waves_goals},
+    {"waves_history", 2, parameters_emuq_waves_history, call_emuq_waves_history},
+    {"waves_import", 6, parameters_emuq_waves_import, call_emuq_waves_import},
+    {"waves_init", 5, parameters_emuq_waves_init, call_emuq_waves_init},
+    {"waves_left_out", 4, parameters_emuq_waves_left_out, call_emuq_waves_left_out},
+    {"waves_pair_grid", 8, parameters_emuq_waves_pair_grid, call_emuq_waves_pair_grid},
+    {"waves_runs", 6, parameters_emuq_waves_runs, call_emuq_waves_runs},
+    {"waves_sample", 4, parameters_emuq_waves_sample, call_emuq_waves_sample},
+    {"waves_scores", 5, parameters_emuq_waves_scores, call_emuq_waves_scores},
+    {"waves_screen", 5, parameters_emuq_waves_screen, call_emuq_waves_screen},
+    {"waves_sentence", 2, parameters_emuq_waves_sentence, call_emuq_waves_sentence},
+    {"waves_size", 5, parameters_emuq_waves_size, call_emuq_waves_size},
 };
 
 static const table_constant table_constants[] = {
@@ -3202,6 +3509,7 @@ static const table_constant table_constants[] = {
     {"KIND_SMC", 7},
     {"KIND_MCMC", 8},
     {"KIND_NESTED", 9},
+    {"KIND_WAVES", 10},
     {"LANGUAGE_C", 1},
     {"LANGUAGE_RUST", 2},
     {"TASK_SIMULATE", 1},
@@ -3302,6 +3610,25 @@ static const table_constant table_constants[] = {
     {"STATISTIC_MORRIS_MEAN", 4},
     {"STATISTIC_MORRIS_SIZE", 5},
     {"STATISTIC_MORRIS_SD", 6},
+    {"SCORING_BAND", 1},
+    {"SCORING_CLASSICAL", 2},
+    {"DESIGN_MIXED", 1},
+    {"DESIGN_SPACE_FILLING", 2},
+    {"DESIGN_MATCH_SEEKING", 3},
+    {"DESIGN_ENTROPY", 4},
+    {"STOP_RUNNING", 0},
+    {"STOP_MATCHES", 1},
+    {"STOP_BUDGET", 2},
+    {"STOP_SETTLED", 3},
+    {"STOP_EMPTY", 4},
+    {"STOP_FAILED", 5},
+    {"CHECK_PASSED", 1},
+    {"CHECK_WIDENED", 2},
+    {"CHECK_UNSKILLED", 3},
+    {"CHECK_TOO_FEW_RUNS", 4},
+    {"CHECK_CONSTANT", 5},
+    {"CHECK_UNFITTED", 6},
+    {"CHECK_UNTARGETED", 7},
     {"CLOSEST", -1e300},
     {"USUAL_BUDGET", -1},
     {"DISTANCE_EUCLIDEAN", 1},

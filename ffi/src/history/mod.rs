@@ -3,3 +3,5 @@
 mod score;
 
 mod screen;
+
+mod waves;

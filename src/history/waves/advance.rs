@@ -5,7 +5,7 @@ use super::jobs::{Workers, with_alone};
 use super::judge::{Implausibility, Measure};
 use super::region::{self, Found};
 use super::shape::larger;
-use super::{Draw, Shape, Stop, Study, audit, choose, fit, grid};
+use super::{Shape, Stop, Study, audit, choose, fit, grid};
 use crate::memory::layout;
 use crate::protocol::{AskTell, Ledger, Outcome, Request, Task, Ticket};
 use crate::{Result, Workspace, ensure};
@@ -171,8 +171,8 @@ impl Study<'_> {
         samples: &mut [f64],
     ) -> Result<Found> {
         let (study, shape, options) = (self.results().through(wave), self.shape, self.options);
-        let seed = study.stream(wave, Draw::Region).word();
-        let found = study.narrow(work, workers, seed, None, samples)?;
+
+        let found = study.narrow(work, workers, samples)?;
         let reprieves = study.parts.waves[..wave].iter().filter(|wave| wave.caution > 1.0).count();
         if found.log_volume.is_finite() || wave == shape.waves || reprieves >= MOST_REPRIEVES {
             return Ok(found);
@@ -185,7 +185,7 @@ impl Study<'_> {
             if score[0] <= options.cutoff {
                 // Only just enough would leave only that point.
                 self.parts().waves[wave].caution = 1.5 * caution;
-                return self.results().through(wave).narrow(work, workers, seed, None, samples);
+                return self.results().through(wave).narrow(work, workers, samples);
             }
         }
         self.parts().waves[wave].caution = 1.0;

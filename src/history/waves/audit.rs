@@ -48,7 +48,7 @@ impl Study<'_> {
         cutters.fill([0; 2]);
         for output in 0..shape.outputs {
             let (study, waves, outputs) = (self.results(), wave..wave + 1, output..output + 1);
-            let rule = Implausibility { waves, outputs, nth: 1, floor: cutoff, ceiling: cutoff };
+            let rule = Implausibility { waves, outputs, nth: 1, ..study.rule(cutoff, cutoff) };
             study.share_out(
                 (level, workers),
                 &Measure::Implausibility(rule),

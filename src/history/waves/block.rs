@@ -61,6 +61,9 @@ plain_record! {
         /// The variance of a run, over the exponential of the noise emulator if there is one.
         pub noise: f64,
         pub has_noise_emulator: u64,
+        /// The goal's limits, as this wave applies them.
+        pub lower: f64,
+        pub upper: f64,
     }
 }
 

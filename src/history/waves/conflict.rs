@@ -1,9 +1,9 @@
 //! When nothing is left: the targets that cannot be met together, and what would reconcile them.
 
 use super::jobs::Workers;
-use super::judge::Measure;
+
 use super::lens::{Belief, Lens, tile_words};
-use super::{Draw, Results, Stop, Study};
+use super::{Results, Stop, Study};
 use crate::linalg::TILE;
 use crate::{Level, Result, Workspace};
 use libm::sqrt;
@@ -74,8 +74,7 @@ impl Study<'_> {
     ) -> Result<()> {
         let (level, study, shape, options) =
             (work.level, self.results().through(wave), self.shape, self.options);
-        let seed = study.stream(wave, Draw::Conflict).word();
-        study.narrow(work, workers, seed, Some(&Measure::Excess), samples)?;
+        study.approach(work, workers, &mut samples[..shape.dim])?;
         let (place, tile) = work
             .take(shape.dim + tile_words(shape) + 8)?
             .split_at_mut(shape.dim.next_multiple_of(8));

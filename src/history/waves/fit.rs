@@ -15,6 +15,8 @@ use libm::{exp, log};
 
 /// A variance below this share of a typical one counts as this, so that its logarithm is finite.
 const LEAST_NOISE: f64 = 1e-3;
+/// A wave gets nearer to a band if it adds this share to the output's range on that side.
+const LEAST_GAIN: f64 = 0.05;
 
 layout! {
     struct Ranking(shape: Shape) {
@@ -54,6 +56,9 @@ pub(super) struct Training<'a> {
     places: &'a [f64],
     /// How many no earlier wave rules out.
     inside: usize,
+    /// The runs before this wave.
+    earlier: usize,
+    cutoff: f64,
     pub goals: &'a [Goal],
     outputs: &'a [f64],
 }
@@ -92,9 +97,11 @@ impl Study<'_> {
             study.place(study.input(span[0] as usize), place);
         }
 
-        let parts = self.parts();
+        let earlier = wave.checked_sub(1).map_or(0, |before| study.runs_up_to(before));
+        let (cutoff, parts) = (self.options.cutoff, self.parts());
         let (goals, outputs) = (&*parts.goals, &*parts.outputs);
-        let training = &Training { shape, wave, spans, places, inside, goals, outputs };
+        let training =
+            &Training { shape, wave, spans, places, inside, earlier, cutoff, goals, outputs };
         let slots = parts.emulators[shape.words_before(wave)..].chunks_mut(shape.slot_words(wave));
         let checks = &mut parts.checks[wave * shape.outputs..][..shape.outputs];
         let left_out = parts.left_out.chunks_mut(shape.most_points()).skip(wave * shape.outputs);
@@ -140,10 +147,34 @@ impl Fit<'_> {
             verdict = self.fit_noise(&mut work, &mut scratch, start)?.unwrap_or(verdict);
         }
         self.check.verdict = verdict as u64;
+        Goal { lower: self.check.lower, upper: self.check.upper, .. } = self.aim();
         if !verdict.is_used() {
             self.slot.fill(0);
         }
         Ok(())
+    }
+
+    /// The goal that this wave applies. An emulator is validated only over the outputs that it has
+    /// seen, so a band beyond them all is moved to the nearest. That goes on while the waves are
+    /// still getting nearer, and there is another to come.
+    fn aim(&self) -> Goal {
+        let Training { shape, wave, earlier, cutoff, goals, .. } = *self.training;
+        let range = |before: usize| {
+            let points = self.training.points().filter(|(runs, _)| runs.start < before);
+            let means = points.filter_map(|(runs, _)| self.training.replicates(runs, self.output));
+            means.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], y| {
+                [low.min(y.mean), high.max(y.mean)]
+            })
+        };
+        let ([lowest, highest], [low, high]) = (range(usize::MAX), range(earlier));
+        let is_gaining = |gain: f64| wave < shape.waves && gain > LEAST_GAIN * (high - low);
+        let (goal, [lower, upper]) = (goals[self.output], goals[self.output].band(cutoff));
+        match goal {
+            _ if lowest > highest => goal,
+            _ if highest < lower && is_gaining(highest - high) => Goal { lower: highest, ..goal },
+            _ if lowest > upper && is_gaining(low - lowest) => Goal { upper: lowest, ..goal },
+            _ => goal,
+        }
     }
 
     /// Copies the leading points that have a `value`. Returns their number, and how many of them

@@ -5,6 +5,7 @@ use super::fit::{self, Fit};
 use super::judge::{self, CHUNK, Measure};
 use super::shape::larger;
 use super::{Results, Shape};
+use crate::linalg::TILE;
 use crate::{Level, Result, Workspace};
 
 /// Fitting one emulator, or screening some points. It shares nothing that changes with other jobs.
@@ -83,7 +84,8 @@ impl Results<'_> {
         x: &[f64],
         out: &mut [f64],
     ) -> Result<()> {
-        let size = CHUNK / 2;
+        // Small enough that a sampler's batch of a few hundred keeps some threads busy.
+        let size = out.len().div_ceil(4).next_multiple_of(TILE).clamp(4 * TILE, CHUNK);
         let pieces = x.chunks(size * self.shape.dim).zip(out.chunks_mut(size));
         workers
             .run(&mut pieces.map(|(x, out)| Job::new(level, Task::Measure(self, measure, x, out))))

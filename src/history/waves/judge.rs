@@ -36,6 +36,8 @@ pub(super) struct Implausibility {
     pub floor: f64,
     /// A higher score comes back as any that is higher.
     pub ceiling: f64,
+    /// Whether only the last wave is scored, and a point that an earlier one rules out gets +∞.
+    pub gated: bool,
 }
 
 /// What to find at each point.
@@ -52,7 +54,7 @@ impl Results<'_> {
     /// The study's own rule through every wave, which is exact from `floor` to `ceiling`.
     pub(super) fn rule(&self, floor: f64, ceiling: f64) -> Implausibility {
         let (outputs, nth) = (0..self.shape.outputs, self.options.nth);
-        Implausibility { waves: self.waves(), outputs, nth, floor, ceiling }
+        Implausibility { waves: self.waves(), outputs, nth, floor, ceiling, gated: false }
     }
 
     /// A point's result does not depend on the others.
@@ -104,12 +106,42 @@ impl Results<'_> {
         rule: &Implausibility,
         out: &mut [f64],
     ) -> Result<()> {
-        let (mut live, nth) = (out.len(), rule.nth);
-        scratch.leaders.fill([rule.floor; MAX_NTH]);
+        let (nth, gate) = (rule.nth, rule.waves.end - usize::from(rule.gated));
         scratch.live.iter_mut().zip(0..).for_each(|(slot, point)| *slot = point);
+        let scored = if rule.gated { gate..gate + 1 } else { rule.waves.clone() };
+        let live = self.pass(
+            level,
+            scratch,
+            &Implausibility { waves: scored, ..rule.clone() },
+            out.len(),
+        )?;
+        out.iter_mut().zip(&*scratch.leaders).for_each(|(out, leaders)| *out = leaders[nth - 1]);
+        if rule.gated {
+            let cutoff = self.options.cutoff;
+            let earlier =
+                Implausibility { waves: rule.waves.start..gate, ..self.rule(cutoff, cutoff) };
+            self.pass(level, scratch, &earlier, live)?;
+            for (out, leaders) in out.iter_mut().zip(&*scratch.leaders) {
+                *out = if leaders[nth - 1] > cutoff { f64::INFINITY } else { out.min(f64::MAX) };
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the leaders of the first `live` points, and returns how many stay below the ceiling.
+    fn pass(
+        &self,
+        level: Level,
+        scratch: &mut Scratch<'_>,
+        rule: &Implausibility,
+        mut live: usize,
+    ) -> Result<usize> {
+        let nth = rule.nth;
+        scratch.leaders.fill([rule.floor; MAX_NTH]);
         // The latest wave rules out the most.
         for wave in rule.waves.clone().rev() {
-            for leaders in &mut scratch.leaders[..out.len()] {
+            for &point in &scratch.live[..live] {
+                let leaders = &mut scratch.leaders[point as usize];
                 *leaders = [leaders[nth - 1]; MAX_NTH];
             }
             for output in rule.outputs.clone() {
@@ -119,8 +151,7 @@ impl Results<'_> {
                 }
             }
         }
-        out.iter_mut().zip(&*scratch.leaders).for_each(|(out, leaders)| *out = leaders[nth - 1]);
-        Ok(())
+        Ok(live)
     }
 }
 

@@ -152,7 +152,8 @@ impl Lens<'_> {
 
     /// The implausibility, which never rises with the belief's `sd`.
     pub fn score(&self, belief: &Belief) -> f64 {
-        let gap = self.goal.shortfall(belief.median);
+        let CheckRecord { lower, upper, .. } = self.check;
+        let gap = Goal { lower, upper, ..self.goal }.shortfall(belief.median);
         let score = self.options.scoring.score(gap, belief.tolerance, self.sd_towards(belief, gap));
         // An emulator that overflows rules nothing out.
         if score.is_nan() { 0.0 } else { score }

@@ -2,9 +2,10 @@
 
 use super::jobs::with_alone;
 use super::judge::{CHUNK, Implausibility, Measure};
-use super::{Results, Stop};
+use super::{Results, Stop, Study};
 use crate::error::{Fact, check_columns, check_length};
 use crate::real::check_finite;
+use crate::target::Draws;
 use crate::{Result, Workspace, ensure};
 
 impl<'m> Results<'m> {
@@ -114,8 +115,17 @@ impl<'m> Results<'m> {
     pub fn sample(&self, work: &mut Workspace<'_>, seed: u64, x: &mut [f64]) -> Result<()> {
         check_columns("x", x.len(), self.shape.dim)?;
         ensure!(self.stop() != Stop::Empty, State, "every point has been ruled out");
-        with_alone(work, self.shape, |work, alone| {
-            self.narrow(work, alone, seed, None, x).map(drop)
-        })
+        with_alone(work, self.shape, |work, alone| self.resample(work, alone, seed, x))
+    }
+}
+
+/// The draws are [`Results::samples`].
+impl Draws for Study<'_> {
+    fn draws_shape(&self) -> (usize, usize) {
+        (self.shape.dim, self.results().samples().len() / self.shape.dim)
+    }
+
+    fn write_draws(&self, out: &mut [f64]) {
+        out.copy_from_slice(&self.results().samples()[..out.len()]);
     }
 }

@@ -1,75 +1,125 @@
-//! Sampling what is left.
+//! Sampling what is left, by sequential Monte Carlo.
 
+use super::block::WaveRecord;
 use super::jobs::Workers;
 use super::judge::{Implausibility, Measure};
-use super::{Results, Shape};
-use crate::design::sobol_through;
-use crate::memory::layout;
-use crate::{Level, Result, Workspace};
+use super::{Draw, Results, Shape};
+use crate::protocol::Ending;
+use crate::smc::{self, Smc};
+use crate::target::{Draws, Potential};
+use crate::{Result, Workspace, ensure};
 
-const BATCH: usize = 4800;
-
-layout! {
-    struct Scratch(shape: Shape) {
-        x: f64 = [BATCH, shape.dim],
-        loss: f64 = [BATCH],
-    }
+const fn sampler(shape: Shape) -> smc::Shape {
+    smc::Shape::new(shape.dim, shape.samples())
 }
 
 pub(super) const fn words(shape: Shape) -> usize {
-    Workspace::padded(Scratch::words(shape))
+    Workspace::padded(sampler(shape).block_words()).saturating_add(sampler(shape).scratch_words())
 }
 
-/// How a search for a region ended.
+/// How a search for what is left ended.
 pub(super) struct Found {
     /// −∞ if nothing is left.
     pub log_volume: f64,
     pub variance: f64,
+    /// If so, the least implausibility that was seen.
     pub least: f64,
 }
 
 impl Results<'_> {
-    /// Fills `samples` from what the last wave leaves, or starts it with the least implausible point.
+    /// Runs a sampler down to `cut`, from the study's samples if they have a `record`, and then
+    /// lets `read` have it. `loss` gives the measure to take when the sampler is at some level.
+    fn descend<R>(
+        &self,
+        work: &mut Workspace<'_>,
+        workers: &mut dyn Workers,
+        (seed, cut, record): (u64, f64, Option<WaveRecord>),
+        loss: &dyn Fn(f64) -> Measure,
+        read: impl FnOnce(&mut Smc<'_>, &mut Workspace<'_>, smc::Model<'_>) -> Result<R>,
+    ) -> Result<R> {
+        let (level, shape) = (work.level, sampler(self.shape));
+        let (block, mut work) = work.split(shape.block_words())?;
+        let options = smc::Options { target: Potential::Cut(cut), seed, ..Default::default() };
+        let mut smc = Smc::init(block, &mut work, shape, &options, self.parts.priors)?;
+        if let Some(WaveRecord { log_volume, variance, .. }) = record {
+            smc.start_from(self.parts.samples, log_volume, libm::sqrt(variance))?;
+        }
+        let model = &mut |at: f64, x: &[f64], out: &mut [f64]| {
+            self.share_out((level, workers), &loss(at.max(cut)), x, out)
+        };
+        smc.solve(&mut work, model)?;
+        read(&mut smc, &mut work, model)
+    }
+
+    /// Fills `samples` from what the last wave leaves of the study's own. If it leaves nothing,
+    /// they are the study's own, but for the first, which is the least implausible point.
     pub(super) fn narrow(
         &self,
         work: &mut Workspace<'_>,
         workers: &mut dyn Workers,
-        seed: u64,
-        measure: Option<&Measure>,
         samples: &mut [f64],
     ) -> Result<Found> {
-        let (level, dim): (Level, _) = (work.level, self.shape.dim);
-        let cutoff = if measure.is_some() { 0.0 } else { self.options.cutoff };
-        let Scratch { x, loss, .. } =
-            Scratch::carve(work.take(Scratch::words(self.shape))?, self.shape);
-        let (mut kept, mut tried, mut least) = (0, 0, f64::INFINITY);
-        while kept * dim < samples.len() && tried < if kept == 0 { 200_000 } else { 3_000_000 } {
-            sobol_through(self.parts.priors, seed, tried as u64, x)?;
-            let rule: Implausibility = self.rule(cutoff, least.max(cutoff));
-            self.share_out(
-                (level, workers),
-                measure.unwrap_or(&Measure::Implausibility(rule)),
-                x,
-                loss,
-            )?;
-            for (x, &loss) in x.chunks_exact(dim).zip(&*loss) {
-                if kept * dim < samples.len() {
-                    if loss <= cutoff || loss < least {
-                        samples[kept * dim..][..dim].copy_from_slice(x);
-                    }
-                    (kept, tried, least) =
-                        (kept + usize::from(loss <= cutoff), tried + 1, least.min(loss));
-                }
+        let (mut waves, cutoff) = (self.waves(), self.options.cutoff);
+        let seed = self.stream(waves.next_back().unwrap_or(0), Draw::Region).word();
+        let before = waves.next_back().map(|wave| self.parts.waves[wave]);
+        let loss = |level| {
+            Measure::Implausibility(Implausibility { gated: true, ..self.rule(cutoff, level) })
+        };
+        self.descend(work, workers, (seed, cutoff, before), &loss, |smc, _, _| {
+            let report = smc.report()?;
+            if report.ending != Ending::Complete {
+                samples.copy_from_slice(self.parts.samples);
+                samples
+                    .iter_mut()
+                    .zip(smc.best().unwrap_or_default())
+                    .for_each(|(to, best)| *to = *best);
+                return Ok(Found {
+                    log_volume: f64::NEG_INFINITY,
+                    variance: 0.0,
+                    least: report.smallest_loss,
+                });
             }
-        }
-        for index in kept.max(1) * dim..samples.len() {
-            samples[index] = samples[index - kept.max(1) * dim];
-        }
-        let share = kept as f64 / tried as f64;
-        Ok(Found {
-            log_volume: libm::log(share),
-            variance: (1.0 - share) / kept.max(1) as f64,
-            least,
+            smc.copy_draws(samples)?;
+            let log_volume = report.log_evidence.min(before.unwrap_or_default().log_volume);
+            Ok(Found { log_volume, variance: report.log_error * report.log_error, least: 0.0 })
+        })
+    }
+
+    /// Writes the point whose predictions miss their bands least, whatever the waves rule out.
+    pub(super) fn approach(
+        &self,
+        work: &mut Workspace<'_>,
+        workers: &mut dyn Workers,
+        point: &mut [f64],
+    ) -> Result<()> {
+        let seed = self.stream(0, Draw::Conflict).word();
+        self.descend(work, workers, (seed, 0.0, None), &|_| Measure::Excess, |smc, _, _| {
+            point.iter_mut().zip(smc.best().unwrap_or_default()).for_each(|(to, best)| *to = *best);
+            Ok(())
+        })
+    }
+
+    /// Fills `x` with draws that have moved on from the study's samples.
+    pub(super) fn resample(
+        &self,
+        work: &mut Workspace<'_>,
+        workers: &mut dyn Workers,
+        seed: u64,
+        x: &mut [f64],
+    ) -> Result<()> {
+        let (cutoff, record) =
+            (self.options.cutoff, self.waves().last().map(|wave| self.parts.waves[wave]));
+        let loss = |_| Measure::Implausibility(self.rule(cutoff, cutoff));
+        self.descend(work, workers, (seed, cutoff, record), &loss, |smc, work, model| {
+            for (round, x) in x.chunks_mut(self.parts.samples.len()).enumerate() {
+                ensure!(smc.report()?.ending == Ending::Complete, Numerical, "no sample is left");
+                if round > 0 {
+                    smc.refresh(work)?;
+                    smc.solve(work, model)?;
+                }
+                smc.copy_draws(x)?;
+            }
+            Ok(())
         })
     }
 }

@@ -3,7 +3,7 @@
 use crate::error::check_count;
 use crate::gp::{self, MAX_DIM, Trend};
 use crate::history::MAX_OUTPUTS;
-use crate::{Result, ensure};
+use crate::{Result, ensure, smc};
 
 const MAX_WAVES: usize = 200;
 const MAX_RUNS: usize = 1 << 20;
@@ -33,7 +33,7 @@ pub struct Shape {
     /// The most points that an emulator is trained on. 0 means all, up to 1,000, or fewer if the
     /// study's emulators would pass 512 MB.
     pub training: usize,
-    /// The uniform samples that stand for what is left. 0 means 1,000, or four for each point of a
+    /// The uniform samples that stand for what is left. 0 means 4,000, or four for each point of a
     /// wave if that is more.
     pub particles: usize,
 }
@@ -47,6 +47,14 @@ pub(super) const fn larger(a: usize, b: usize) -> usize {
 }
 
 impl Shape {
+    /// The number of waves that the language fronts assume.
+    pub const USUAL_WAVES: usize = 4;
+
+    /// The runs in a wave that they assume: ten points for each input, and at least twenty.
+    pub const fn usual_runs(dim: usize, replicates: usize) -> usize {
+        larger(dim, 2).saturating_mul(10).saturating_mul(replicates)
+    }
+
     /// The usual shape, for a deterministic simulator with no earlier runs.
     pub const fn new(dim: usize, outputs: usize, waves: usize, runs_per_wave: usize) -> Self {
         let (imported, replicates, training, particles) = (0, 1, 0, 0);
@@ -86,7 +94,7 @@ impl Shape {
 
     /// The uniform samples that are kept.
     pub const fn samples(self) -> usize {
-        let usual = larger(1000, self.wave_points().saturating_mul(4));
+        let usual = larger(smc::Shape::PARTICLES, self.wave_points().saturating_mul(4));
         if self.particles == 0 { usual } else { self.particles }
     }
 

@@ -62,6 +62,8 @@ pub struct Check {
     pub cuts: f64,
     /// The share that is implausible for this target and for no other.
     pub cuts_alone: f64,
+    /// Whether the target was beyond every run, so that the wave aimed at the nearest run instead.
+    pub relaxed: bool,
 }
 
 impl fmt::Display for Check {
@@ -78,7 +80,9 @@ impl fmt::Display for Check {
         }?;
         let covered = 100.0 * self.coverage;
         write!(f, ": from {points} points, its leave-one-out error was {error:.2e}, ")?;
-        write!(f, "and its 95% intervals held {covered:.0}%")
+        write!(f, "and its 95% intervals held {covered:.0}%")?;
+        let relaxed = "; no run has reached the target, so the nearest stands in for it";
+        f.write_str(if self.relaxed { relaxed } else { "" })
     }
 }
 
@@ -143,7 +147,9 @@ impl<'m> Results<'m> {
         let record @ CheckRecord { widening, error, coverage, cuts, cuts_alone, .. } =
             self.record(wave, output);
         let (verdict, points) = (record.verdict(), record.points as usize);
-        Ok(Check { verdict, points, widening, error, coverage, cuts, cuts_alone })
+        let goal = self.goals()[output];
+        let relaxed = verdict.is_used() && (record.lower, record.upper) != (goal.lower, goal.upper);
+        Ok(Check { verdict, points, widening, error, coverage, cuts, cuts_alone, relaxed })
     }
 
     /// Each training point of that emulator, as the others predict it; none if none was fitted.

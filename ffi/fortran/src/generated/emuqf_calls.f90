@@ -4872,6 +4872,652 @@ contains
   end subroutine with_targets
 end subroutine emuqf_screen
 
+subroutine emuqf_waves_defaults(waves, runs_per_wave, replicates, imported, training, particles, &
+    matches, nth, seed, cutoff, scoring, design, stop_early, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: waves
+  integer, intent(inout) :: runs_per_wave
+  integer, intent(inout) :: replicates
+  integer, intent(inout) :: imported
+  integer, intent(inout) :: training
+  integer, intent(inout) :: particles
+  integer, intent(inout) :: matches
+  integer, intent(inout) :: nth
+  integer, intent(inout) :: seed
+  real(c_double), intent(inout) :: cutoff
+  integer, intent(inout) :: scoring
+  integer, intent(inout) :: design
+  integer, intent(inout) :: stop_early
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_waves_options) :: options_
+  if (c%ok()) c%status = emuq_c_waves_defaults(options_)
+  if (c%ok()) then
+    waves = narrowed(options_%waves)
+    runs_per_wave = narrowed(options_%runs_per_wave)
+    replicates = narrowed(options_%replicates)
+    imported = narrowed(options_%imported)
+    training = narrowed(options_%training)
+    particles = narrowed(options_%particles)
+    matches = narrowed(options_%matches)
+    nth = narrowed(options_%nth)
+    seed = narrowed(options_%seed)
+    cutoff = options_%cutoff
+    scoring = options_%scoring
+    design = options_%design
+    stop_early = options_%stop_early
+  end if
+  call conclude(c, "emuqf_waves_defaults", ierr)
+end subroutine emuqf_waves_defaults
+
+subroutine emuqf_waves_size(waves, runs_per_wave, replicates, imported, training, particles, &
+    matches, nth, seed, cutoff, scoring, design, stop_early, dim, outputs, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: waves
+  integer, intent(in) :: runs_per_wave
+  integer, intent(in) :: replicates
+  integer, intent(in) :: imported
+  integer, intent(in) :: training
+  integer, intent(in) :: particles
+  integer, intent(in) :: matches
+  integer, intent(in) :: nth
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: cutoff
+  integer, intent(in) :: scoring
+  integer, intent(in) :: design
+  integer, intent(in) :: stop_early
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_waves_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%waves = int(waves, c_int64_t)
+  options_%runs_per_wave = int(runs_per_wave, c_int64_t)
+  options_%replicates = int(replicates, c_int64_t)
+  options_%imported = int(imported, c_int64_t)
+  options_%training = int(training, c_int64_t)
+  options_%particles = int(particles, c_int64_t)
+  options_%matches = int(matches, c_int64_t)
+  options_%nth = int(nth, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%cutoff = cutoff
+  options_%scoring = int(scoring, c_int32_t)
+  options_%design = int(design, c_int32_t)
+  options_%stop_early = int(stop_early, c_int32_t)
+  if (c%ok()) c%status = emuq_c_waves_size(c%h, options_, int(dim, c_int64_t), int(outputs, &
+      c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_waves_size", ierr)
+end subroutine emuqf_waves_size
+
+subroutine emuqf_waves_init(block, lblock, waves, runs_per_wave, replicates, imported, training, &
+    particles, matches, nth, seed, cutoff, scoring, design, stop_early, dim, priors_family, &
+    priors_parameters, outputs, goals_lower, goals_upper, goals_sd, goals_discrepancy, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: waves
+  integer, intent(in) :: runs_per_wave
+  integer, intent(in) :: replicates
+  integer, intent(in) :: imported
+  integer, intent(in) :: training
+  integer, intent(in) :: particles
+  integer, intent(in) :: matches
+  integer, intent(in) :: nth
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: cutoff
+  integer, intent(in) :: scoring
+  integer, intent(in) :: design
+  integer, intent(in) :: stop_early
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: outputs
+  real(c_double), intent(in) :: goals_lower(*)
+  real(c_double), intent(in) :: goals_upper(*)
+  real(c_double), intent(in) :: goals_sd(*)
+  real(c_double), intent(in) :: goals_discrepancy(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_waves_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    type(emuq_c_goal), allocatable, target :: goals_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%waves = int(waves, c_int64_t)
+    options_%runs_per_wave = int(runs_per_wave, c_int64_t)
+    options_%replicates = int(replicates, c_int64_t)
+    options_%imported = int(imported, c_int64_t)
+    options_%training = int(training, c_int64_t)
+    options_%particles = int(particles, c_int64_t)
+    options_%matches = int(matches, c_int64_t)
+    options_%nth = int(nth, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%cutoff = cutoff
+    options_%scoring = int(scoring, c_int32_t)
+    options_%design = int(design, c_int32_t)
+    options_%stop_early = int(stop_early, c_int32_t)
+    call gather_dists(dim, priors_family, priors_parameters, priors_)
+    allocate(goals_(outputs))
+    goals_%lower = goals_lower(:outputs)
+    goals_%upper = goals_upper(:outputs)
+    goals_%sd = goals_sd(:outputs)
+    goals_%discrepancy = goals_discrepancy(:outputs)
+    if (c%ok()) c%status = emuq_c_waves_size(c%h, options_, int(dim, c_int64_t), int(outputs, &
+        c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_waves_init(c%h, options_, int(dim, c_int64_t), priors_, &
+        int(outputs, c_int64_t), goals_)
+    call conclude(c, "emuqf_waves_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_init
+
+subroutine emuqf_waves_import(block, lblock, as_wave, dim, outputs, n, x, y, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: as_wave
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: y(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_waves_import(c%h, int(as_wave, c_int32_t), int(dim, c_int64_t), &
+        int(outputs, c_int64_t), int(n, c_int64_t), x, y)
+    call conclude(c, "emuqf_waves_import", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_import
+
+subroutine emuqf_waves_adopt(block, lblock, size, old, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: size
+  real(c_double), intent(in) :: old(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, old)
+contains
+  subroutine with_targets(block, old)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: old(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_waves_adopt(c%h, 8*int(size, c_int64_t), c_loc(old))
+    call conclude(c, "emuqf_waves_adopt", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_adopt
+
+subroutine emuqf_waves_goals(block, lblock, outputs, goals_lower, goals_upper, goals_sd, &
+    goals_discrepancy, lowest, highest, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: outputs
+  real(c_double), intent(inout) :: goals_lower(*)
+  real(c_double), intent(inout) :: goals_upper(*)
+  real(c_double), intent(inout) :: goals_sd(*)
+  real(c_double), intent(inout) :: goals_discrepancy(*)
+  real(c_double), intent(inout) :: lowest(*)
+  real(c_double), intent(inout) :: highest(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_goal), allocatable, target :: goals_(:)
+    call attach(c, block, lblock)
+    allocate(goals_(outputs))
+    if (c%ok()) c%status = emuq_c_waves_goals(c%h, int(outputs, c_int64_t), goals_, lowest, &
+        highest)
+    if (c%ok()) then
+      goals_lower(:outputs) = (goals_%lower)
+      goals_upper(:outputs) = (goals_%upper)
+      goals_sd(:outputs) = (goals_%sd)
+      goals_discrepancy(:outputs) = (goals_%discrepancy)
+    end if
+    call conclude(c, "emuqf_waves_goals", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_goals
+
+subroutine emuqf_waves_describe(block, lblock, dim, outputs, analysed, last_wave, runs, failed, &
+    matches, draws, volume, volume_error, lost, least_implausibility, cutoff, ending, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: dim
+  integer, intent(inout) :: outputs
+  integer, intent(inout) :: analysed
+  integer, intent(inout) :: last_wave
+  integer, intent(inout) :: runs
+  integer, intent(inout) :: failed
+  integer, intent(inout) :: matches
+  integer, intent(inout) :: draws
+  real(c_double), intent(inout) :: volume
+  real(c_double), intent(inout) :: volume_error
+  real(c_double), intent(inout) :: lost
+  real(c_double), intent(inout) :: least_implausibility
+  real(c_double), intent(inout) :: cutoff
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_waves_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_waves_describe(c%h, info_)
+    if (c%ok()) then
+      dim = narrowed(info_%dim)
+      outputs = narrowed(info_%outputs)
+      analysed = narrowed(info_%analysed)
+      last_wave = narrowed(info_%last_wave)
+      runs = narrowed(info_%runs)
+      failed = narrowed(info_%failed)
+      matches = narrowed(info_%matches)
+      draws = narrowed(info_%draws)
+      volume = info_%volume
+      volume_error = info_%volume_error
+      lost = info_%lost
+      least_implausibility = info_%least_implausibility
+      cutoff = info_%cutoff
+      ending = info_%ending
+    end if
+    call conclude(c, "emuqf_waves_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_describe
+
+subroutine emuqf_waves_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_waves_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_waves_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_sentence
+
+subroutine emuqf_waves_runs(block, lblock, dim, outputs, n, x, y, runs_wave, runs_ruled_out_by, &
+    runs_implausibility, runs_failed, runs_matches, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: x(*)
+  real(c_double), intent(inout) :: y(*)
+  integer, intent(inout) :: runs_wave(*)
+  integer, intent(inout) :: runs_ruled_out_by(*)
+  real(c_double), intent(inout) :: runs_implausibility(*)
+  integer, intent(inout) :: runs_failed(*)
+  integer, intent(inout) :: runs_matches(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_waves_run), allocatable, target :: runs_(:)
+    call attach(c, block, lblock)
+    allocate(runs_(n))
+    if (c%ok()) c%status = emuq_c_waves_runs(c%h, int(dim, c_int64_t), int(outputs, c_int64_t), &
+        int(n, c_int64_t), x, y, runs_)
+    if (c%ok()) then
+      runs_wave(:n) = int(runs_%wave)
+      runs_ruled_out_by(:n) = int(runs_%ruled_out_by)
+      runs_implausibility(:n) = (runs_%implausibility)
+      runs_failed(:n) = int(runs_%failed)
+      runs_matches(:n) = int(runs_%matches)
+    end if
+    call conclude(c, "emuqf_waves_runs", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_runs
+
+subroutine emuqf_waves_history(block, lblock, n, waves_wave, waves_runs, waves_failed, &
+    waves_matches, waves_emulators, waves_volume, waves_volume_error, waves_lost, &
+    waves_match_share, waves_caution, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: n
+  integer, intent(inout) :: waves_wave(*)
+  integer, intent(inout) :: waves_runs(*)
+  integer, intent(inout) :: waves_failed(*)
+  integer, intent(inout) :: waves_matches(*)
+  integer, intent(inout) :: waves_emulators(*)
+  real(c_double), intent(inout) :: waves_volume(*)
+  real(c_double), intent(inout) :: waves_volume_error(*)
+  real(c_double), intent(inout) :: waves_lost(*)
+  real(c_double), intent(inout) :: waves_match_share(*)
+  real(c_double), intent(inout) :: waves_caution(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_wave), allocatable, target :: waves_(:)
+    call attach(c, block, lblock)
+    allocate(waves_(n))
+    if (c%ok()) c%status = emuq_c_waves_history(c%h, int(n, c_int64_t), waves_)
+    if (c%ok()) then
+      waves_wave(:n) = int(waves_%wave)
+      waves_runs(:n) = int(waves_%runs)
+      waves_failed(:n) = int(waves_%failed)
+      waves_matches(:n) = int(waves_%matches)
+      waves_emulators(:n) = int(waves_%emulators)
+      waves_volume(:n) = (waves_%volume)
+      waves_volume_error(:n) = (waves_%volume_error)
+      waves_lost(:n) = (waves_%lost)
+      waves_match_share(:n) = (waves_%match_share)
+      waves_caution(:n) = (waves_%caution)
+    end if
+    call conclude(c, "emuqf_waves_history", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_history
+
+subroutine emuqf_waves_checks(block, lblock, wave, outputs, checks_points, checks_left_out, &
+    checks_widening, checks_error, checks_coverage, checks_cuts, checks_cuts_alone, &
+    checks_verdict, checks_relaxed, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: wave
+  integer, intent(in) :: outputs
+  integer, intent(inout) :: checks_points(*)
+  integer, intent(inout) :: checks_left_out(*)
+  real(c_double), intent(inout) :: checks_widening(*)
+  real(c_double), intent(inout) :: checks_error(*)
+  real(c_double), intent(inout) :: checks_coverage(*)
+  real(c_double), intent(inout) :: checks_cuts(*)
+  real(c_double), intent(inout) :: checks_cuts_alone(*)
+  integer, intent(inout) :: checks_verdict(*)
+  integer, intent(inout) :: checks_relaxed(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_waves_check), allocatable, target :: checks_(:)
+    call attach(c, block, lblock)
+    allocate(checks_(outputs))
+    if (c%ok()) c%status = emuq_c_waves_checks(c%h, int(wave, c_int64_t), int(outputs, c_int64_t), &
+        checks_)
+    if (c%ok()) then
+      checks_points(:outputs) = int(checks_%points)
+      checks_left_out(:outputs) = int(checks_%left_out)
+      checks_widening(:outputs) = (checks_%widening)
+      checks_error(:outputs) = (checks_%error)
+      checks_coverage(:outputs) = (checks_%coverage)
+      checks_cuts(:outputs) = (checks_%cuts)
+      checks_cuts_alone(:outputs) = (checks_%cuts_alone)
+      checks_verdict(:outputs) = int(checks_%verdict)
+      checks_relaxed(:outputs) = int(checks_%relaxed)
+    end if
+    call conclude(c, "emuqf_waves_checks", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_checks
+
+subroutine emuqf_waves_check_sentence(block, lblock, wave, output, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: wave
+  integer, intent(in) :: output
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_waves_check_sentence(c%h, int(wave, c_int64_t), int(output, &
+        c_int64_t), len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_waves_check_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_check_sentence
+
+subroutine emuqf_waves_left_out(block, lblock, wave, output, n, points_run, points_observed, &
+    points_predicted, points_lower, points_upper, points_score, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: wave
+  integer, intent(in) :: output
+  integer, intent(in) :: n
+  integer, intent(inout) :: points_run(*)
+  real(c_double), intent(inout) :: points_observed(*)
+  real(c_double), intent(inout) :: points_predicted(*)
+  real(c_double), intent(inout) :: points_lower(*)
+  real(c_double), intent(inout) :: points_upper(*)
+  real(c_double), intent(inout) :: points_score(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_waves_point), allocatable, target :: points_(:)
+    call attach(c, block, lblock)
+    allocate(points_(n))
+    if (c%ok()) c%status = emuq_c_waves_left_out(c%h, int(wave, c_int64_t), int(output, &
+        c_int64_t), int(n, c_int64_t), points_)
+    if (c%ok()) then
+      points_run(:n) = int(points_%run)
+      points_observed(:n) = (points_%observed)
+      points_predicted(:n) = (points_%predicted)
+      points_lower(:n) = (points_%lower)
+      points_upper(:n) = (points_%upper)
+      points_score(:n) = (points_%score)
+    end if
+    call conclude(c, "emuqf_waves_left_out", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_left_out
+
+subroutine emuqf_waves_conflicts(block, lblock, dim, outputs, closest, predicted, discrepancy, &
+    ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  real(c_double), intent(inout) :: closest(*)
+  real(c_double), intent(inout) :: predicted(*)
+  real(c_double), intent(inout) :: discrepancy(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_waves_conflicts(c%h, int(dim, c_int64_t), int(outputs, &
+        c_int64_t), closest, predicted, discrepancy)
+    call conclude(c, "emuqf_waves_conflicts", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_conflicts
+
+subroutine emuqf_waves_screen(block, lblock, dim, n, x, implausibility, nroy, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(inout) :: implausibility(*)
+  integer, intent(inout) :: nroy(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: nroy_(:)
+    call attach(c, block, lblock)
+    allocate(nroy_(n))
+    nroy_ = 0
+    if (c%ok()) c%status = emuq_c_waves_screen(c%h, int(dim, c_int64_t), int(n, c_int64_t), x, &
+        implausibility, nroy_)
+    if (c%ok()) then
+      nroy(:n) = int(nroy_)
+    end if
+    call conclude(c, "emuqf_waves_screen", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_screen
+
+subroutine emuqf_waves_scores(block, lblock, dim, outputs, n, x, scores, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(inout) :: scores(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_waves_scores(c%h, int(dim, c_int64_t), int(outputs, c_int64_t), &
+        int(n, c_int64_t), x, scores)
+    call conclude(c, "emuqf_waves_scores", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_scores
+
+subroutine emuqf_waves_chances(block, lblock, dim, n, x, has_matching, matching, has_crashing, &
+    crashing, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  logical, intent(in) :: has_matching
+  real(c_double), intent(inout) :: matching(*)
+  logical, intent(in) :: has_crashing
+  real(c_double), intent(inout) :: crashing(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, matching, crashing)
+contains
+  subroutine with_targets(block, matching, crashing)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(inout), target :: matching(*)
+    real(c_double), intent(inout), target :: crashing(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_waves_chances(c%h, int(dim, c_int64_t), int(n, c_int64_t), x, &
+        merge(c_loc(matching), c_null_ptr, has_matching), merge(c_loc(crashing), c_null_ptr, &
+        has_crashing))
+    call conclude(c, "emuqf_waves_chances", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_chances
+
+subroutine emuqf_waves_sample(block, lblock, seed, dim, n, x, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: seed
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: x(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_waves_sample(c%h, int(seed, c_int64_t), int(dim, c_int64_t), &
+        int(n, c_int64_t), x)
+    call conclude(c, "emuqf_waves_sample", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_sample
+
+subroutine emuqf_waves_pair_grid(block, lblock, first, second, zoom, cells, n, edges, least, &
+    depth, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: first
+  integer, intent(in) :: second
+  integer, intent(in) :: zoom
+  integer, intent(in) :: cells
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: edges(*)
+  real(c_double), intent(inout) :: least(*)
+  real(c_double), intent(inout) :: depth(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_waves_pair_grid(c%h, int(first, c_int64_t), int(second, &
+        c_int64_t), int(zoom, c_int32_t), int(cells, c_int64_t), int(n, c_int64_t), edges, least, &
+        depth)
+    call conclude(c, "emuqf_waves_pair_grid", ierr)
+  end subroutine with_targets
+end subroutine emuqf_waves_pair_grid
+
 subroutine emuqf_filter_defaults(particles, times, seed, resample_below, resampling, ierr)
   use emuqf_support
   implicit none

@@ -37,6 +37,7 @@
   integer, parameter, public :: EMUQ_KIND_SMC = 7
   integer, parameter, public :: EMUQ_KIND_MCMC = 8
   integer, parameter, public :: EMUQ_KIND_NESTED = 9
+  integer, parameter, public :: EMUQ_KIND_WAVES = 10
   integer, parameter, public :: EMUQ_LANGUAGE_C = 1
   integer, parameter, public :: EMUQ_LANGUAGE_RUST = 2
   integer, parameter, public :: EMUQ_TASK_SIMULATE = 1
@@ -137,6 +138,25 @@
   integer, parameter, public :: EMUQ_STATISTIC_MORRIS_MEAN = 4
   integer, parameter, public :: EMUQ_STATISTIC_MORRIS_SIZE = 5
   integer, parameter, public :: EMUQ_STATISTIC_MORRIS_SD = 6
+  integer, parameter, public :: EMUQ_SCORING_BAND = 1
+  integer, parameter, public :: EMUQ_SCORING_CLASSICAL = 2
+  integer, parameter, public :: EMUQ_DESIGN_MIXED = 1
+  integer, parameter, public :: EMUQ_DESIGN_SPACE_FILLING = 2
+  integer, parameter, public :: EMUQ_DESIGN_MATCH_SEEKING = 3
+  integer, parameter, public :: EMUQ_DESIGN_ENTROPY = 4
+  integer, parameter, public :: EMUQ_STOP_RUNNING = 0
+  integer, parameter, public :: EMUQ_STOP_MATCHES = 1
+  integer, parameter, public :: EMUQ_STOP_BUDGET = 2
+  integer, parameter, public :: EMUQ_STOP_SETTLED = 3
+  integer, parameter, public :: EMUQ_STOP_EMPTY = 4
+  integer, parameter, public :: EMUQ_STOP_FAILED = 5
+  integer, parameter, public :: EMUQ_CHECK_PASSED = 1
+  integer, parameter, public :: EMUQ_CHECK_WIDENED = 2
+  integer, parameter, public :: EMUQ_CHECK_UNSKILLED = 3
+  integer, parameter, public :: EMUQ_CHECK_TOO_FEW_RUNS = 4
+  integer, parameter, public :: EMUQ_CHECK_CONSTANT = 5
+  integer, parameter, public :: EMUQ_CHECK_UNFITTED = 6
+  integer, parameter, public :: EMUQ_CHECK_UNTARGETED = 7
   real(c_double), parameter, public :: EMUQ_CLOSEST = -1e300_c_double
   integer, parameter, public :: EMUQ_USUAL_BUDGET = -1
   integer, parameter, public :: EMUQ_DISTANCE_EUCLIDEAN = 1
@@ -577,6 +597,88 @@
     integer(c_int64_t) :: nth = 0
   end type emuq_c_screen_options
 
+  type, bind(c), public :: emuq_c_waves_options
+    integer(c_int64_t) :: waves = 0
+    integer(c_int64_t) :: runs_per_wave = 0
+    integer(c_int64_t) :: replicates = 0
+    integer(c_int64_t) :: imported = 0
+    integer(c_int64_t) :: training = 0
+    integer(c_int64_t) :: particles = 0
+    integer(c_int64_t) :: matches = 0
+    integer(c_int64_t) :: nth = 0
+    integer(c_int64_t) :: seed = 0
+    real(c_double) :: cutoff = 0
+    integer(c_int32_t) :: scoring = 0
+    integer(c_int32_t) :: design = 0
+    integer(c_int32_t) :: stop_early = 0
+  end type emuq_c_waves_options
+
+  type, bind(c), public :: emuq_c_goal
+    real(c_double) :: lower = 0
+    real(c_double) :: upper = 0
+    real(c_double) :: sd = 0
+    real(c_double) :: discrepancy = 0
+  end type emuq_c_goal
+
+  type, bind(c), public :: emuq_c_waves_info
+    integer(c_int64_t) :: dim = 0
+    integer(c_int64_t) :: outputs = 0
+    integer(c_int64_t) :: analysed = 0
+    integer(c_int64_t) :: last_wave = 0
+    integer(c_int64_t) :: runs = 0
+    integer(c_int64_t) :: failed = 0
+    integer(c_int64_t) :: matches = 0
+    integer(c_int64_t) :: draws = 0
+    real(c_double) :: volume = 0
+    real(c_double) :: volume_error = 0
+    real(c_double) :: lost = 0
+    real(c_double) :: least_implausibility = 0
+    real(c_double) :: cutoff = 0
+    integer(c_int32_t) :: ending = 0
+  end type emuq_c_waves_info
+
+  type, bind(c), public :: emuq_c_waves_run
+    integer(c_int64_t) :: wave = 0
+    integer(c_int64_t) :: ruled_out_by = 0
+    real(c_double) :: implausibility = 0
+    integer(c_int32_t) :: failed = 0
+    integer(c_int32_t) :: matches = 0
+  end type emuq_c_waves_run
+
+  type, bind(c), public :: emuq_c_wave
+    integer(c_int64_t) :: wave = 0
+    integer(c_int64_t) :: runs = 0
+    integer(c_int64_t) :: failed = 0
+    integer(c_int64_t) :: matches = 0
+    integer(c_int64_t) :: emulators = 0
+    real(c_double) :: volume = 0
+    real(c_double) :: volume_error = 0
+    real(c_double) :: lost = 0
+    real(c_double) :: match_share = 0
+    real(c_double) :: caution = 0
+  end type emuq_c_wave
+
+  type, bind(c), public :: emuq_c_waves_check
+    integer(c_int64_t) :: points = 0
+    integer(c_int64_t) :: left_out = 0
+    real(c_double) :: widening = 0
+    real(c_double) :: error = 0
+    real(c_double) :: coverage = 0
+    real(c_double) :: cuts = 0
+    real(c_double) :: cuts_alone = 0
+    integer(c_int32_t) :: verdict = 0
+    integer(c_int32_t) :: relaxed = 0
+  end type emuq_c_waves_check
+
+  type, bind(c), public :: emuq_c_waves_point
+    integer(c_int64_t) :: run = 0
+    real(c_double) :: observed = 0
+    real(c_double) :: predicted = 0
+    real(c_double) :: lower = 0
+    real(c_double) :: upper = 0
+    real(c_double) :: score = 0
+  end type emuq_c_waves_point
+
   type, bind(c), public :: emuq_c_filter_options
     integer(c_int64_t) :: particles = 0
     integer(c_int64_t) :: times = 0
@@ -750,6 +852,23 @@
     integer :: method = 0
   end type emuq_sensitivity_info
 
+  type, public :: emuq_waves_info
+    integer :: dim = 0
+    integer :: outputs = 0
+    integer :: analysed = 0
+    integer :: last_wave = 0
+    integer :: runs = 0
+    integer(c_int64_t) :: failed = 0
+    integer :: matches = 0
+    integer :: draws = 0
+    real(c_double) :: volume = 0
+    real(c_double) :: volume_error = 0
+    real(c_double) :: lost = 0
+    real(c_double) :: least_implausibility = 0
+    real(c_double) :: cutoff = 0
+    integer :: ending = 0
+  end type emuq_waves_info
+
   type, public :: emuq_filter_info
     integer :: dim = 0
     integer :: particles = 0
@@ -785,6 +904,7 @@
     module procedure plain_smc_info
     module procedure plain_nested_info
     module procedure plain_sensitivity_info
+    module procedure plain_waves_info
     module procedure plain_filter_info
     module procedure plain_rejection_info
   end interface emuq_plain
@@ -847,16 +967,21 @@
       emuq_c_implausibility_f32, emuq_c_nth_largest, emuq_c_nth_largest_f32, &
       emuq_c_multivariate_size, emuq_c_multivariate_implausibility, emuq_c_match_scores, &
       emuq_c_match_scores_f32, emuq_c_screen_defaults, emuq_c_screen, emuq_c_screen_f32, &
-      emuq_c_filter_defaults, emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, &
-      emuq_c_filter_init_f32, emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, &
-      emuq_c_filter_skip_f32, emuq_c_filter_resample, emuq_c_filter_resample_f32, &
-      emuq_c_filter_plan, emuq_c_filter_plan_f32, emuq_c_filter_describe, &
-      emuq_c_filter_describe_f32, emuq_c_filter_moments, emuq_c_filter_moments_f32, &
-      emuq_c_filter_quantiles, emuq_c_filter_quantiles_f32, emuq_c_filter_weights, &
-      emuq_c_filter_weights_f32, emuq_c_filter_particles, emuq_c_filter_particles_f32, &
-      emuq_c_rejection_defaults, emuq_c_rejection_size, emuq_c_rejection_size_f32, &
-      emuq_c_rejection_init, emuq_c_rejection_init_f32, emuq_c_rejection_describe, &
-      emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
+      emuq_c_waves_defaults, emuq_c_waves_size, emuq_c_waves_init, emuq_c_waves_import, &
+      emuq_c_waves_adopt, emuq_c_waves_goals, emuq_c_waves_describe, emuq_c_waves_sentence, &
+      emuq_c_waves_runs, emuq_c_waves_history, emuq_c_waves_checks, emuq_c_waves_check_sentence, &
+      emuq_c_waves_left_out, emuq_c_waves_conflicts, emuq_c_waves_screen, emuq_c_waves_scores, &
+      emuq_c_waves_chances, emuq_c_waves_sample, emuq_c_waves_pair_grid, emuq_c_filter_defaults, &
+      emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, emuq_c_filter_init_f32, &
+      emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, emuq_c_filter_skip_f32, &
+      emuq_c_filter_resample, emuq_c_filter_resample_f32, emuq_c_filter_plan, &
+      emuq_c_filter_plan_f32, emuq_c_filter_describe, emuq_c_filter_describe_f32, &
+      emuq_c_filter_moments, emuq_c_filter_moments_f32, emuq_c_filter_quantiles, &
+      emuq_c_filter_quantiles_f32, emuq_c_filter_weights, emuq_c_filter_weights_f32, &
+      emuq_c_filter_particles, emuq_c_filter_particles_f32, emuq_c_rejection_defaults, &
+      emuq_c_rejection_size, emuq_c_rejection_size_f32, emuq_c_rejection_init, &
+      emuq_c_rejection_init_f32, emuq_c_rejection_describe, emuq_c_rejection_describe_f32, &
+      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_message(h) &
@@ -3357,6 +3482,234 @@
       integer(c_int64_t), intent(inout) :: kept
       integer(c_int32_t) :: emuq_c_screen_f32
     end function emuq_c_screen_f32
+
+    function emuq_c_waves_defaults(options) &
+        bind(c, name="emuq_waves_defaults")
+      import
+      implicit none
+      type(emuq_c_waves_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_waves_defaults
+    end function emuq_c_waves_defaults
+
+    function emuq_c_waves_size(h, options, dim, outputs, block_size, scratch_size) &
+        bind(c, name="emuq_waves_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_waves_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_waves_size
+    end function emuq_c_waves_size
+
+    function emuq_c_waves_init(h, options, dim, priors, outputs, goals) &
+        bind(c, name="emuq_waves_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_waves_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: outputs
+      type(emuq_c_goal), intent(in) :: goals(*)
+      integer(c_int32_t) :: emuq_c_waves_init
+    end function emuq_c_waves_init
+
+    function emuq_c_waves_import(h, as_wave, dim, outputs, n, x, y) &
+        bind(c, name="emuq_waves_import")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int32_t), value :: as_wave
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: y(*)
+      integer(c_int32_t) :: emuq_c_waves_import
+    end function emuq_c_waves_import
+
+    function emuq_c_waves_adopt(h, size, old) &
+        bind(c, name="emuq_waves_adopt")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: old
+      integer(c_int32_t) :: emuq_c_waves_adopt
+    end function emuq_c_waves_adopt
+
+    function emuq_c_waves_goals(h, outputs, goals, lowest, highest) &
+        bind(c, name="emuq_waves_goals")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: outputs
+      type(emuq_c_goal), intent(inout) :: goals(*)
+      real(c_double), intent(inout) :: lowest(*)
+      real(c_double), intent(inout) :: highest(*)
+      integer(c_int32_t) :: emuq_c_waves_goals
+    end function emuq_c_waves_goals
+
+    function emuq_c_waves_describe(h, info) &
+        bind(c, name="emuq_waves_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_waves_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_waves_describe
+    end function emuq_c_waves_describe
+
+    function emuq_c_waves_sentence(h, size, text) &
+        bind(c, name="emuq_waves_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_waves_sentence
+    end function emuq_c_waves_sentence
+
+    function emuq_c_waves_runs(h, dim, outputs, n, x, y, runs) &
+        bind(c, name="emuq_waves_runs")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: x(*)
+      real(c_double), intent(inout) :: y(*)
+      type(emuq_c_waves_run), intent(inout) :: runs(*)
+      integer(c_int32_t) :: emuq_c_waves_runs
+    end function emuq_c_waves_runs
+
+    function emuq_c_waves_history(h, n, waves) &
+        bind(c, name="emuq_waves_history")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      type(emuq_c_wave), intent(inout) :: waves(*)
+      integer(c_int32_t) :: emuq_c_waves_history
+    end function emuq_c_waves_history
+
+    function emuq_c_waves_checks(h, wave, outputs, checks) &
+        bind(c, name="emuq_waves_checks")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: wave
+      integer(c_int64_t), value :: outputs
+      type(emuq_c_waves_check), intent(inout) :: checks(*)
+      integer(c_int32_t) :: emuq_c_waves_checks
+    end function emuq_c_waves_checks
+
+    function emuq_c_waves_check_sentence(h, wave, output, size, text) &
+        bind(c, name="emuq_waves_check_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: wave
+      integer(c_int64_t), value :: output
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_waves_check_sentence
+    end function emuq_c_waves_check_sentence
+
+    function emuq_c_waves_left_out(h, wave, output, n, points) &
+        bind(c, name="emuq_waves_left_out")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: wave
+      integer(c_int64_t), value :: output
+      integer(c_int64_t), value :: n
+      type(emuq_c_waves_point), intent(inout) :: points(*)
+      integer(c_int32_t) :: emuq_c_waves_left_out
+    end function emuq_c_waves_left_out
+
+    function emuq_c_waves_conflicts(h, dim, outputs, closest, predicted, discrepancy) &
+        bind(c, name="emuq_waves_conflicts")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      real(c_double), intent(inout) :: closest(*)
+      real(c_double), intent(inout) :: predicted(*)
+      real(c_double), intent(inout) :: discrepancy(*)
+      integer(c_int32_t) :: emuq_c_waves_conflicts
+    end function emuq_c_waves_conflicts
+
+    function emuq_c_waves_screen(h, dim, n, x, implausibility, nroy) &
+        bind(c, name="emuq_waves_screen")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: implausibility(*)
+      integer(c_int32_t), intent(inout) :: nroy(*)
+      integer(c_int32_t) :: emuq_c_waves_screen
+    end function emuq_c_waves_screen
+
+    function emuq_c_waves_scores(h, dim, outputs, n, x, scores) &
+        bind(c, name="emuq_waves_scores")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: scores(*)
+      integer(c_int32_t) :: emuq_c_waves_scores
+    end function emuq_c_waves_scores
+
+    function emuq_c_waves_chances(h, dim, n, x, matching, crashing) &
+        bind(c, name="emuq_waves_chances")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      type(c_ptr), value :: matching
+      type(c_ptr), value :: crashing
+      integer(c_int32_t) :: emuq_c_waves_chances
+    end function emuq_c_waves_chances
+
+    function emuq_c_waves_sample(h, seed, dim, n, x) &
+        bind(c, name="emuq_waves_sample")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: seed
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: x(*)
+      integer(c_int32_t) :: emuq_c_waves_sample
+    end function emuq_c_waves_sample
+
+    function emuq_c_waves_pair_grid(h, first, second, zoom, cells, n, edges, least, depth) &
+        bind(c, name="emuq_waves_pair_grid")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: first
+      integer(c_int64_t), value :: second
+      integer(c_int32_t), value :: zoom
+      integer(c_int64_t), value :: cells
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: edges(*)
+      real(c_double), intent(inout) :: least(*)
+      real(c_double), intent(inout) :: depth(*)
+      integer(c_int32_t) :: emuq_c_waves_pair_grid
+    end function emuq_c_waves_pair_grid
 
     function emuq_c_filter_defaults(options) &
         bind(c, name="emuq_filter_defaults")

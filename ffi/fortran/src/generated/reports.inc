@@ -152,6 +152,25 @@
     info%method = int(raw%method)
   end function plain_sensitivity_info
 
+  pure function plain_waves_info(raw) result(info)
+    type(emuq_c_waves_info), intent(in) :: raw
+    type(emuq_waves_info) :: info
+    info%dim = int(raw%dim)
+    info%outputs = int(raw%outputs)
+    info%analysed = int(raw%analysed)
+    info%last_wave = int(raw%last_wave)
+    info%runs = int(raw%runs)
+    info%failed = raw%failed
+    info%matches = int(raw%matches)
+    info%draws = int(raw%draws)
+    info%volume = raw%volume
+    info%volume_error = raw%volume_error
+    info%lost = raw%lost
+    info%least_implausibility = raw%least_implausibility
+    info%cutoff = raw%cutoff
+    info%ending = int(raw%ending)
+  end function plain_waves_info
+
   pure function plain_filter_info(raw) result(info)
     type(emuq_c_filter_info), intent(in) :: raw
     type(emuq_filter_info) :: info

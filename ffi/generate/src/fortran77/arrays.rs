@@ -68,15 +68,19 @@ impl Wrapper {
                     "call gather_targets(c, {length}, blocks, lblock, {fields}, {passed})"
                 ));
             }
-            Base::Struct(record) if passing == Passing::Written => {
+            Base::Struct(record) if !array.optional => {
                 self.locals.push(copy);
                 self.before.push(format!("allocate({passed}({length}))"));
                 for Variable { name: field, base, .. } in &find(api, record)?.fields {
                     let (kind, cast) =
                         if *base == Base::Double { (REAL, "") } else { ("integer", "int") };
                     self.dummy(kind, passing, &format!("{name}_{field}"), "(*)");
-                    self.after
-                        .push(format!("{name}_{field}(:{length}) = {cast}({passed}%{field})"));
+                    let (own, inner) =
+                        (format!("{name}_{field}(:{length})"), format!("{passed}%{field}"));
+                    match passing {
+                        Passing::Written => self.after.push(format!("{own} = {cast}({inner})")),
+                        _ => self.before.push(format!("{inner} = {own}")),
+                    }
                 }
             }
             _ => bail!("the array {name} has no form in FORTRAN 77"),
