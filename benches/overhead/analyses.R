@@ -1,6 +1,6 @@
 # The jobs of analyses.c.
 library(emuq)
-source(file.path("benches", "overhead", "clock.R"))
+now <- source(file.path("benches", "overhead", "clock.R"))$value
 
 simulator <- function(x, count = 1) {
   sin(3 * x[, 1]) + outer(x[, 2] * x[, 3], seq_len(count)) / count

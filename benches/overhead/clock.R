@@ -11,4 +11,4 @@ writeLines(con = clock_source, c(
 ))
 tools::Rcmd(c("SHLIB", clock_source), stdout = FALSE)
 clock <- dyn.load(sub("[.]c$", .Platform$dynlib.ext, clock_source))$now
-now <- function() .Call(clock)
+function() .Call(clock)

@@ -1,6 +1,6 @@
 # The jobs of overhead.c, with the time in the user's own functions left out.
 library(emuq)
-source(file.path("benches", "overhead", "clock.R"))
+now <- source(file.path("benches", "overhead", "clock.R"))$value
 
 excluded <- 0
 untimed <- function(code) {

@@ -28,16 +28,12 @@ function every_form_predicts_draws_and_comes_back_from_a_file()
         quantiles = reshape(found.quantiles, 3, count, 3);
         near(quantiles(:, :, 2), truth(:, 1:count), 0.05);
         near(reshape(median(draws(em, points, 9), 1), 3, count), truth(:, 1:count), 0.1);
-        if strcmp(form, 'field')
-            refuses('state', 'hold runs out', @() emuq.leave_one_out(em));
-        else
-            check = emuq.leave_one_out(em);
-            near(check.observed, y(:, 1:count), 0.01);
-        end
+        check = emuq.leave_one_out(em);
+        near(check.observed, y(:, 1:count), 0.01);
         emuq.save_emulator(em, 'form.emuq');
         loaded = emuq.load_emulator('form.emuq');
         same({loaded.form, predict(loaded, points)}, {form, predict(em, points)});
-        same(isequal(loaded.inputs, {'a', 'b'}), ~any(strcmp(form, {'shared', 'field'})));
+        same(loaded.inputs, {'a', 'b'});
         observed = 9 + (1:count);
         scores = abs(observed - found.mean) ./ sqrt(4 + found.sd.^2);
         near(implausibility(em, points, observed, 2, 'each', true), scores, 1e-3);

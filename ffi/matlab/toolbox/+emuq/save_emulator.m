@@ -3,9 +3,8 @@ function save_emulator(em, file, varargin)
     %   emuq.save_emulator(EM, FILE) writes a file that C, Fortran, R, Rust and the emuq command can
     %   load. To keep an emulator only for MATLAB or Octave, save is enough.
     %
-    %   Only a file of independent outputs holds names, so a named emulator of one output is saved
-    %   inside one. 'names', false writes it bare, which the C library's emuq_gp_ calls need. The
-    %   forms 'shared' and 'field' are saved without names.
+    %   A named emulator of one output is saved inside one of independent outputs, which holds the
+    %   names. 'names', false writes it bare, which the C library's emuq_gp_ calls need.
     %
     %   See also emuq.load_emulator, emuq.export_emulator.
     em = emuq.internal.unpack('em', em, 'emulator');
@@ -14,13 +13,11 @@ function save_emulator(em, file, varargin)
     if emuq.internal.flag('names', chosen.names)
         names = {own_names(em.inputs, 'x'), own_names(em.outputs, 'y')};
     end
-    bytes = em.bytes;
-    if strcmp(em.form, 'independent')
-        bytes = emuq.internal.joined(emuq.internal.parts(bytes), names{:});
-    elseif isscalar(em.outputs) && ~isempty([names{:}])
-        bytes = emuq.internal.joined({bytes}, names{:});
-    end
-    emuq.internal.write_file(file, bytes);
+    lists = {strjoin(names{1}, char(10)), strjoin(names{2}, char(10))};
+    block_size = emuq_gateway('emulator_name_size', em.bytes, lists{:});
+    named = emuq_gateway('emulator_name', em.bytes, lists{:}, block_size);
+    [id, guard] = emuq.internal.block(named);
+    emuq.internal.write_file(file, emuq.internal.saved(id));
 end
 
 function names = own_names(names, letter)

@@ -7,19 +7,15 @@ write_file <- function(bytes, file) {
   writeBin(bytes, file)
 }
 
-# Only a file of independent outputs holds names, so an emulator of one output
-# goes inside one.
 save_emulator <- function(em, file, names = TRUE) {
   handle <- emulator_handle(em)
-  inputs <- if (check_flag(names)) input_names(em)
-  outputs <- if (names) output_names(em)
-  if (em$kind == "independent") {
-    parts <- lapply(seq_along(em$outputs), part_handle, handle)
-    handle <- join_outputs(parts, inputs, outputs)
-  } else if (length(em$outputs) == 1 && length(c(inputs, outputs))) {
-    handle <- join_outputs(list(handle), inputs, outputs)
+  inputs <- name_list(if (check_flag(names)) input_names(em))
+  outputs <- name_list(if (names) output_names(em))
+  name <- function(job, ...) {
+    core(job, handle, input_names = inputs, output_names = outputs, ...)
   }
-  write_file(saved_bytes(handle), file)
+  named <- name("emulator_name", size = name("emulator_name_size"))
+  write_file(saved_bytes(handle_around(named)), file)
   invisible(em)
 }
 

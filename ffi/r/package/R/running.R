@@ -188,16 +188,23 @@ in_order <- function(rows, labels, name) {
   if (is.null(order)) rows else rows[, order, drop = FALSE]
 }
 
-# Checks that a user's function returned `dim` numbers for each of `n` runs.
-as_outputs <- function(value, n, dim, labels, name) {
-  # With one value a run, a name can only be arithmetic's leftover.
-  plain <- dim == 1 && n > 1 && is.double(value) && !is.object(value)
-  if (plain && length(value) == n && NROW(value) == n) {
-    return(value)
-  }
+is_column <- function(value, n) {
+  is.double(value) && !is.object(value) && length(value) == n &&
+    NROW(value) == n
+}
+
+as_output_rows <- function(value, n, labels, name) {
   if (inherits(value, "data.frame")) value <- as.matrix(value)
   if (n == 1 && is.vector(value, "numeric")) value <- t(value)
-  if (is.matrix(value)) value <- in_order(value, labels, name)
+  if (is.matrix(value)) in_order(value, labels, name) else value
+}
+
+# Checks that a user's function returned `dim` numbers for each of `n` runs.
+as_outputs <- function(value, n, dim, labels, name) {
+  if (dim == 1 && is_column(value, n)) {
+    return(value)
+  }
+  value <- as_output_rows(value, n, labels, name)
   if (!is_numbers(value) || NROW(value) != n || length(value) != n * dim) {
     refuse_result(name, shape_wanted(n, dim), value)
   }

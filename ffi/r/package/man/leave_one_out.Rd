@@ -10,7 +10,7 @@
 hyperparameters as they are, and \code{plot} shows the result. About 19 residuals
 in 20 should be between -2 and 2. \code{\link{validate}} gives a verdict. A sparse fit
 checks only the runs that it held out, and has \code{NaN} for the others. A field
-has no leave-one-out, so its plot is of its components.
+has it for up to 4,194,304 runs times values, and its plot is of its components.
 
 \code{training_runs} and \code{log_marginal_gradient} need an exact fit to one
 output. So does \code{logLik}, or one with physical knowledge.

@@ -6,7 +6,7 @@
 \description{
 \code{save_emulator} and \code{load_emulator} write and read the file that emuq
 uses in C, Fortran, MATLAB and Rust and the \command{emuq} command. It holds the
-names of the inputs and outputs, except for a shared factor or a field.
+names of the inputs and outputs.
 
 \code{export_emulator} writes source code for a constant array, which firmware
 uses in place, from an exact fit to one output. In single precision it refits, checks the copy against the

@@ -27,7 +27,9 @@ test_that("independent outputs are each fitted alone, without their NA", {
 test_that("names survive a file", {
   file <- tempfile()
   names(x) <- c("a b", "\u03b2")
-  for (em in list(emulate(x, y), emulate(x, y[, 2, drop = FALSE]))) {
+  together <- list(emulate_shared(x, y), emulate_field(x, y, modes = 2))
+  alone <- emulate(x, y[, 2, drop = FALSE])
+  for (em in c(list(emulate(x, y), alone), together)) {
     save_emulator(em, file)
     back <- load_emulator(file)
     kept <- c("kind", "inputs", "outputs")
