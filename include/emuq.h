@@ -1701,7 +1701,7 @@ typedef struct emuq_smc_options {
      */
     double level;
     /**
-     * The share of the population that each stage keeps, in effect; 0.35 by default.
+     * The share of the population that each stage keeps, in effect; 0.5 by default.
      */
     double keep;
     /**

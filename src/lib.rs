@@ -131,6 +131,8 @@ mod manual {
     mod random_numbers {}
     #[doc = include_str!("../docs/sensitivity.md")]
     mod sensitivity {}
+    #[doc = include_str!("../docs/smc.md")]
+    mod smc {}
     #[doc = include_str!("../docs/uncertainty.md")]
     mod uncertainty {}
     #[doc = include_str!("../docs/validation.md")]

@@ -38,3 +38,8 @@ test-lint-shell:
 evidence:
 	CASES='$(CASES)' $(CARGO) test --locked --package emuq --test evidence -- \
 	  --ignored --nocapture --test-threads 1
+
+# Sequential Monte Carlo's stated errors against its true ones, over 100 seeds. It takes minutes.
+.PHONY: smc-coverage
+smc-coverage:
+	$(CARGO) test --locked --package emuq --test smc coverage -- --ignored --nocapture

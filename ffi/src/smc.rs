@@ -38,7 +38,7 @@ pub struct emuq_smc_options {
     pub seed: i64,
     /// The final power or cut; 1 by default.
     pub level: f64,
-    /// The share of the population that each stage keeps, in effect; 0.35 by default.
+    /// The share of the population that each stage keeps, in effect; 0.5 by default.
     pub keep: f64,
     /// How many times over a stage's chains should forget where they started; 4 by default.
     pub mixing: f64,

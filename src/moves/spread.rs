@@ -128,6 +128,11 @@ impl<'m> Factor<'m> {
         front.copy_from_slice(scales);
     }
 
+    /// Multiplies the standard deviations of a built factor.
+    pub fn stretch(memory: &mut [f64], dim: usize, by: f64) {
+        memory[..dim].iter_mut().for_each(|scale| *scale *= by);
+    }
+
     /// The factor in memory of [`Self::values`].
     pub fn view(memory: &'m [f64], dim: usize) -> Self {
         let (scales, packed) = memory[..Self::values(dim)].split_at(dim);

@@ -9,6 +9,8 @@ use crate::{Level, Result, Workspace, error};
 
 /// Populations to try on a plateau, or where the prior's draws are all rejected.
 const PATIENCE: u64 = 10;
+/// Times to run the last stage again, with proposals refitted to cover what they missed.
+const MOST_REPEATS: u64 = 2;
 /// A likelihood with no finite integral would otherwise be tempered for ever.
 const MOST_STAGES: u64 = 10_000;
 
@@ -18,7 +20,11 @@ impl AskTell<f64> for Smc<'_> {
         let (state, runs) = (parts.state[0], parts.batch[0].runs);
         match Ending::from_code(state.ending as i64)? {
             Ending::Running => {
-                let ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
+                let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
+                if !ledger.batch.is_open() {
+                    parts.outputs[..state.waiting as usize].fill(f64::NAN);
+                    ledger.open(state.waiting as usize);
+                }
                 let (input, output) = ((&*parts.inputs, dim), (&mut *parts.outputs, 1));
                 Ok(Some(ledger.request(parts.settings[0].task(), state.stage, input, output)))
             }
@@ -48,6 +54,7 @@ impl AskTell<f64> for Smc<'_> {
         let runs = ledger.locate(ticket, first, count)?;
         check_answers(parts.settings[0].task(), outcome, 1, &mut parts.outputs[runs.clone()])?;
         let Some(batch) = ledger.mark(runs) else { return Ok(()) };
+        parts.state[0].waiting = 0;
         self.take_losses(batch.size as usize);
         if self.parts.state[0].stage == 0 {
             let losses = self.parts.outputs.iter();
@@ -71,7 +78,7 @@ impl Smc<'_> {
         Stream::keyed(self.parts.batch[0].seed, purpose, id)
     }
 
-    /// Opens a batch of the prior's draws.
+    /// Makes the prior's draws the first population.
     pub(super) fn draw_from_prior(&mut self, level: Level) {
         let mut stream = self.stream(Purpose::Population, self.parts.state[0].stalls);
         Prior::view(self.parts.prior).draws(level, &mut stream, self.parts.inputs);
@@ -89,12 +96,7 @@ impl Smc<'_> {
         for ((point, input), score) in columns.zip(&mut *parts.scores) {
             *score = Score { log_prior: prior.working_to_user(point, input), loss: f64::INFINITY };
         }
-        self.open_batch(self.shape.particles());
-    }
-
-    fn open_batch(&mut self, size: usize) {
-        self.parts.outputs[..size].fill(f64::NAN);
-        Ledger { batch: &mut self.parts.batch[0], answered: self.parts.answered }.open(size);
+        parts.state[0].waiting = self.shape.particles() as u64;
     }
 
     /// Turns the answers into losses in place. A failure is counted, and then is a rejection.
@@ -115,16 +117,23 @@ impl Smc<'_> {
 
     /// Sweeps until some proposal needs the model, or the run ends.
     pub(super) fn run_to_next_batch(&mut self, scratch: &mut Scratch<'_>) {
-        while self.parts.state[0].ending == Ending::Running as u64 && !self.parts.batch[0].is_open()
+        while self.parts.state[0].ending == Ending::Running as u64
+            && self.parts.state[0].waiting == 0
         {
             if self.parts.state[0].kept < self.shape.length as u64 {
                 match self.propose(scratch) {
                     0 => self.absorb(),
-                    size => self.open_batch(size),
+                    size => self.parts.state[0].waiting = size as u64,
                 }
-            } else if self.is_last_stage() {
+            } else if !self.is_last_stage() {
+                self.begin_stage(scratch);
+            } else if self.parts.state[0].repeats >= MOST_REPEATS
+                || !self.can_afford_stage()
+                || !self.has_stragglers()
+            {
                 self.end(Ending::Complete);
             } else {
+                self.parts.state[0].repeats += 1;
                 self.begin_stage(scratch);
             }
         }
@@ -135,7 +144,7 @@ impl Smc<'_> {
     }
 
     pub(super) fn evaluations_left(&self) -> u64 {
-        self.parts.settings[0].budget - self.parts.batch[0].runs
+        self.parts.settings[0].budget.saturating_sub(self.parts.batch[0].runs)
     }
 
     pub(super) fn can_afford_stage(&self) -> bool {

@@ -85,12 +85,16 @@ impl Shape {
 plain_record! {
     pub(super) struct State {
         pub ending: u64,
+        /// The inputs that await the model.
+        pub waiting: u64,
         /// Whether the first population was the caller's.
         pub seeded: u64,
         /// Stages begun. The first population is stage 0.
         pub stage: u64,
         /// Populations in a row that held nothing to go on from.
         pub stalls: u64,
+        /// Times that the last stage has been run again for its stragglers.
+        pub repeats: u64,
         /// Rounds of proposals, in all and since a state was last kept.
         pub sweeps: u64,
         pub unkept: u64,
@@ -134,18 +138,21 @@ impl State {
         let running = self.ending == Ending::Running as u64;
         let sums = [self.given_variance, self.own_variance, self.mixed, self.fresh_share];
         let opened = match self.stage {
-            0 => batch.size == shape.particles() as u64,
-            _ => batch.size <= shape.chains as u64 && (1..shape.length as u64).contains(&self.kept),
+            0 => self.waiting == shape.particles() as u64,
+            _ => {
+                self.waiting <= shape.chains as u64 && (1..shape.length as u64).contains(&self.kept)
+            }
         };
         let on_the_way = match settings.cut {
             0 => (0.0..=settings.goal).contains(&self.level),
             _ => self.level >= settings.goal,
         };
         Ending::from_code(self.ending as i64).is_ok()
-            && running == batch.is_open()
+            && running == (self.waiting > 0)
+            && [0, self.waiting].contains(&batch.size)
             && (opened || !running)
             && on_the_way
-            && batch.runs + batch.size <= settings.budget
+            && batch.runs + self.waiting <= settings.budget
             && self.failed <= batch.runs
             && self.stage | self.stalls | self.sweeps | self.unkept < 1 << 62
             && self.step.is_valid()

@@ -12,10 +12,11 @@ use crate::protocol::Ending;
 use crate::target::Potential;
 use libm::{log, sqrt};
 
-/// How many of the chains' states are worth one fresh draw, for the shape of the bridge.
-const ODDS: f64 = 3.0;
+/// The bridge leans on the fresh draws by these odds, since they are independent and the chains'
+/// states are not.
+const ODDS: f64 = 12.0;
 /// A bridge with fewer fresh draws than this where the target is has no trustworthy error.
-const LEAST_OVERLAP: f64 = 30.0;
+const LEAST_OVERLAP: f64 = 15.0;
 /// Standard errors between the two estimates beyond which one of them must be wrong.
 const CONFLICT: f64 = 4.0;
 
@@ -96,6 +97,16 @@ impl Smc<'_> {
     pub(super) fn pivot(&self) -> Pivot {
         let offset = self.parts.state[0].log_product + log(ODDS) + self.prior().log_normaliser();
         Pivot { potential: self.potential(), offset }
+    }
+
+    /// Whether fresh draws serve most chains well, but some chain stayed where they hardly reach.
+    /// Its mode then has whatever weight it came with, and no error shows that.
+    pub(super) fn has_stragglers(&self) -> bool {
+        let (state, chains) = (self.parts.state[0], &*self.parts.chains);
+        let reach = |chain: &Chain| chain.bridge.sums[1];
+        let usual = chains.iter().map(reach).sum::<f64>() / chains.len() as f64;
+        state.forgotten[1] > 0.15 * state.tried[1]
+            && chains.iter().any(|chain| reach(chain) < 0.6 * usual)
     }
 
     fn product(&self) -> Estimate {

@@ -31,7 +31,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             target: Potential::Tempered(1.0),
-            keep: 0.35,
+            keep: 0.5,
             mixing: 4.0,
             least_volume: 1e-18,
             budget: None,

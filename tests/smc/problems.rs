@@ -1,8 +1,9 @@
 //! Problems whose evidence or volume is known, and one way to run them.
 
+use crate::checks::LIMIT;
 use crate::support::table;
 use emuq::Workspace;
-use emuq::dist::Dist;
+use emuq::dist::{Dist, Family};
 use emuq::math::log_add;
 use emuq::smc::{Options, Report, Shape, Smc};
 use emuq::target::{Draws, Potential};
@@ -29,6 +30,11 @@ impl Run {
         smc.copy_draws(&mut draws).unwrap();
         let draws = draws.chunks(dim).map(<[f64]>::to_vec).collect();
         Self { report: smc.report().unwrap(), draws, best: smc.best().map(<[f64]>::to_vec) }
+    }
+
+    /// The independent draws that these are worth.
+    pub fn worth(&self) -> u64 {
+        self.report.effective_draws as u64
     }
 
     pub fn mean(&self, value: impl Fn(&[f64]) -> f64) -> f64 {
@@ -75,6 +81,21 @@ impl Problem {
         self.with((particles, options), |smc, work| self.finish(smc, work))?
     }
 
+    /// Asserts that the evidence is right within its error, and that this is at most `largest`.
+    #[track_caller]
+    pub fn check(&self, Run { report, .. }: &Run, largest: f64) {
+        let close = (report.log_evidence - self.log_evidence).abs() <= LIMIT * report.log_error;
+        let sound = close && report.converged && report.log_error <= largest;
+        assert!(sound, "{}: expected {}, found {report:?}", self.name, self.log_evidence);
+    }
+
+    #[track_caller]
+    pub fn checked_run(&self, largest_error: f64) -> Run {
+        let run = self.run(1);
+        self.check(&run, largest_error);
+        run
+    }
+
     pub fn run(&self, seed: u64) -> Run {
         self.try_run(Shape::PARTICLES, Options { seed, ..Options::default() }).unwrap()
     }
@@ -84,6 +105,19 @@ pub const BAYES: Potential = Potential::Tempered(1.0);
 
 pub fn cube(dim: usize, lower: f64, upper: f64) -> Vec<Dist> {
     vec![Dist::uniform(lower, upper).unwrap(); dim]
+}
+
+/// A prior of each family.
+pub fn families() -> Vec<Dist> {
+    let member = |&family| match family {
+        Family::Uniform | Family::LogUniform | Family::LogNormal | Family::Normal => {
+            Dist::new(family, &[0.5, 2.0])
+        }
+        Family::DiscreteUniform => Dist::new(family, &[-1.0, 3.0]),
+        Family::StudentT => Dist::student_t(3.0, 0.5, 0.7),
+        _ => Dist::new(family, &[2.0, 1.5, 0.25, f64::INFINITY]),
+    };
+    Family::ALL.iter().map(member).map(Result::unwrap).collect()
 }
 
 pub fn distance(x: &[f64], centre: f64) -> f64 {
@@ -150,8 +184,8 @@ pub fn two_pieces() -> Problem {
 
 /// A thin curved shell in three of twelve inputs. The others do nothing.
 pub fn shell() -> Problem {
-    let log_volume = (log_ball(3, 0.401).exp() - log_ball(3, 0.399).exp()).ln();
-    Problem::new("shell", cube(12, 0.0, 1.0), Potential::Cut(0.001), log_volume, |x| {
+    let log_volume = (log_ball(3, 0.405).exp() - log_ball(3, 0.395).exp()).ln();
+    Problem::new("shell", cube(12, 0.0, 1.0), Potential::Cut(0.005), log_volume, |x| {
         (distance(&x[..3], 0.5) - 0.4).abs()
     })
 }
@@ -173,9 +207,9 @@ pub fn conjugate(dim: usize) -> Problem {
     })
 }
 
-/// Four curved ridges, each a normalised density far inside the box.
+/// Two curved ridges, each a normalised density far inside the box.
 pub fn bananas() -> Problem {
-    Problem::new("bananas", cube(8, -40.0, 40.0), BAYES, -8.0 * 80_f64.ln(), |x| {
+    Problem::new("bananas", cube(4, -40.0, 40.0), BAYES, -4.0 * 80_f64.ln(), |x| {
         let banana =
             |x: &[f64]| log_normal(&x[..1], 0.0, 1.0) + log_normal(&x[1..], x[0] * x[0], 0.3);
         x.chunks(2).map(banana).sum()

@@ -9,7 +9,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 7] = [
+const FIXTURES: [(&str, usize, bool); 8] = [
+    ("smc_tempered_f64", 4, true),
     ("emulator_f64", 2, false),
     ("emulator_default_f64", 2, false),
     ("abc_probabilistic_f64", 2, true),

@@ -9,5 +9,6 @@ mod nested;
 mod refusals;
 mod repeatability;
 mod session;
+mod smc;
 mod study;
 mod subjects;

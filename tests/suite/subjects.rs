@@ -26,6 +26,7 @@ pub fn all() -> Vec<Box<dyn Subject>> {
         subjects.push(Box::new(Bootstrap::<f32>(filter::Shape::new(dim, 67), PhantomData)));
     }
     subjects.extend(crate::nested::all());
+    subjects.extend(crate::smc::all());
     subjects.extend(crate::study::all());
     subjects
 }

@@ -2,8 +2,8 @@
 //!
 //! Growing first finds modes that no single cut would pay for, such as those on a grid.
 
-use super::split::{best_plane, project};
-use super::{Component, log_peak};
+use super::split::{best_cut, project};
+use super::{Component, HEAD};
 use crate::Level;
 use crate::linalg::padded;
 use crate::memory::{layout, plain_record};
@@ -14,10 +14,7 @@ use libm::log;
 /// The share of the proposals that is spread evenly over the components, so small modes get tried.
 const EVEN_SHARE: f64 = 0.15;
 /// Different points that count as one, since neighbours in a chain are correlated.
-const CORRELATION: f64 = 2.0;
-/// The best cut explains 0.64 of a Gaussian's variance and 0.75 of a uniform's. If one that does
-/// not pay explains less than this, there is nothing below it to find.
-const FEATURELESS: f64 = 0.7;
+const CORRELATION: f64 = 3.0;
 
 /// Weighted points.
 #[derive(Clone, Copy)]
@@ -56,6 +53,8 @@ plain_record! {
         /// Its stretch of the members.
         members: [u64; 2],
         weight: f64,
+        /// How many independent points its own are worth.
+        effective: f64,
         /// The penalised log-likelihood, of its own component and then of its best pruning.
         score: f64,
         /// The leaf with the most is cut next; −∞ once it cannot be.
@@ -72,7 +71,7 @@ layout! {
         members: u32 = [size.points],
         nodes: Node = [2, size.components],
         components: f64 = [2, size.components, Component::values(size.dim)],
-        rival: f64 = [Component::values(size.dim)],
+        rival: f64 = [Factor::values(size.dim)],
         spreads: f64 = [2, size.components, Spread::values(size.dim)],
         direction: f64 = [size.dim],
         work: f64 = [Factor::work_values(size.dim)],
@@ -124,11 +123,11 @@ impl Size {
     /// Writes a mixture of one component with unit variances, which is the last resort.
     pub fn unit(self, level: Level, centre: &[f64], scratch: &mut [u64], out: &mut [f64]) {
         out.fill(0.0);
-        (out[0], out[1]) = (1.0, log_peak(self.dim));
-        let (mean, factor) = out[2..].split_at_mut(self.dim);
+        let (mean, factor) = out[HEAD..].split_at_mut(self.dim);
         mean.copy_from_slice(centre);
         let work = Scratch::carve(scratch, self).work;
         Factor::build(level, self.dim, &|i, j| f64::from(i == j), work, factor);
+        Component::finish(out, self.dim, 1.0, freedom(self.dim, 0.0));
     }
 }
 
@@ -163,41 +162,36 @@ impl Tree<'_> {
             }
             (squares, run) = (squares + weight * (2.0 * run + weight), run + weight);
         }
-        let (rival, own) = (&mut *self.memory.rival, &mut self.memory.components[slot]);
         let (weight, mut best) = (spread.weight(), None);
         let effective = weight * weight / squares / CORRELATION;
-        own[0] = weight;
-        own[2..2 + dim].copy_from_slice(spread.mean());
-        rival.copy_from_slice(own);
+        let (mean, own) = self.memory.components[slot][HEAD..].split_at_mut(dim);
+        mean.copy_from_slice(spread.mean());
         let shrunk = (dim > 1).then(|| shrinkage(&spread, effective));
         for shrink in shrunk.into_iter().chain((different > dim + 2).then_some(0.0)) {
-            let (work, factor) = (&mut *self.memory.work, &mut rival[2 + dim..]);
-            if different < 4 || !spread.factorise(self.level, shrink, work, factor) {
+            let (work, rival) = (&mut *self.memory.work, &mut *self.memory.rival);
+            if different < 4 || !spread.factorise(self.level, shrink, work, rival) {
                 continue;
             }
-            rival[1] = log(weight) - Factor::view(factor, dim).log_volume();
-            let score = weight * (rival[1] - optimism(dim, shrink, effective));
-            if best.is_none_or(|best| score >= best) {
-                best = Some(score);
+            let log_volume = Factor::view(rival, dim).log_volume();
+            let score = weight * (log(weight) - log_volume - optimism(dim, shrink, effective));
+            if best.is_none_or(|(best, _)| score >= best) {
+                best = Some((score, log(weight) + log_volume));
                 own.copy_from_slice(rival);
             }
         }
-        let divisible = best.is_some() && different >= 4 * (dim + 2);
-        let priority = if divisible { 2.0 * log(own[0]) - own[1] } else { f64::NEG_INFINITY };
-        self.memory.nodes[index] =
-            Node { weight: own[0], score: best.unwrap_or_default(), priority, ..node };
+        let (score, bulk) = best.unwrap_or((0.0, f64::NEG_INFINITY));
+        let priority = if different >= 4 * (dim + 2) { bulk } else { f64::NEG_INFINITY };
+        self.memory.nodes[index] = Node { weight, effective, score, priority, ..node };
         best.is_some()
     }
 
     /// Lends a node the covariance of its sibling, since a small mode may have too few points.
     fn borrow_shape(&mut self, index: usize, sibling: usize) {
-        let (start, slot, from) = (2 + self.sample.dim, self.slot(index), self.slot(sibling));
+        let (start, slot, from) = (HEAD + self.sample.dim, self.slot(index), self.slot(sibling));
         self.memory.components.copy_within(from.start + start..from.end, slot.start + start);
-        let (node, lender) = (self.memory.nodes[index], self.memory.nodes[sibling]);
-        let log_share = log(node.weight / lender.weight);
-        self.memory.components[slot.start + 1] = self.memory.components[from.start + 1] + log_share;
-        self.memory.nodes[index].score =
-            node.weight * (lender.score / lender.weight + log_share - 1.0);
+        let (lender, node) = (self.memory.nodes[sibling], &mut self.memory.nodes[index]);
+        let each = lender.score / lender.weight + log(node.weight / lender.weight);
+        node.score = node.weight * (each - 1.0);
     }
 
     /// Tries to cut the leaf with the most weight times volume, if any is left to try.
@@ -211,12 +205,11 @@ impl Tree<'_> {
         memory.nodes[index].priority = f64::NEG_INFINITY;
         let spread = Spread::view(&mut memory.spreads[index * Spread::values(dim)..], dim);
         let members = &mut memory.members[stretch(node.members)];
-        let Some((share, threshold)) =
-            best_plane(sample, members, &spread, memory.direction, memory.work)
-        else {
+        let Some(cut) = best_cut(sample, members, &spread, memory.direction, memory.work) else {
             return true;
         };
-        let is_below = |at| project(memory.direction, spread.mean(), sample.point(at)) < threshold;
+        let is_below =
+            |at| project(memory.direction, spread.mean(), sample.point(at)) < cut.threshold;
         let ([start, end], child) = (node.members, self.nodes);
         let middle = start + partition(members, is_below) as u64;
         let shaped =
@@ -232,7 +225,7 @@ impl Tree<'_> {
             [true, true] => {}
         }
         let nodes = &mut *self.memory.nodes;
-        if share >= FEATURELESS || nodes[child].score + nodes[child + 1].score > node.score {
+        if cut.is_promising() || nodes[child].score + nodes[child + 1].score > node.score {
             nodes[index].child = child as u64;
             self.nodes += 2;
         }
@@ -264,10 +257,18 @@ impl Tree<'_> {
         out.fill(0.0);
         for (leaf, out) in leaves.zip(out.chunks_exact_mut(Component::values(dim))) {
             out.copy_from_slice(&self.memory.components[self.slot(leaf)]);
-            let share = even + (1.0 - EVEN_SHARE) * out[0] / nodes[0].weight;
-            (out[0], out[1]) = (share, out[1] + log(share / out[0]) + log_peak(dim));
+            let Node { weight, effective, .. } = nodes[leaf];
+            // Few points understate a spread, and a proposal that is too narrow never finds out.
+            Factor::stretch(&mut out[HEAD + dim..], dim, libm::sqrt(1.0 + 3.0 / (effective + 1.0)));
+            let share = even + (1.0 - EVEN_SHARE) * weight / nodes[0].weight;
+            Component::finish(out, dim, share, freedom(dim, effective));
         }
     }
+}
+
+/// Tails that are heavy for a fit to few points, and otherwise cost little on a Gaussian.
+fn freedom(dim: usize, points: f64) -> f64 {
+    (2.0 + 0.25 * points).min((10 + 3 * dim) as f64)
 }
 
 /// How much better a component fits each of its own points than it would a new one: Akaike's

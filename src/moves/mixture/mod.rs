@@ -15,47 +15,49 @@ use crate::Level;
 use crate::linalg::vector::dot;
 use crate::memory::plain_record;
 use crate::rng::Stream;
+use core::f64::consts::PI;
 use libm::{exp, lgamma, log, sqrt};
 use rand_distr::{ChiSquared, Distribution};
-
-/// Tails heavy enough to cover a poor fit, at little cost on a Gaussian in any dimension.
-fn freedom(dim: usize) -> f64 {
-    (10 + 3 * dim) as f64
-}
-
-/// The log density of a component with unit scale, relative to its peak.
-fn log_fall(dim: usize, squared_distance: f64) -> f64 {
-    -0.5 * (freedom(dim) + dim as f64) * log(1.0 + squared_distance / freedom(dim))
-}
-
-/// The log of that peak.
-fn log_peak(dim: usize) -> f64 {
-    let (freedom, half) = (freedom(dim), 0.5 * dim as f64);
-    lgamma(0.5 * freedom + half)
-        - lgamma(0.5 * freedom)
-        - half * log(freedom * core::f64::consts::PI)
-}
 
 fn chi_squared(freedom: f64, stream: &mut Stream) -> f64 {
     ChiSquared::new(freedom).map_or(freedom, |law| law.sample(stream))
 }
 
-/// One component, stored as its share, its log density at its mean, that mean, and its factor.
+/// One component, stored as its share, its log density at its mean, its degrees of freedom, its
+/// mean and its factor.
 #[derive(Clone, Copy)]
 struct Component<'m> {
     log_height: f64,
+    freedom: f64,
     mean: &'m [f64],
     factor: Factor<'m>,
 }
 
+/// The values before a component's mean.
+const HEAD: usize = 3;
+
 impl<'m> Component<'m> {
     const fn values(dim: usize) -> usize {
-        Factor::values(dim).saturating_add(dim).saturating_add(2)
+        Factor::values(dim).saturating_add(dim).saturating_add(HEAD)
     }
 
     fn view(memory: &'m [f64], dim: usize) -> Self {
-        let (mean, factor) = memory[2..].split_at(dim);
-        Self { log_height: memory[1], mean, factor: Factor::view(factor, dim) }
+        let (mean, factor) = memory[HEAD..].split_at(dim);
+        Self { log_height: memory[1], freedom: memory[2], mean, factor: Factor::view(factor, dim) }
+    }
+
+    /// Writes the head of a component whose factor is in place.
+    fn finish(memory: &mut [f64], dim: usize, share: f64, freedom: f64) {
+        let half = 0.5 * dim as f64;
+        let log_peak =
+            lgamma(0.5 * freedom + half) - lgamma(0.5 * freedom) - half * log(freedom * PI);
+        let log_height = log(share) + log_peak - Component::view(memory, dim).factor.log_volume();
+        memory[..HEAD].copy_from_slice(&[share, log_height, freedom]);
+    }
+
+    fn log_density(self, squared_distance: f64) -> f64 {
+        let power = 0.5 * (self.freedom + self.mean.len() as f64);
+        self.log_height - power * log(1.0 + squared_distance / self.freedom)
     }
 
     fn squared_distance(self, level: Level, x: &[f64], work: &mut [f64]) -> f64 {
@@ -111,7 +113,7 @@ impl<'m> Mixture<'m> {
         for (index, (height, distance)) in heights.iter_mut().zip(&mut *distances).enumerate() {
             let component = self.component(index);
             *distance = component.squared_distance(level, x, work);
-            *height = component.log_height + log_fall(self.dim, *distance);
+            *height = component.log_density(*distance);
         }
         if let ([log_density], [squared_distance]) = (&*heights, &*distances) {
             return Place {
@@ -136,7 +138,7 @@ impl<'m> Mixture<'m> {
     /// Draws a point.
     pub fn draw(self, level: Level, stream: &mut Stream, to: &mut [f64]) {
         let component = self.component(pick(self.shares(), stream.uniform()));
-        let scale = sqrt(freedom(self.dim) / chi_squared(freedom(self.dim), stream));
+        let scale = sqrt(component.freedom / chi_squared(component.freedom, stream));
         stream.normals(level, to);
         component.factor.colour(level, to);
         to.iter_mut().zip(component.mean).for_each(|(to, mean)| *to = mean + scale * *to);
@@ -151,7 +153,8 @@ impl<'m> Mixture<'m> {
         stream: &mut Stream,
         to: &mut [f64],
     ) {
-        let (component, freedom) = (self.component(place.component as usize), freedom(self.dim));
+        let component = self.component(place.component as usize);
+        let freedom = component.freedom;
         // A t variable is a normal with a random variance, which is drawn here given the point.
         let variance =
             (freedom + place.squared_distance) / chi_squared(freedom + self.dim as f64, stream);

@@ -6,32 +6,48 @@ use crate::moves::Spread;
 const BINS: usize = 32;
 /// Rounds of the power method. Modes that are far apart make it converge at once.
 const ROUNDS: usize = 8;
+/// The best cut explains 0.64 of a Gaussian's variance, and 0.75 of a uniform's.
+const FEATURELESS: f64 = 0.7;
 
-/// Tries planes across each axis and the first principal axis of the correlations, and writes the
-/// one that puts the largest share of the variance between its sides (Otsu's rule). Returns that
-/// share, and the value of `direction · (x − mean)` on the plane.
-pub(super) fn best_plane(
+/// A place to cut along some direction.
+#[derive(Clone, Copy)]
+pub(super) struct Cut {
+    /// The value of `direction · (x − mean)` there.
+    pub threshold: f64,
+    /// Above 1, it parts two clusters, by 1 plus the log-likelihood that a point gains. Otherwise it
+    /// is the share of the variance that lies between its sides.
+    merit: f64,
+}
+
+impl Cut {
+    /// Whether later cuts may pay even if this one does not.
+    pub fn is_promising(self) -> bool {
+        self.merit >= FEATURELESS
+    }
+}
+
+/// Tries each axis and the first principal axis of the correlations, and writes the best direction.
+pub(super) fn best_cut(
     sample: Sample<'_>,
     members: &[u32],
     spread: &Spread<'_>,
     direction: &mut [f64],
     work: &mut [f64],
-) -> Option<(f64, f64)> {
+) -> Option<Cut> {
     let (mean, dim) = (spread.mean(), direction.len());
     principal_axis(spread, direction, &mut work[..2 * dim]);
-    let mut best = (otsu(sample, members, |x| project(direction, mean, x)), None);
+    let mut best = (cut_along(sample, members, |x| project(direction, mean, x)), None);
     for axis in 0..dim {
-        let found = otsu(sample, members, |x| x[axis] - mean[axis]);
-        if found.0 > best.0.0 {
+        let found = cut_along(sample, members, |x| x[axis] - mean[axis]);
+        if found.merit > best.0.merit {
             best = (found, Some(axis));
         }
     }
-    let ((share, threshold), axis) = best;
-    if let Some(axis) = axis {
+    if let Some(axis) = best.1 {
         direction.fill(0.0);
         direction[axis] = 1.0;
     }
-    (share > 0.0).then_some((share, threshold))
+    (best.0.merit > 0.0).then_some(best.0)
 }
 
 pub(super) fn project(direction: &[f64], mean: &[f64], x: &[f64]) -> f64 {
@@ -54,30 +70,39 @@ fn principal_axis(spread: &Spread<'_>, direction: &mut [f64], work: &mut [f64]) 
     }
 }
 
-/// The largest share of the variance of some centred values that a threshold explains, and that
-/// threshold, in the middle of any gap.
-fn otsu(sample: Sample<'_>, members: &[u32], value: impl Fn(&[f64]) -> f64) -> (f64, f64) {
-    let (mut low, mut high, mut squares, mut total) = (0.0_f64, 0.0_f64, 0.0, 0.0);
+/// The best cut of some centred values, in the middle of any gap. Where two Gaussians fit clearly
+/// better than one, it is Kittler and Illingworth's, which finds small clusters. Otherwise it is
+/// Otsu's, which halves a ridge.
+fn cut_along(sample: Sample<'_>, members: &[u32], value: impl Fn(&[f64]) -> f64) -> Cut {
+    let extend = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
+    let (low, high) = sample.of(members).map(|(x, _)| value(x)).fold((0.0, 0.0), extend);
+    let (density, mut bins) = (BINS as f64 / (high - low), [0.0; BINS]);
     for (x, weight) in sample.of(members) {
-        let value = value(x);
-        (low, high) = (low.min(value), high.max(value));
-        (squares, total) = (squares + weight * value * value, total + weight);
+        bins[(((value(x) - low) * density) as usize).min(BINS - 1)] += weight;
     }
-    let (density, mut bins) = (BINS as f64 / (high - low), [(0.0, 0.0); BINS]);
-    for (x, weight) in sample.of(members) {
-        let value = value(x);
-        let bin = &mut bins[(((value - low) * density) as usize).min(BINS - 1)];
-        *bin = (bin.0 + weight, bin.1 + weight * value);
-    }
-    let (mut below, mut sum, mut best, mut edges) = (0.0, 0.0, 0.0, (0, 0));
+    let add = |[weight, sum, squares]: [f64; 3], (at, bin): (usize, &f64)| {
+        [weight + bin, sum + bin * at as f64, squares + bin * (at * at) as f64]
+    };
+    let variance = |[weight, sum, squares]: [f64; 3]| {
+        (squares / weight - (sum / weight) * (sum / weight)).max(0.0) + 0.25
+    };
+    let all = bins.iter().enumerate().fold([0.0; 3], add);
+    let chance_gain = 0.01 + 15.0 / members.len() as f64;
+    let (mut below, mut best, mut edges) = ([0.0; 3], 0.0, (0, 0));
     for (index, bin) in bins[..BINS - 1].iter().enumerate() {
-        (below, sum) = (below + bin.0, sum + bin.1);
-        let share = (sum / below) * (sum / (total - below)) * total / squares;
-        if share > best {
-            (best, edges) = (share, (index + 1, index + 1));
-        } else if share == best {
+        below = add(below, (index, bin));
+        let (mut gain, mut within) = (0.0, 0.0);
+        for side in [below, [0, 1, 2].map(|at| all[at] - below[at])] {
+            let (share, ratio) = (side[0] / all[0], variance(side) / variance(all));
+            gain += 0.5 * share * libm::log(share * share / ratio);
+            within += share * ratio;
+        }
+        let merit = if gain > chance_gain { 1.0 + gain } else { 1.0 - within };
+        if merit > best {
+            (best, edges) = (merit, (index + 1, index + 1));
+        } else if merit == best {
             edges.1 = index + 1;
         }
     }
-    (best, low + 0.5 * (edges.0 + edges.1) as f64 / density)
+    Cut { threshold: low + 0.5 * (edges.0 + edges.1) as f64 / density, merit: best }
 }
