@@ -6,7 +6,7 @@ use emuq::{Workspace, design};
 
 const RUNS: usize = 20;
 const CANDIDATES: usize = 1024;
-const SHAPE: Shape = Shape::new(2, RUNS, Trend::Constant);
+const SHAPE: Shape = Shape::new(2, RUNS, Trend::Automatic);
 
 fn simulator(x: [f64; 2]) -> f64 {
     (3.0 * x[0]).sin() + x[1] * x[1]
