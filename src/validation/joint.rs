@@ -102,7 +102,10 @@ impl<'m> Joint<'m> {
             if exact {
                 let own = output * pivots..(output + 1) * pivots;
                 let errors = &mut pivoted.errors[own.clone()];
-                found.pivots = joint.pivot(work.level, errors, &mut pivoted.order[own]);
+                let runs = &mut pivoted.order[own];
+                found.pivots = joint.pivot(work.level, errors, runs);
+                let score = |&run: &u64| bounded(scores[run as usize * outputs + output]);
+                found.unrelated = runs[..found.pivots].iter().map(score).map(|z| z * z).sum();
                 found.mahalanobis = errors.iter().map(|error| error * error).sum();
             } else {
                 // Chance alone gives sample correlations this mean square, less under noise.

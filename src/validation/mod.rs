@@ -29,7 +29,7 @@ pub struct Options {
     /// The chance that a sound emulator's output is failed.
     pub significance: f64,
     /// Whether the emulator's variance was estimated from its runs, and not stated. The reference
-    /// distributions for held-out runs are then F, and not χ².
+    /// distributions for held-out runs are then F, and not χ², and cautious intervals pass.
     pub estimated: bool,
 }
 

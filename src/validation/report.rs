@@ -5,17 +5,26 @@ use super::{Options, Predictions};
 use crate::error::coded;
 use crate::math::normal;
 use core::fmt;
+use core::ops::RangeInclusive;
 
 /// Fewer runs than this can fail an emulator, but not pass it.
 const FEWEST: usize = 5;
 /// A bias of this many sd, or errors this share too large or small, leave 95% intervals holding
 /// from 90% to 98% of runs. A large test set can detect less, but that is no reason to fail it.
 const HARMLESS: f64 = 0.2;
+/// Estimated hyperparameters leave the size of the errors in doubt by about this factor, so
+/// intervals that are too wide by no more are cautious, and not faulty.
+const CAUTION: f64 = 2.0;
+/// They leave correlations in doubt too. The pivoted errors' root mean square, over that of the same
+/// runs' scores, is then harmless in this range.
+const RELATED: RangeInclusive<f64> = 1.0 / CAUTION..=1.5;
+/// Nobody needs narrower intervals than this share of the runs' spread.
+const NEGLIGIBLE: f64 = 0.01;
 
 coded! {
     /// What the runs say of an emulator's intervals.
     Verdict, "verdict" {
-        /// The errors are as the emulator expects.
+        /// The errors are as the emulator expects, or harmlessly smaller.
         Valid = 1,
         /// They are larger.
         Overconfident = 2,
@@ -69,6 +78,8 @@ pub(super) struct Dependence {
     pub square: f64,
     pub pivots: usize,
     pub mahalanobis: f64,
+    /// What that distance would be if the pivots' errors were taken to be unrelated.
+    pub unrelated: f64,
     /// The degrees of freedom in the emulator's variance, if it was estimated.
     pub freedom: Option<f64>,
 }
@@ -120,7 +131,7 @@ impl Report {
             report.mahalanobis_cdf = reference.cdf(report.mahalanobis / pivots);
         }
         if !exact {
-            report.verdict = report.judge(options.significance, dependence);
+            report.verdict = report.judge(options, dependence);
         }
         if report.verdict == Verdict::Valid && runs < FEWEST {
             report.verdict = Verdict::Inconclusive;
@@ -130,7 +141,8 @@ impl Report {
 
     /// Tests the scores' mean, their mean square and the Mahalanobis distance, which share the
     /// significance equally. Correlated scores count as fewer, by Satterthwaite's approximation.
-    fn judge(&self, significance: f64, dependence: Dependence) -> Verdict {
+    fn judge(&self, options: &Options, dependence: Dependence) -> Verdict {
+        let Options { significance, estimated, .. } = *options;
         let (n, joint) = (self.runs as f64, self.pivots > 0);
         let each = significance / if joint { 3.0 } else { 2.0 };
         let worth = |correlation: f64| n / (1.0 + (n - 1.0) * correlation.clamp(0.0, 1.0));
@@ -139,18 +151,24 @@ impl Report {
         // Errors that are merely too large must not pass for a bias.
         let spread = (size - lean) * for_mean / (for_mean - 1.0).max(1e-3);
         let bias = MeanSquare::new(1.0, Some(for_square)).cdf(for_mean * lean / spread.max(1.0));
-        let scale = MeanSquare::new(for_square, dependence.freedom).cdf(size);
+        let reference = MeanSquare::new(for_square, dependence.freedom);
+        let cautious = if estimated { CAUTION * CAUTION * size } else { size };
+        let negligible = estimated && 1.0 - self.explained < NEGLIGIBLE * NEGLIGIBLE * size;
+        let too_wide = self.score_rms < 1.0 / (1.0 + HARMLESS) && !negligible;
+        // A distance that only follows a few runs' large scores says nothing of correlation.
+        let ratio = libm::sqrt(self.mahalanobis / dependence.unrelated);
+        let related = estimated && (RELATED.contains(&ratio) || (negligible && ratio < 1.0));
         let too_far = joint && self.mahalanobis_cdf > 1.0 - 0.5 * each;
         let too_near = joint && self.mahalanobis_cdf < 0.5 * each;
         // A failed distance needs less support from the scores to be put down to their size.
         let limit = |supported: bool| if supported { significance } else { 0.5 * each };
         if bias > 1.0 - each && self.score_mean.abs() > HARMLESS {
             Verdict::Biased
-        } else if scale > 1.0 - limit(too_far) && self.score_rms > 1.0 + HARMLESS {
+        } else if reference.cdf(size) > 1.0 - limit(too_far) && self.score_rms > 1.0 + HARMLESS {
             Verdict::Overconfident
-        } else if scale < limit(too_near) && self.score_rms < 1.0 / (1.0 + HARMLESS) {
+        } else if reference.cdf(cautious) < limit(too_near) && too_wide {
             Verdict::Underconfident
-        } else if too_far || too_near {
+        } else if (too_far || too_near) && !related {
             Verdict::Miscorrelated
         } else {
             Verdict::Valid
@@ -162,7 +180,16 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (side, size) = (if self.score_mean > 0.0 { "low" } else { "high" }, self.score_rms);
         match self.verdict {
+            Verdict::Valid if size < 1.0 / (1.0 + HARMLESS) && self.explained < 1.0 => {
+                write!(f, "Valid: on the safe side, with errors {size:.2} of the size expected")
+            }
             Verdict::Valid => write!(f, "Valid: the errors are the size that the emulator expects"),
+            Verdict::Overconfident if self.coverage >= self.level => {
+                write!(
+                    f,
+                    "Overconfident: a few large errors make the whole {size:.1} times the size expected"
+                )
+            }
             Verdict::Overconfident => {
                 write!(f, "Overconfident: the errors are {size:.1} times the size expected")
             }

@@ -133,6 +133,52 @@ fn errors_of_the_right_size_but_the_wrong_correlation_are_caught() {
 }
 
 #[test]
+fn default_fits_to_smooth_functions_mostly_pass() {
+    let simulators: [fn(&[f64]) -> f64; 3] = [
+        |x| (3.0 * x[0]).sin() + x[1] * x[1] * x[2],
+        |x| (0.3 + x[0]).powi(2) * (0.5 + x[1]).sqrt() / (0.4 + x[2]) + x[1],
+        |x| (2.0 * x[0] - 3.0 * x[1] * x[2]).cos(),
+    ];
+    let (held, mut reports) = (random_points(99, 3, 100), Vec::new());
+    for (f, seed) in simulators.into_iter().flat_map(|f| (1..=8).map(move |seed| (f, seed))) {
+        let x = sobol_points(&unit_priors(3), seed, if seed % 2 == 0 { 30 } else { 75 });
+        let [y, truth] = [&x, &held].map(|x| Vec::from_iter(x.chunks(3).map(f)));
+        let fitted = Fitted::new(Trend::Automatic, &Default::default(), &x, &y);
+        reports.extend(hold_out(&fitted.gp(), Options::default(), &held, &truth).unwrap().reports);
+    }
+    let verdicts = Vec::from_iter(reports.iter().map(|report| report.verdict));
+    assert!(share(&reports, Verdict::Valid) > 0.6, "{verdicts:?}");
+    assert!(share(&reports, Verdict::Underconfident) < 0.1, "{verdicts:?}");
+}
+
+#[test]
+fn estimated_hyperparameters_excuse_caution_and_heavy_tails_but_no_real_fault() {
+    let judge = |variance: f64, change: fn(usize, f64, f64) -> f64| {
+        trials((60, 200), (0.4, variance), |fitted, x, y| {
+            let mean = fitted.joint(x).0;
+            let y = Vec::from_iter((0..y.len()).map(|at| change(at, mean[at], y[at])));
+            hold_out(&fitted.gp(), Options::default(), x, &y).unwrap().reports[0]
+        })
+    };
+    let cautious = judge(2.5, |_, _, y| y);
+    assert_mostly(&cautious, Verdict::Valid);
+    assert!(cautious[0].to_string().starts_with("Valid: on the safe side"), "{}", cautious[0]);
+    assert_mostly(&judge(25.0, |_, _, y| y), Verdict::Underconfident);
+    assert_mostly(&judge(0.2, |_, _, y| y), Verdict::Overconfident);
+    let flipped = judge(1.0, |at, mean, y| if at % 2 == 0 { y } else { 2.0 * mean - y });
+    assert_mostly(&flipped, Verdict::Miscorrelated);
+
+    // Unrelated errors cannot be miscorrelated, though their heavy tails move the distance.
+    let far = Fitted::new(Trend::Zero, &stated(&[1e-9], 1.0, 0.0), &[-1.0], &[0.0]);
+    for seed in 1..=40 {
+        let laplace = |u: f64| (2.0 * u.min(1.0 - u)).ln().copysign(u - 0.5) / 2_f64.sqrt();
+        let y = Vec::from_iter(random_points(seed, 1, 1000).into_iter().map(laplace));
+        let found = hold_out(&far.gp(), Options::default(), &random_points(99, 1, 1000), &y);
+        assert_ne!(found.unwrap().reports[0].verdict, Verdict::Miscorrelated);
+    }
+}
+
+#[test]
 fn a_harmless_gap_passes_however_many_runs_show_it() {
     // Far from its run, this emulator predicts independent standard normals.
     let fitted = Fitted::new(Trend::Zero, &stated(&[1e-9], 1.0, 0.0), &[-1.0], &[0.0]);
