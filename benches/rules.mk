@@ -15,7 +15,7 @@ compare:
 	@$(MAKE) --no-print-directory lib $(PEERS_PYTHON) >&2
 	@$(PEERS_PYTHON) benches/peers/run.py $(JOBS)
 
-# HALVES may be "tuning" or "reported"; the default is both.
+# HALVES may be "tuning", "reported" or "blind"; the default is all three.
 accuracy:
 	@$(MAKE) --no-print-directory lib $(PEERS_PYTHON) >&2
 	@OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=benches/peers \

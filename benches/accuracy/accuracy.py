@@ -49,7 +49,7 @@ def _report(half: str) -> None:
 
 
 def main() -> None:
-    """Report each half that is named, or both."""
+    """Report each set that is named, or all."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("halves", nargs="*", metavar="half", help=" or ".join(HALVES))
     halves = parser.parse_args().halves or list(HALVES)

@@ -1,4 +1,4 @@
-"""Standard test simulators on the unit cube, in a tuning half and a reported half."""
+"""Standard test simulators on the unit cube, in a tuning set, a reported set and a blind set."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
@@ -201,7 +201,50 @@ def _morris(x: Array) -> Array:
     return y + 5 * w[:, :4].prod(axis=1)
 
 
-# Each name's function and number of inputs. Set the fit's constants on `tuning`, never `reported`.
+def _goldstein_price(x: Array) -> Array:
+    a, b = 4 * x.T - 2
+    first = 19 - 14 * a + 3 * a**2 - 14 * b + 6 * a * b + 3 * b**2
+    second = 18 - 32 * a + 12 * a**2 + 48 * b - 36 * a * b + 27 * b**2
+    return (1 + (a + b + 1) ** 2 * first) * (30 + (2 * a - 3 * b) ** 2 * second)
+
+
+def _eggholder(x: Array) -> Array:
+    a, b = _box(x, [-512, -465], [512, 559])
+    return -b * np.sin(np.sqrt(np.abs(b + a / 2))) - a * np.sin(np.sqrt(np.abs(a - b)))
+
+
+def _weierstrass(x: Array) -> Array:
+    k = np.arange(12)
+    return (np.cos(2 * np.pi * 3.0**k * x[..., None]) @ 0.5**k).sum(axis=1)
+
+
+def _salomon(x: Array) -> Array:
+    radius = np.linalg.norm(200 * x - 100, axis=1)
+    return 1 - np.cos(2 * np.pi * radius) + 0.1 * radius
+
+
+def _alpine(x: Array) -> Array:
+    z = 10 * x
+    return np.abs(z * np.sin(z) + 0.1 * z).sum(axis=1)
+
+
+def _spillway(x: Array) -> Array:
+    """An outflow that is capped, and jumps when a gate opens."""
+    rain, area, loss, cap, gate, base = x.T
+    inflow = (0.5 + rain) * (1 + area) * (1 - 0.5 * loss)
+    return np.minimum(inflow, 1.2 + cap) + 0.5 * (inflow > 1 + gate) + 0.3 * base
+
+
+def _dixon_price(x: Array) -> Array:
+    z = 20 * x - 10
+    return (z[:, 0] - 1) ** 2 + (2 * z[:, 1:] ** 2 - z[:, :-1]) ** 2 @ np.arange(2, z.shape[1] + 1)
+
+
+def _bratley(x: Array) -> Array:
+    return np.cumprod(-x, axis=1).sum(axis=1)
+
+
+# Each name's function and number of inputs. Set the fit's constants on `tuning` alone.
 HALVES: dict[str, dict[str, tuple[Simulator, int]]] = {
     "tuning": {
         "branin": (_branin, 2),
@@ -236,5 +279,15 @@ HALVES: dict[str, dict[str, tuple[Simulator, int]]] = {
         "flood": (_flood, 8),
         "wing-weight": (_wing_weight, 10),
         "morris": (_morris, 20),
+    },
+    "blind": {
+        "goldstein-price": (_goldstein_price, 2),
+        "eggholder": (_eggholder, 2),
+        "weierstrass": (_weierstrass, 3),
+        "salomon": (_salomon, 4),
+        "alpine": (_alpine, 5),
+        "spillway": (_spillway, 6),
+        "dixon-price": (_dixon_price, 7),
+        "bratley": (_bratley, 10),
     },
 }
