@@ -7,7 +7,7 @@
 //! ```
 //! use emuq::{Workspace, gp::{Gp, Options, Shape, Trend}};
 //!
-//! const SHAPE: Shape = Shape::new(1, 6, Trend::Constant);
+//! const SHAPE: Shape = Shape::new(1, 6, Trend::Automatic);
 //! let mut block = [0; SHAPE.block_words::<f64>()];
 //! let mut scratch = [0; SHAPE.fit_words()];
 //! let work = &mut Workspace::new(&mut scratch);

@@ -118,8 +118,13 @@ impl fmt::Display for Gp<'_, f64> {
             write!(out, ", {warped} warped")?;
         }
         write!(out, ", nugget {:.1e}", self.nugget())?;
+        if self.ripple() > 0.0 {
+            out.write_str(" taken for ripple")?;
+        }
         if inflation > 1.0 {
             write!(out, ", intervals widened {:.2}-fold", libm::sqrt(inflation))?;
+        } else if inflation < 1.0 {
+            write!(out, ", intervals narrowed {:.2}-fold", 1.0 / libm::sqrt(inflation))?;
         }
         Ok(())
     }

@@ -85,8 +85,7 @@ impl Gp<'_, f64> {
         let mut scratch = Scratch::<T>::carve(work.take(Scratch::<T>::words(shapes))?, shapes);
         let (lengthscale, stated) = self.parts.stated.split_at(dim);
         let (variance, nugget) = (stated[0], stated[1]);
-        let kernel =
-            if self.output().chose_kernel == 1.0 { Kernel::Automatic } else { self.kernel };
+        let kernel = if self.output().chose_kernel { Kernel::Automatic } else { self.kernel };
         let refit = Options { kernel, lengthscale, variance, nugget, restarts: 0 };
 
         let mut best = None::<ExportReport>;

@@ -4,8 +4,9 @@
 use super::block::{Parts, Variances};
 use super::condition::{extremes, least_nugget};
 use super::features::Feature;
+use super::output::Output;
 use super::surface::Estimates;
-use super::{Contents, ESTIMATE, Gp, Kernel, Options, Shape, Tile, likelihood, search};
+use super::{Contents, ESTIMATE, Gp, Kernel, Options, Shape, Tile, likelihood, ripple, search};
 use crate::error::{Fact, check_count, check_length};
 use crate::memory::{Object, layout};
 use crate::real::check_finite;
@@ -23,6 +24,7 @@ layout! {
         block: u64 = [shape.block_words::<f64>()],
         likelihood: u64 = [likelihood::Scratch::words(shape)],
         search: u64 = [search::Scratch::words(shape)],
+        ripple: u64 = [ripple::Scratch::words(shape)],
     }
 }
 
@@ -98,6 +100,11 @@ impl<'s> Scratch<'s> {
             for (record, &activity) in features.iter_mut().zip(&*activity) {
                 *record = Feature { activity, ..Feature::read(record) }.record();
             }
+        }
+        if shape.tries_transforms(options) && options.nugget == ESTIMATE {
+            let memory = ripple::Scratch::carve(self.ripple, shape);
+            let found = Gp::view(self.block)?.finds_ripple(level, likelihood.tile, memory);
+            Output::mark_ripple(Parts::carve(self.block, shape).output, found);
         }
         Ok(self.block)
     }

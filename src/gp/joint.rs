@@ -133,7 +133,7 @@ impl Gp<'_, f64> {
         let solved = Solved { gp: self, level, count: m, z: scratch.z, kept: scratch.kept };
         let (output, process) = (self.output(), self.widened_variance());
         let widest = scratch.variance.iter().fold(1.0, |top, v| (v / process).max(top));
-        let mut jitter = 1e-14 * widest;
+        let (mut jitter, ripple) = (1e-14 * widest, self.ripple() / process);
         while !linalg::factorise(
             level,
             m,
@@ -142,7 +142,8 @@ impl Gp<'_, f64> {
             scratch.rows,
             |first, rows| {
                 solved.columns(first, rows);
-                rows[first..].iter_mut().enumerate().for_each(|(lane, row)| row[lane] += jitter);
+                let diagonal = rows[first..].iter_mut().enumerate();
+                diagonal.for_each(|(lane, row)| row[lane] += jitter + ripple);
             },
         ) {
             jitter *= 10.0;

@@ -25,6 +25,7 @@ mod pairs;
 mod pivot;
 mod predict;
 mod quantile;
+mod ripple;
 mod search;
 pub mod sparse;
 mod surface;
@@ -103,10 +104,17 @@ impl<'m, T: Real> Gp<'m, T> {
         self.variances().jitter
     }
 
-    /// The part of the nugget that stands for behaviour that `f` could not follow: all of an
-    /// estimated nugget, none of a stated one, and whatever an `f32` export had to add.
+    /// The part of the nugget that [`Self::predict`] counts as detail of the function too fine for
+    /// the runs: all that a fit with transforms estimated, unless the runs showed it to be noise.
+    #[inline(always)]
+    pub fn ripple(&self) -> T {
+        if self.output().ripple { self.nugget() } else { T::ZERO }
+    }
+
+    /// What [`Self::predict`] leaves out that may be behaviour that `f` could not follow: an
+    /// estimated nugget that is not [`Self::ripple`], and whatever jitter an `f32` export added.
     pub fn unexplained(&self) -> T {
-        self.variances().unexplained
+        self.variances().unexplained - self.ripple()
     }
 
     /// The lowest and highest training value of each input.
@@ -147,7 +155,7 @@ impl<'m, T: Real> Gp<'m, T> {
 
     /// What a run adds to the function's latent variance.
     fn noise(&self) -> T {
-        self.nugget() + self.jitter()
+        self.nugget() - self.ripple() + self.jitter()
     }
 
     #[inline(always)]

@@ -38,8 +38,10 @@ pub(super) struct Output<T> {
     pub knees: [T; 2],
     /// The function's latent variance is `1 + widening` times the posterior's.
     pub widening: T,
-    /// 1 if the fit chose the kernel, so that a refit may too.
-    pub chose_kernel: T,
+    /// Whether the fit chose the kernel, so that a refit may too.
+    pub chose_kernel: bool,
+    /// Whether the nugget is part of the function.
+    pub ripple: bool,
 }
 
 /// All ten nodes, with their weights.
@@ -63,33 +65,24 @@ fn exp_minus_one<T: Real, V: Lanes<T>>(x: V) -> V {
 impl<T: Real> Output<T> {
     #[inline(always)]
     pub fn read(section: &[Record<T>]) -> Self {
-        let [rate, gain, low, high, centre, half, bend, near, far, widening, chose_kernel] =
+        let [rate, gain, low, high, centre, half, bend, near, far, widening, marks] =
             section.first().copied().unwrap_or([T::ZERO; _]);
         let (warp, knees) = (Warp { rate, gain, low, high }, [near, far]);
-        Self { warp, centre, half, bend, knees, widening, chose_kernel }
+        let ripple = marks >= T::of(2.0);
+        let chose_kernel = marks == T::of(if ripple { 3.0 } else { 1.0 });
+        Self { warp, centre, half, bend, knees, widening, chose_kernel, ripple }
     }
 
     pub fn write(self, section: &mut [Record<T>]) {
         let Self { warp: Warp { rate, gain, low, high }, knees: [near, far], .. } = self;
-        let Self { centre, half, bend, widening, chose_kernel, .. } = self;
-        section.fill([
-            rate,
-            gain,
-            low,
-            high,
-            centre,
-            half,
-            bend,
-            near,
-            far,
-            widening,
-            chose_kernel,
-        ]);
+        let Self { centre, half, bend, widening, chose_kernel, ripple, .. } = self;
+        let marks = T::of(f64::from(u8::from(chose_kernel) + 2 * u8::from(ripple)));
+        section.fill([rate, gain, low, high, centre, half, bend, near, far, widening, marks]);
     }
 
     pub fn is_sound(&self) -> bool {
         let knees = self.knees[0] <= self.knees[1] && self.knees[1] < T::of(10.0);
-        self.warp.is_sound() && knees && self.widening >= T::ZERO
+        self.warp.is_sound() && knees && self.widening > -T::ONE
     }
 
     pub fn latent(&self, y: T) -> T {
@@ -116,7 +109,7 @@ impl<T: Real> Output<T> {
     /// Enlarging the curve as much as the variance leaves the mean where it was without either.
     #[inline(always)]
     fn enlargement(&self) -> T {
-        T::ONE + self.widening
+        T::ONE + self.widening.larger(T::ZERO)
     }
 
     /// The output whose latent value is `departure` from the latent mean.
@@ -208,6 +201,11 @@ impl<T: Real> Output<T> {
 }
 
 impl Output<f64> {
+    /// Says whether the nugget of the emulator with this section is part of the function.
+    pub fn mark_ripple(section: &mut [Record<f64>], ripple: bool) {
+        Self { ripple, ..Self::read(section) }.write(section);
+    }
+
     /// Bends outputs that run from `lowest` to `highest`.
     pub fn set_bend(&mut self, bend: f64, (lowest, highest): (f64, f64)) {
         self.half = 0.5 * (highest - lowest);
@@ -262,8 +260,8 @@ impl<T: Real> Gp<'_, T> {
     /// The function's latent variance, from the posterior's over the process variance.
     #[inline(always)]
     pub(super) fn latent_variance(&self) -> impl Fn(T) -> T + use<T> {
-        let process = self.widened_variance();
-        move |relative| process * relative.larger(T::ZERO)
+        let (process, ripple) = (self.widened_variance(), self.ripple());
+        move |relative| process * relative.larger(T::ZERO) + ripple
     }
 
     /// Turns latent moments into the user's, after adding `noise` to the variances.

@@ -53,7 +53,7 @@ impl<T: Real> Gp<'_, T> {
     }
 
     /// The mean and variance of the function at each column of `x`, in O(n²) a point. The variance
-    /// includes the uncertainty in the trend, and leaves out the nugget.
+    /// includes the uncertainty in the trend, and of the nugget only [`Self::ripple`].
     ///
     /// A lone point takes a faster path, which agrees with a batch to rounding. Within batches,
     /// a point's result does not depend on its neighbours.

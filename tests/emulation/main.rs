@@ -12,6 +12,7 @@ mod hard_inputs;
 mod prediction;
 mod reference;
 mod refusals;
+mod ripple;
 mod scores;
 mod screening;
 mod search;

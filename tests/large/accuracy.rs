@@ -50,6 +50,17 @@ fn duplicated_runs_do_not_flatter_the_intervals() {
 }
 
 #[test]
+fn ripple_too_fine_for_all_the_runs_stays_in_the_functions_intervals() {
+    let mean = |u: &[f64]| u[0] * u[1] + 0.05 * (9e4 * u[0] * u[1] + 4e4 * u[1]).sin();
+    let new = Ensemble::new(Simulator { mean, ..CREASE }, Design::Uniform, 2000, 2);
+    for (runs, inducing) in [(4000, 100), (50, 100)] {
+        let block = fit_sparse(&Ensemble::new(new.simulator, Design::Uniform, runs, 1), inducing);
+        let marks = new.mark(view(&block));
+        assert!(marks.coverage[0] > 0.9, "{runs} runs: {marks:?}");
+    }
+}
+
+#[test]
 fn the_order_of_the_runs_changes_no_prediction() {
     let [given, sorted] = [Design::Uniform, Design::Sorted].map(|design| {
         let block = fit_sparse(&Ensemble::new(CREASE, design, 2000, 1), 60);

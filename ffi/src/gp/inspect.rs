@@ -34,7 +34,8 @@ pub struct emuq_gp_info {
     pub nugget: f64,
     /// Variance that was added to the nugget to keep the covariance matrix invertible.
     pub jitter: f64,
-    /// The part of the nugget that implausibility counts: all of it if estimated, else none.
+    /// What implausibility adds to the predicted variance: an estimated nugget, unless the default
+    /// fit took that for ripple, which the variance already has.
     pub unexplained: f64,
 }
 

@@ -43,6 +43,7 @@ layout! {
         search: u64 = [Search::words(Places::count(shape))],
         damped: u64 = [Damped::words(Places::count(shape))],
         point: f64 = [Places::count(shape)],
+        used: u32 = [Places::count(shape)],
         kept: f64 = [Slot::Ridged as usize + 1, Places::count(shape)],
     }
 }
@@ -62,12 +63,12 @@ pub(super) fn run(
     runs: usize,
     free_kernel: bool,
 ) -> Estimates {
-    let Scratch { search, damped, point, kept } = Scratch::carve(memory, surface.shape);
+    let Scratch { search, damped, point, used, kept } = Scratch::carve(memory, surface.shape);
     let (size, places, kernel) = (point.len(), Places(surface.shape.dim), surface.options.kernel);
     let y = &surface.parts().y[..runs];
     let (range, bends) = (extremes(y), posterior::bend_limits(y));
     let form = Form { kernel, product: false, ridge: false, warps: false, bend: false };
-    let posterior = Posterior { surface, form, places, point, range, bends };
+    let posterior = Posterior { surface, form, places, point, used, range, bends };
     let (search, damped) = (Search::carve(search, size), Damped::carve(damped, size));
     search.x.fill(0.0);
     search.x[..plain.len()].copy_from_slice(plain);
@@ -145,7 +146,7 @@ impl Fitter<'_, '_> {
         let parts = self.posterior.surface.parts();
         parts.summary[0].kernel = winner.form.kernel as u64;
         parts.summary[0].converged = winner.found.converged.into();
-        let (widening, chose_kernel) = (winner.inflation() - 1.0, f64::from(free_kernel));
+        let (widening, chose_kernel) = (winner.inflation() - 1.0, free_kernel);
         let mut output = Output { widening, chose_kernel, ..Output::read(parts.output) };
         output.set_reach(winner.reach());
         output.write(parts.output);

@@ -35,6 +35,8 @@ pub(super) struct Posterior<'a, 's> {
     pub places: Places,
     /// The point last evaluated.
     pub point: &'a mut [f64],
+    /// 1 for each variable that the form uses, and 0 for those that it pins.
+    pub used: &'a mut [u32],
     /// The lowest and highest output.
     pub range: (f64, f64),
     /// The limits on the output's bend.
@@ -72,6 +74,9 @@ impl Posterior<'_, '_> {
             bound(places.warp(input), warps && varies, INPUT_BENDS);
             bound(places.ridge(input), form.ridge && varies, RIDGE_WEIGHTS);
             bound(places.share(input), form.product && varies, SHARES);
+        }
+        for (used, (lower, upper)) in self.used.iter_mut().zip(lower.iter().zip(&*upper)) {
+            *used = (lower < upper).into();
         }
     }
 
@@ -146,8 +151,7 @@ impl Objective for Posterior<'_, '_> {
         self.point.copy_from_slice(point);
         self.place(point);
         let (value, estimates) = self.surface.value(point);
-        // A variable that the form does not use is pinned at 0.
-        let used = point.iter().enumerate().filter(|&(_, &value)| value != 0.0);
+        let used = point.iter().enumerate().filter(|&(index, _)| self.used[index] == 1);
         (value + used.map(|(index, &value)| self.penalty(index, value)[0]).sum::<f64>(), estimates)
     }
 

@@ -17,6 +17,12 @@ const PRICE: f64 = 2.5;
 /// forms would otherwise win by luck.
 const TOLLS: (f64, f64) = (6.0, 3.0);
 
+/// The load from which small leave-one-out errors are no reason to narrow the intervals.
+const OVERFITTED: f64 = 0.3;
+/// The misfit below which intervals are narrowed, and the most that they ever are.
+const SMALL_MISFIT: f64 = 0.64;
+const LEAST_INFLATION: f64 = 0.25;
+
 /// A form at its best point.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -74,9 +80,12 @@ impl Entry {
     }
 
     /// The factor on the posterior variance. Leave-one-out errors set its level, and they flatter
-    /// a fit the more, the more variables were fitted to them and the fewer the runs.
+    /// a fit the more, the more variables were fitted to them and the fewer the runs. Errors well
+    /// below their variances mean a function smoother than its kernel, unless they too were fitted.
     pub fn inflation(&self) -> f64 {
         let optimism = 4.5 * self.load.min(0.4) + 5.5 / sqrt(self.runs.max(16.0)) - 0.54;
-        exp(0.9 * log(self.misfit) + 2.0 * optimism).max(1.0)
+        let trust = (1.0 - self.load / OVERFITTED).max(0.0);
+        let slack = trust * log(self.misfit / SMALL_MISFIT).clamp(-50.0, 0.0);
+        exp((0.9 * log(self.misfit) + 2.0 * optimism).max(0.0) + slack).max(LEAST_INFLATION)
     }
 }

@@ -26,7 +26,8 @@ fn check(level: Level, form: Form, bends: f64) {
         (&mut likelihood::Scratch::carve(tiles, SHAPE), information::Scratch::carve(rest, SHAPE));
     let surface = Surface::new(level, SHAPE, &mut block, scratch, Options::default(), 1e-12);
     let (places, range, point) = (Places(3), extremes(&y), &mut [0.0; SIZE]);
-    let mut posterior = Posterior { surface, form, places, point, range, bends: (-9.0, 9.0) };
+    let (used, limits) = (&mut [0; SIZE], (-9.0, 9.0));
+    let mut posterior = Posterior { surface, form, places, point, used, range, bends: limits };
     let (mut lower, mut upper) = ([0.0; SIZE], [0.0; SIZE]);
     posterior.set_form(form, &mut lower, &mut upper);
     let free = |index: &usize| lower[*index] < upper[*index];
@@ -34,6 +35,13 @@ fn check(level: Level, form: Form, bends: f64) {
     (0..SIZE).filter(free).for_each(|index| point[index] = 2.0 * stream.uniform::<f64>() - 1.0);
     point[places.bend()..places.ridge(0)].iter_mut().for_each(|bend| *bend *= bends);
     point[places.nugget()] = -7.0;
+    // A search may start a variable at 0, where pinned ones also are.
+    let [on, beside] = [0.0, 1e-9].map(|nugget| {
+        let mut moved = point;
+        moved[places.nugget()] = nugget;
+        posterior.value(&moved).0
+    });
+    assert!((on - beside).abs() < 1e-6, "{form:?}");
 
     let mut gradient = [0.0; SIZE];
     posterior.value(&point);

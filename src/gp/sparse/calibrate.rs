@@ -5,6 +5,7 @@ use super::local::{Field, Latent, NEIGHBOURS, Neighbourhood};
 use super::sites::{MOST_HELD, Role, Runs, Site};
 use crate::Level;
 use crate::gp::condition::least_nugget;
+use crate::gp::ripple::looks_like_noise;
 use crate::gp::{ESTIMATE, Gp, Shape, Tile};
 use crate::linalg::TILE;
 use crate::memory::layout;
@@ -42,6 +43,8 @@ layout! {
         moments: [f64; 2] = [MOST_HELD],
         residuals: [f64; 3] = [MOST_HELD],
         misses: Miss = [MOST_HELD],
+        errors: f64 = [MOST_HELD],
+        order: u32 = [MOST_HELD],
     }
 }
 
@@ -65,7 +68,7 @@ impl Trial<'_> {
         checks: &mut [[f64; 4]],
     ) -> Settings {
         let Self { level, basis, runs, sites, .. } = self;
-        let Scratch { tile, near, places, moments, residuals, misses } = memory;
+        let Scratch { tile, near, places, moments, residuals, misses, errors, order } = memory;
         let with = |role: Role| (0..).zip(*sites).filter(move |(_, site)| role.holds(site));
         let held = places.iter_mut().zip(with(Role::Check).chain(with(Role::Probe)));
         let count = held.map(|(place, (found, _))| *place = found).count();
@@ -98,11 +101,15 @@ impl Trial<'_> {
             let (latent, noise) =
                 (latent(settings, index), residual(index).map_or(basis.noise(), |rest| rest.noise));
             let score = latent.score(basis, runs.output(site(index)));
+            errors[index] = score * libm::sqrt(latent.variance);
             *miss = [moments[index][1], (score * score).min(1e30), latent.variance - noise, noise];
         }
         let least = settings.fit_scales(&mut misses[..count]);
         let rounding = 10.0 * least_nugget(basis.runs) * basis.variance();
-        let real = least >= REAL_NOISE * basis.noise() && least > rounding;
+        let (repeats, point) = (sites.len() < runs.y.len(), |index| runs.point(site(index)));
+        let real = least >= REAL_NOISE * basis.noise()
+            && least > rounding
+            && (repeats || looks_like_noise(&errors[..count], &mut order[..count], &point));
         settings.noise = if nugget == ESTIMATE && !real { 0.0 } else { nugget };
 
         let (mut skew, mut spread) = (0.0, 0.0);

@@ -8,8 +8,10 @@ use super::sites::{MOST_CHECKS, Runs, Site, hold_out, is_held};
 use super::squares::{self, Squares};
 use super::tree::{self, Tree};
 use crate::error::check_length;
+use crate::gp::block::Parts;
 use crate::gp::condition::extremes;
 use crate::gp::kernel::place_run;
+use crate::gp::output::Output;
 use crate::gp::{ESTIMATE, Gp, Options, Shape};
 use crate::linalg::{Eight, panels};
 use crate::memory::{Object, layout};
@@ -92,7 +94,7 @@ impl Plan {
         );
         let count = runs.list_inducing(sites, memory.chosen);
         let chosen = &memory.chosen[..count];
-        let basis = self.fit_inducing(
+        self.fit_inducing(
             memory.basis,
             &mut work.during(0.02, 0.5),
             options,
@@ -100,11 +102,16 @@ impl Plan {
             (memory.x, memory.y),
         )?;
         let held = hold_out(sites, memory.gaps.as_flattened());
+        // The settings say what is noise, because they can weigh all the runs.
+        let rippled = Gp::<f64>::view(memory.basis)?.ripple() > 0.0 && sites.len() == self.runs;
+        Output::mark_ripple(Parts::carve(memory.basis, self.basis).output, false);
+        let basis = Gp::view(memory.basis)?;
         let mut extents = Extents { sites: 0, checks: held, ..self.largest() };
         if held == 0 {
             extents.checks = own.leave_inducing_out(&basis, &mut work, chosen, memory.left_out)?;
             let centred = (!basis.is_skewed()).into();
-            own.settings[0] = Settings { centred, ..Settings::uncalibrated(basis.noise()) };
+            let (noise, usual) = if rippled { (0.0, f64::MAX) } else { (basis.noise(), 0.0) };
+            own.settings[0] = Settings { centred, usual, ..Settings::uncalibrated(noise) };
         } else {
             own.plant_tree(&basis, runs, sites, memory.features);
         }
@@ -137,20 +144,20 @@ impl Plan {
     }
 
     /// The exact fit to the `chosen` runs, which are copied to `x` and `y`.
-    fn fit_inducing<'m>(
+    fn fit_inducing(
         self,
-        block: &'m mut [u64],
+        block: &mut [u64],
         work: &mut Workspace<'_>,
         options: &Options<'_>,
         (runs, chosen): (Runs<'_>, &[u32]),
         (x, y): (&mut [f64], &mut [f64]),
-    ) -> Result<Gp<'m>> {
+    ) -> Result<()> {
         let (dim, count) = (runs.dim, chosen.len());
         for ((x, y), &run) in x.chunks_exact_mut(dim).zip(&mut *y).zip(chosen) {
             x.copy_from_slice(&runs.x[run as usize * dim..][..dim]);
             *y = runs.y[run as usize];
         }
-        Gp::fit(block, work, self.basis, options, &x[..count * dim], &y[..count]).map_err(|cause| {
+        Gp::fit(block, work, self.basis, options, &x[..count * dim], &y[..count]).map(drop).map_err(|cause| {
             match cause.kind() {
                 // The cause would name a run by its place among the chosen.
                 ErrorKind::Numerical if options.nugget != ESTIMATE => error!(

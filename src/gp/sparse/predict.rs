@@ -12,6 +12,9 @@ use crate::real::{check_finite, check_option};
 use crate::rng::Stream;
 use crate::{Level, Result, Workspace};
 
+/// The share of a lack of fit that is taken to be unrelated from point to point.
+const FINE: f64 = 0.75;
+
 impl Extents {
     /// Scratch on top of what the part needs.
     pub(crate) const fn scratch_words(self) -> usize {
@@ -37,6 +40,14 @@ impl Settings {
         let rounding = 4.0 * f64::EPSILON * (mean.abs() + libm::sqrt(basis.variance()));
         let variance = scale * rest.variance + (nugget - noise).max(0.0) + remote;
         Latent { mean, variance: variance + rounding * rounding, noise }
+    }
+
+    /// The share of a point's variance that it has to itself, given that of the inducing runs. What
+    /// is left after all the runs varies over far shorter distances than the inducing runs' errors,
+    /// unless it comes from noise, or the point is away from the runs.
+    fn own_share(&self, variance: f64) -> f64 {
+        let lack_of_fit = (self.noise == 0.0 || self.rate > 0.0) && self.usual > 0.0;
+        if lack_of_fit { FINE * (self.usual / variance).min(1.0) } else { 0.0 }
     }
 }
 
@@ -171,7 +182,7 @@ impl Sparse<'_> {
         })
     }
 
-    /// The inducing runs' draws, moved to each point's own mean and variance.
+    /// The inducing runs' draws, moved to each point's own mean and variance, with its own share added.
     pub(crate) fn draws(
         &self,
         work: &mut Workspace<'_>,
@@ -181,16 +192,23 @@ impl Sparse<'_> {
     ) -> Result<()> {
         let (points, output) = (x.len() / self.extents.dim, self.basis.output());
         work.require(self.words_for(points))?;
-        let jitter = self.basis.draw(work, x, stream, draws)?;
+        let (level, jitter) = (work.level, self.basis.draw(work, x, stream, draws)?);
         self.each(work, x, ("x", points), true, |index, (mean, variance), latent| {
-            let ratio = libm::sqrt(latent.variance / (variance + jitter));
-            for value in draws.iter_mut().skip(index).step_by(points) {
-                *value = output.outcome(latent.mean, ratio * output.departure(mean, *value));
+            let own = latent.variance * self.settings().own_share(variance);
+            let ratio = libm::sqrt((latent.variance - own) / (variance + jitter));
+            let (sd, mut normals) = (libm::sqrt(own), [0.0; 32]);
+            for (draw, value) in draws.iter_mut().skip(index).step_by(points).enumerate() {
+                let place = draw % normals.len();
+                if place == 0 {
+                    stream.normals(level, &mut normals);
+                }
+                let shared = ratio * output.departure(mean, *value);
+                *value = output.outcome(latent.mean, shared + sd * normals[place]);
             }
         })
     }
 
-    /// The inducing runs' correlations, with each point's own variance.
+    /// The inducing runs' correlations, lessened by each point's own share, with its variance.
     pub(crate) fn joint(
         &self,
         work: &mut Workspace<'_>,
@@ -201,11 +219,12 @@ impl Sparse<'_> {
         let (level, points) = (work.level, mean.len());
         work.require(self.words_for(points))?;
         self.basis.covariance(work, x, mean, covariance)?;
-        self.each(work, x, ("mean", points), true, |index, _, latent| {
+        self.each(work, x, ("mean", points), true, |index, (_, variance), latent| {
             let (before, after);
             (before, (mean[index], after)) =
                 (covariance[index * (points + 1)], self.moments_of(level, latent, false));
-            let ratio = if before > 0.0 { libm::sqrt(after / before) } else { 0.0 };
+            let shared = after * (1.0 - self.settings().own_share(variance));
+            let ratio = if before > 0.0 { libm::sqrt(shared / before) } else { 0.0 };
             for other in 0..points {
                 covariance[index * points + other] *= ratio;
                 covariance[other * points + index] *= ratio;

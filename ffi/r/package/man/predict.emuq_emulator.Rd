@@ -18,7 +18,8 @@ inputs of an exact fit by default. A row with \code{NA} gives \code{NA}, but is 
 \code{predict_joint}.}
 \item{sd}{\code{FALSE} gives only the mean, which is much quicker.}
 \item{noise}{\code{FALSE} gives the standard deviation of the function, and
-\code{TRUE} that of a new run, with the nugget.}
+\code{TRUE} that of a new run, with the nugget. The default fit counts its nugget
+in both, unless the runs show it to be noise.}
 \item{outside}{Whether to flag points outside the training range.}
 \item{probs}{Probabilities of quantiles, which allow for skew.}
 \item{...}{Not used.}
