@@ -7,6 +7,7 @@
 mod block;
 mod calibrate;
 mod fit;
+mod grain;
 mod local;
 mod predict;
 mod sites;

@@ -3,6 +3,7 @@
 
 use super::Sparse;
 use super::block::{Extents, Settings};
+use super::grain::Grain;
 use super::local::{Field, Latent, Neighbourhood};
 use super::tree::Tree;
 use crate::error::check_length;
@@ -11,8 +12,9 @@ use crate::math::normal;
 use crate::real::{check_finite, check_option};
 use crate::rng::Stream;
 use crate::{Level, Result, Workspace};
+use libm::sqrt;
 
-/// The share of a lack of fit that is taken to be unrelated from point to point.
+/// The share of a lack of fit that is [`Grain`].
 const FINE: f64 = 0.75;
 
 impl Extents {
@@ -37,15 +39,15 @@ impl Settings {
         let rest = residual.unwrap_or(Latent { mean: 0.0, variance, noise: basis.noise() });
         let (mean, nugget) = (mean + rest.mean, scale * rest.noise);
         let noise = if self.noise == ESTIMATE { nugget } else { self.noise };
-        let rounding = 4.0 * f64::EPSILON * (mean.abs() + libm::sqrt(basis.variance()));
+        let rounding = 4.0 * f64::EPSILON * (mean.abs() + sqrt(basis.variance()));
         let variance = scale * rest.variance + (nugget - noise).max(0.0) + remote;
         Latent { mean, variance: variance + rounding * rounding, noise }
     }
 
-    /// The share of a point's variance that it has to itself, given that of the inducing runs. What
+    /// The share of a point's variance that is [`Grain`], given that of the inducing runs. What
     /// is left after all the runs varies over far shorter distances than the inducing runs' errors,
     /// unless it comes from noise, or the point is away from the runs.
-    fn own_share(&self, variance: f64) -> f64 {
+    fn fine_share(&self, variance: f64) -> f64 {
         let lack_of_fit = (self.noise == 0.0 || self.rate > 0.0) && self.usual > 0.0;
         if lack_of_fit { FINE * (self.usual / variance).min(1.0) } else { 0.0 }
     }
@@ -65,7 +67,7 @@ impl Latent {
 
     /// Where a run falls, as a quantile of the standard normal.
     pub(super) fn score(self, basis: &Gp<'_>, y: f64) -> f64 {
-        standardise(basis.output().departure(self.mean, y), 0.0, libm::sqrt(self.spread(true)))
+        standardise(basis.output().departure(self.mean, y), 0.0, sqrt(self.spread(true)))
     }
 }
 
@@ -164,7 +166,7 @@ impl Sparse<'_> {
         check_option("p", p, p > 0.0 && p < 1.0, "inside (0, 1)")?;
         let (z, output) = (normal::quantile(p), self.basis.output());
         self.each(work, x, ("quantile", out.len()), p != 0.5, |index, _, latent| {
-            out[index] = output.outcome(latent.mean, z * libm::sqrt(latent.spread(noisy)));
+            out[index] = output.outcome(latent.mean, z * sqrt(latent.spread(noisy)));
         })
     }
 
@@ -182,7 +184,7 @@ impl Sparse<'_> {
         })
     }
 
-    /// The inducing runs' draws, moved to each point's own mean and variance, with its own share added.
+    /// The inducing runs' draws and the grain's, moved to each point's own mean and variance.
     pub(crate) fn draws(
         &self,
         work: &mut Workspace<'_>,
@@ -190,25 +192,23 @@ impl Sparse<'_> {
         stream: &mut Stream,
         draws: &mut [f64],
     ) -> Result<()> {
-        let (points, output) = (x.len() / self.extents.dim, self.basis.output());
+        let (dim, output) = (self.extents.dim, self.basis.output());
+        let points = x.len() / dim;
         work.require(self.words_for(points))?;
-        let (level, jitter) = (work.level, self.basis.draw(work, x, stream, draws)?);
+        let jitter = self.basis.draw(work, x, stream, draws)?;
+        let (grain, key) = (Grain::new(self), stream.word());
         self.each(work, x, ("x", points), true, |index, (mean, variance), latent| {
-            let own = latent.variance * self.settings().own_share(variance);
-            let ratio = libm::sqrt((latent.variance - own) / (variance + jitter));
-            let (sd, mut normals) = (libm::sqrt(own), [0.0; 32]);
-            for (draw, value) in draws.iter_mut().skip(index).step_by(points).enumerate() {
-                let place = draw % normals.len();
-                if place == 0 {
-                    stream.normals(level, &mut normals);
-                }
-                let shared = ratio * output.departure(mean, *value);
-                *value = output.outcome(latent.mean, shared + sd * normals[place]);
+            let fine = latent.variance * self.settings().fine_share(variance);
+            let (sd, ratio) = (sqrt(fine), sqrt((latent.variance - fine) / (variance + jitter)));
+            let values = draws.iter_mut().skip(index).step_by(points);
+            for (value, z) in values.zip(grain.draws(key, &x[index * dim..][..dim])) {
+                let broad = ratio * output.departure(mean, *value);
+                *value = output.outcome(latent.mean, broad + sd * z);
             }
         })
     }
 
-    /// The inducing runs' correlations, lessened by each point's own share, with its variance.
+    /// The inducing runs' correlations and the grain's, with each point's own variance.
     pub(crate) fn joint(
         &self,
         work: &mut Workspace<'_>,
@@ -216,20 +216,28 @@ impl Sparse<'_> {
         mean: &mut [f64],
         covariance: &mut [f64],
     ) -> Result<()> {
-        let (level, points) = (work.level, mean.len());
+        let (level, points, dim) = (work.level, mean.len(), self.extents.dim);
         work.require(self.words_for(points))?;
         self.basis.covariance(work, x, mean, covariance)?;
+        // Until the end, `mean` holds the standard deviation of each point's fine part.
         self.each(work, x, ("mean", points), true, |index, (_, variance), latent| {
-            let (before, after);
-            (before, (mean[index], after)) =
-                (covariance[index * (points + 1)], self.moments_of(level, latent, false));
-            let shared = after * (1.0 - self.settings().own_share(variance));
-            let ratio = if before > 0.0 { libm::sqrt(shared / before) } else { 0.0 };
+            let before = covariance[index * (points + 1)];
+            let after = self.moments_of(level, latent, false).1;
+            let fine = after * self.settings().fine_share(variance);
+            let ratio = if before > 0.0 { sqrt((after - fine) / before) } else { 0.0 };
             for other in 0..points {
                 covariance[index * points + other] *= ratio;
                 covariance[other * points + index] *= ratio;
             }
-            covariance[index * (points + 1)] = after;
-        })
+            (covariance[index * (points + 1)], mean[index]) = (after, sqrt(fine));
+        })?;
+        let grain = Grain::new(self);
+        for (i, a) in x.chunks_exact(dim).enumerate() {
+            for (j, b) in x.chunks_exact(dim).take(i).enumerate() {
+                covariance[i * points + j] += mean[i] * mean[j] * grain.correlation(a, b);
+                covariance[j * points + i] = covariance[i * points + j];
+            }
+        }
+        self.means(work, x, mean)
     }
 }
