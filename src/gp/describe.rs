@@ -123,8 +123,6 @@ impl fmt::Display for Gp<'_, f64> {
         }
         if inflation > 1.0 {
             write!(out, ", intervals widened {:.2}-fold", libm::sqrt(inflation))?;
-        } else if inflation < 1.0 {
-            write!(out, ", intervals narrowed {:.2}-fold", 1.0 / libm::sqrt(inflation))?;
         }
         Ok(())
     }

@@ -131,8 +131,8 @@ impl Gp<'_, f64> {
     }
 
     /// The mean and variance of each run's output given all the others, in O(n³). The trend is
-    /// estimated afresh for each, and the variance includes the nugget. It is narrowed if the
-    /// intervals are, but never widened, as the hyperparameters were fitted to these same runs.
+    /// estimated afresh for each, and the variance includes the nugget. It is not widened, as the
+    /// hyperparameters were fitted to these same runs.
     pub fn leave_one_out(
         &self,
         work: &mut Workspace<'_>,
@@ -154,9 +154,7 @@ impl Gp<'_, f64> {
         self.require_factor()?;
         check_length("mean", mean.len(), self.runs)?;
         check_length("variance", variance.len(), self.runs)?;
-        let (narrowing, nugget) = (output.widening.min(0.0), self.nugget() + self.jitter());
         self.left_out(level, work.take(Tile::<f64>::words(self.shape))?, |run, centre, spread| {
-            let spread = spread + narrowing * (spread - nugget).max(0.0);
             (mean[run], variance[run]) = (centre, spread);
             if let Some(score) = scores.get_mut(run) {
                 *score = standardise(output.latent(self.parts.y[run]), centre, libm::sqrt(spread));

@@ -82,7 +82,7 @@ impl<T: Real> Output<T> {
 
     pub fn is_sound(&self) -> bool {
         let knees = self.knees[0] <= self.knees[1] && self.knees[1] < T::of(10.0);
-        self.warp.is_sound() && knees && self.widening > -T::ONE
+        self.warp.is_sound() && knees && self.widening >= T::ZERO
     }
 
     pub fn latent(&self, y: T) -> T {
@@ -109,7 +109,7 @@ impl<T: Real> Output<T> {
     /// Enlarging the curve as much as the variance leaves the mean where it was without either.
     #[inline(always)]
     fn enlargement(&self) -> T {
-        T::ONE + self.widening.larger(T::ZERO)
+        T::ONE + self.widening
     }
 
     /// The output whose latent value is `departure` from the latent mean.

@@ -1,7 +1,6 @@
 //! What the default fit chooses, on data whose right answer is known.
 
 use crate::fixture::{Data, Emulator, normals, uniforms, wave, with_scratch};
-use crate::support::Moments;
 use emuq::Level;
 use emuq::gp::{ACTIVE, ESTIMATE, Gp, Kernel, Options, Shape, Transforms, Trend};
 
@@ -79,23 +78,6 @@ fn intervals_from_ten_runs_an_input_hold_the_truth() {
     let overall = coverages.iter().sum::<f64>() / 5.0;
     assert!(coverages.iter().all(|&share| share >= 0.8), "{coverages:?}");
     assert!((0.9..=0.99).contains(&overall), "{coverages:?}");
-}
-
-#[test]
-fn intervals_on_very_smooth_functions_are_not_many_times_too_wide() {
-    let cases: [(usize, Simulator); 3] = [(3, power_law), (4, ridge), (2, wave)];
-    let fits = cases.into_iter().flat_map(|case| (1..=4).map(move |seed| (case, seed)));
-    let (sizes, coverages): (Vec<_>, Vec<_>) = fits
-        .map(|((dim, f), seed)| {
-            let emulator = Data::sample(seed, dim, 25 * dim, f).fit_default(Level::best());
-            let test = Data::sample(99, dim, 500, f);
-            let (mean, variance) = emulator.predict(&test.x);
-            let square = (0..500).map(|i| (mean[i] - test.y[i]).powi(2) / variance[i]).sum::<f64>();
-            (0.5 * (square / 500.0).ln(), held_out(&emulator, f).1)
-        })
-        .unzip();
-    let (size, coverage) = (Moments::of(sizes).mean.exp(), Moments::of(coverages).mean);
-    assert!(size > 0.5 && coverage > 0.9, "{size} {coverage}");
 }
 
 #[test]
@@ -215,7 +197,7 @@ fn naming_any_part_turns_transforms_off_unless_they_are_forced() {
             assert!([ESTIMATE, gp.nugget()].contains(&options.nugget));
             assert!([ESTIMATE, gp.lengthscale()[0]].contains(&options.lengthscale[0]));
             let choices = gp.choices();
-            choices.bend != 0.0 || choices.warped > 0 || choices.ridge || choices.inflation != 1.0
+            choices.bend != 0.0 || choices.warped > 0 || choices.ridge || choices.inflation > 1.0
         })
     };
     assert!(transforms(Trend::Automatic, Transforms::Automatic, &usual));

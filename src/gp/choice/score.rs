@@ -17,11 +17,10 @@ const PRICE: f64 = 2.5;
 /// forms would otherwise win by luck.
 const TOLLS: (f64, f64) = (6.0, 3.0);
 
-/// The load from which small leave-one-out errors are no reason to narrow the intervals.
+/// The load from which small leave-one-out errors are no reason to widen the intervals less.
 const OVERFITTED: f64 = 0.3;
-/// The misfit below which intervals are narrowed, and the most that they ever are.
+/// The misfit below which intervals are widened less.
 const SMALL_MISFIT: f64 = 0.64;
-const LEAST_INFLATION: f64 = 0.25;
 
 /// A form at its best point.
 #[derive(Clone, Copy)]
@@ -86,6 +85,7 @@ impl Entry {
         let optimism = 4.5 * self.load.min(0.4) + 5.5 / sqrt(self.runs.max(16.0)) - 0.54;
         let trust = (1.0 - self.load / OVERFITTED).max(0.0);
         let slack = trust * log(self.misfit / SMALL_MISFIT).clamp(-50.0, 0.0);
-        exp((0.9 * log(self.misfit) + 2.0 * optimism).max(0.0) + slack).max(LEAST_INFLATION)
+        // Clustered runs have small errors too, so narrowing would be unsafe between the clusters.
+        exp(0.9 * log(self.misfit) + 2.0 * optimism + slack).max(1.0)
     }
 }
