@@ -1402,7 +1402,8 @@ typedef struct emuq_gp_info {
      */
     double jitter;
     /**
-     * The part of the nugget that implausibility counts: all of it if estimated, else none.
+     * What implausibility adds to the predicted variance: an estimated nugget, unless the default
+     * fit took that for ripple, which the variance already has.
      */
     double unexplained;
 } emuq_gp_info;
