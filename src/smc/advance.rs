@@ -4,7 +4,7 @@ use super::Smc;
 use super::block::Scratch;
 use crate::protocol::{AskTell, Ending, Ledger, Outcome, Request, Ticket};
 use crate::rng::{Purpose, Stream};
-use crate::target::{Prior, Score, answer, check_answers, loss_of};
+use crate::target::{Prior, Score, answer, check_answers, check_values, loss_of};
 use crate::{Level, Result, Workspace, error};
 
 /// Populations to try on a plateau, or where the prior's draws are all rejected.
@@ -61,14 +61,16 @@ impl AskTell<f64> for Smc<'_> {
             self.parts.scores.iter_mut().zip(losses).for_each(|(score, &loss)| score.loss = loss);
             self.begin_stage(&mut scratch);
         } else {
-            self.absorb();
+            self.absorb(batch.size as usize);
         }
         self.run_to_next_batch(&mut scratch);
         Ok(())
     }
 
     fn answer(&mut self, work: &mut Workspace<'_>, outputs: &[f64]) -> Result<()> {
+        // Asking opens a batch, so the checks come first.
         self.scratch(work)?;
+        check_values(self.parts.settings[0].task(), 1, outputs)?;
         answer(self, work, outputs)
     }
 }
@@ -105,9 +107,10 @@ impl Smc<'_> {
         let (task, state) = (parts.settings[0].task(), &mut parts.state[0]);
         for (answer, input) in parts.outputs[..size].iter_mut().zip(parts.inputs.chunks_exact(dim))
         {
-            let loss = loss_of(task, &[*answer]);
-            state.failed += u64::from(loss.is_nan());
-            *answer = if loss.is_nan() { f64::INFINITY } else { loss };
+            // A barred answer can still have been written after its run was told.
+            let sound = Some(loss_of(task, &[*answer])).filter(|&loss| loss > f64::NEG_INFINITY);
+            let loss = sound.unwrap_or(f64::INFINITY);
+            (*answer, state.failed) = (loss, state.failed + u64::from(sound.is_none()));
             if loss < state.smallest_loss {
                 state.smallest_loss = loss;
                 parts.best.copy_from_slice(input);
@@ -122,7 +125,7 @@ impl Smc<'_> {
         {
             if self.parts.state[0].kept < self.shape.length as u64 {
                 match self.propose(scratch) {
-                    0 => self.absorb(),
+                    0 => self.absorb(0),
                     size => self.parts.state[0].waiting = size as u64,
                 }
             } else if !self.is_last_stage() {

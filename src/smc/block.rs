@@ -242,7 +242,7 @@ impl Object for Smc<'_> {
         let settings = file.record("settings")?;
         file.require("state", |state: State| state.is_valid(shape, settings, batch))?;
         Prior::check_file(file, "prior", true)?;
-        file.require("scores", |score: Score| score.loss != f64::NEG_INFINITY)?;
+        file.require("scores", |score: Score| score.loss > f64::NEG_INFINITY)?;
         file.require("chains", |chain: Chain| chain.is_valid(shape))?;
         file.require("warps", Warp::is_valid)?;
         file.require_finite::<f64>(&["inputs", "points", "best", "mixtures"])

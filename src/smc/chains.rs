@@ -51,7 +51,7 @@ impl Chain {
             && component < shape.mixture().components as u64
             && self.fresh <= 1
             && self.lineage.is_finite()
-            && self.here.score.loss > f64::NEG_INFINITY
+            && [self.here, self.trial].iter().all(|visit| visit.score.loss > f64::NEG_INFINITY)
     }
 
     fn mixture<'m>(&self, shape: Shape, mixtures: &'m [f64]) -> Mixture<'m> {
@@ -147,10 +147,11 @@ impl Smc<'_> {
 
     /// Accepts or rejects each proposal by the losses in the outputs, and keeps the chains' states
     /// if they have moved far enough.
-    pub(super) fn absorb(&mut self) {
+    pub(super) fn absorb(&mut self, asked: usize) {
         let (potential, pivot) = (self.potential(), self.is_last_stage().then(|| self.pivot()));
         let (dim, parts) = (self.shape.parameters, &mut self.parts);
-        let (mut losses, mut tried, mut accepted) = (parts.outputs.iter(), [0.0; 2], [0.0; 2]);
+        let (mut losses, mut tried, mut accepted) =
+            (parts.outputs[..asked].iter(), [0.0; 2], [0.0; 2]);
         for (chain, position) in
             parts.chains.iter_mut().zip(parts.positions.chunks_exact_mut(4 * dim))
         {

@@ -33,7 +33,8 @@ pub fn answer(
     sampler.tell(work, ticket, 0, n, Outcome::Ok)
 }
 
-fn check_values(task: Task, width: usize, out: &[f64]) -> Result<()> {
+/// Refuses the one infinity that has no meaning for the task.
+pub(crate) fn check_values(task: Task, width: usize, out: &[f64]) -> Result<()> {
     let (barred, what) = match task {
         Task::Loss => (f64::NEG_INFINITY, "a loss must be above minus infinity"),
         _ => (f64::INFINITY, "a log-likelihood must be below infinity"),

@@ -9,6 +9,7 @@ mod potential;
 mod prior;
 
 pub use crate::design::Prior as Term;
+pub(crate) use answer::check_values;
 pub use answer::{answer, check_answers, loss_of};
 pub use draws::Draws;
 pub use potential::{Potential, Score};
