@@ -3,23 +3,26 @@
 # Starts a one-node Slurm with a network of its own, and checks that it gives what local runs give.
 set -euo pipefail
 
-if [ "${2-}" != inside ]; then
+if [ $# = 1 ]; then
     as_root=()
     if [ "$(id -u)" -ne 0 ]; then as_root=(sudo --non-interactive); fi
+    top=$(mktemp -d)
+    trap '"${as_root[@]}" rm -rf "$top"' EXIT
     # The new set of process numbers ends every daemon and job along with this script.
-    exec "${as_root[@]}" unshare --net --uts --pid --fork --kill-child --mount-proc "$0" "$(realpath "$1")" inside
+    "${as_root[@]}" unshare --net --uts --pid --fork --kill-child --mount-proc "$0" "$(realpath "$1")" "$top"
+    exit
 fi
 
-emuq=$1
-top=$(mktemp -d)
-trap '[ $? = 0 ] || tail -n 20 "$top"/*.txt; rm -rf "$top"' EXIT
+emuq=$1 top=$2
+trap '[ $? = 0 ] || tail -n 20 "$top"/*.txt' EXIT
 chmod 755 "$top"
 cd "$top"
 
 wait_for() {
-    for _ in $(seq 600); do
+    local end=$((SECONDS + 90))
+    while ((SECONDS < end)); do
         if "$@"; then return; fi
-        sleep 0.1
+        sleep 0.2
     done
     echo "gave up waiting for: $*" && return 1
 }

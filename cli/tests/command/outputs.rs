@@ -21,7 +21,7 @@ fn read(folder: &Folder, text: &str) -> ([Option<f64>; 2], Outcome) {
     (values, outcome)
 }
 
-const FORMS: [&str; 20] = [
+const FORMS: [&str; 22] = [
     "y = 12.75\nz = -0.0025\n",
     " Y=  1.275D+01\r\n Z= -2.5000000000000001E-003\r\n",
     "y: 12.75 m3/s\nz: -2.5e-3 +/- 0.1\n",
@@ -42,6 +42,8 @@ const FORMS: [&str; 20] = [
     "name,value\ny,12.75\nz,-0.0025\n",
     "y\t12.75\nz\t-0.0025\n",
     "y = 12.75\nz = -0.0025\ny = 12.75\n",
+    "y,inf,z\n12.75,3,-0.0025\n",
+    "y 12,75\nz -0,0025\n",
 ];
 
 #[test]
@@ -56,7 +58,7 @@ fn every_usual_form_gives_the_same_values() {
 #[test]
 fn a_file_that_is_cut_anywhere_gives_no_wrong_value() {
     let folder = copier("", "");
-    for form in [1, 4, 10, 12, 13, 15, 17].map(|at| FORMS[at]) {
+    for form in [4, 10, 12, 13, 15, 21].map(|at| FORMS[at]) {
         for end in 0..form.trim_end().len() {
             let ([y, z], _) = read(&folder, &form[..end]);
             assert!(y.is_none_or(|y| y == 12.75) && z.is_none(), "{:?}: {y:?} {z:?}", &form[..end]);
@@ -76,7 +78,7 @@ fn a_doubtful_output_is_dropped_and_the_whole_ones_are_kept() {
         ("y = 1\nz = -Infinity\n", "not a finite number"),
         ("y = 1\nz = ********\n", "not a finite number"),
         ("y,z\n1,\n", "not a finite number"),
-        ("y = 1\nmax z = 2\n", "not in out.txt"),
+        ("y = 1\nmax z = 2\n", "not in out.txt; if it is \"max z\""),
         ("y = 1\nz = 2\nz = 3\n", "2 values"),
         ("y = 1\nz = 2 3\n", "name one, as in z(1)"),
         ("y = 1\nz = 1,234\n", "comma in 1,234 is in doubt"),

@@ -69,7 +69,12 @@ pub fn submit(array: &Array<'_>, settings: &Slurm, lock: Option<&File>) -> Resul
         let at_once = settings.at_once.map(|most| format!("%{most}")).unwrap_or_default();
         sbatch.arg(format!("--array=0-{}{at_once}", tasks - 1));
     }
-    sbatch.arg(format!("--output={name}-{}.log", if array.tasks.is_some() { "%a" } else { "0" }));
+    // Slurm expands patterns in the whole path, even in the part that is the job's directory.
+    let logs = array.directory.to_str().filter(|path| !path.contains('\\'));
+    let logs =
+        logs.context("Slurm cannot write logs to a path that has a backslash or is not UTF-8")?;
+    let index = if array.tasks.is_some() { "%a" } else { "0" };
+    sbatch.arg(format!("--output={}/{name}-{index}.log", logs.replace('%', "%%")));
     if let Some(lock) = lock {
         sbatch.stdin(lock.try_clone()?);
     }

@@ -53,15 +53,9 @@ fn load(path: &Path) -> Result<String> {
 fn parse(file: &str, mut text: String, outputs: &[&Output], reading: &Reading) -> Vec<Value> {
     // A crash can leave zeros where the rest of the file would have been.
     text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
-    let whole =
-        text.trim_end_matches(|it: char| !it.is_ascii_whitespace() && !"=:,;|[]}".contains(it));
-    // `1,5` may be one number, unless commas part the cells of this file's first line.
-    let is_csv =
-        text.lines().next().is_some_and(|line| line.contains(',') && !line.contains(['=', ';']));
-    let whole = if is_csv { whole } else { without_number(whole) };
-    let is_cut = !reading.open_ended && whole.len() < text.len();
-    if is_cut {
-        text.replace_range(whole.len().., CUT);
+    let is_cut = !reading.open_ended && !text.ends_with(['\n', '\r', '}']);
+    if let Some(start) = unfinished_word(&text).filter(|_| is_cut) {
+        text.replace_range(start.., CUT);
     }
     let wanted: HashSet<_> = outputs.iter().map(|output| output.label.as_str()).collect();
     let mut contents = Contents { reading, wanted: &wanted, pairs: HashMap::new() };
@@ -73,14 +67,16 @@ fn parse(file: &str, mut text: String, outputs: &[&Output], reading: &Reading) -
     let columns = outputs.iter().flat_map(|it| it.at.iter().map(|at| &at.0).chain([&it.label]));
     let columns: Vec<_> = columns.cloned().collect();
     let table = LazyCell::new(|| Table::of_output(file, &text, reading.decimal, &columns));
-    let value = |output: &Output| {
-        let by_name = if output.at.is_empty() { contents.find(&output.label)? } else { None };
-        let values = match (by_name, &table) {
-            (Some(values), _) => values,
-            (None, table) => match &**table {
-                Ok(Some(table)) => table.cells(&output.label, &output.at, is_cut)?,
+    let value = |Output { label, at, .. }: &Output| {
+        let by_name = if at.is_empty() { contents.find(label)? } else { None };
+        // The header `sus,inf` looks like a name and its value.
+        let is_header = |values: &Vec<f64>| values[0].is_nan() && matches!(*table, Ok(Some(_)));
+        let values = match by_name.filter(|values| !is_header(values)) {
+            Some(values) => values,
+            None => match &*table {
+                Ok(Some(table)) => table.cells(label, at, is_cut)?,
                 Ok(None) if is_cut => bail!("not in {file}, which is cut short"),
-                Ok(None) => bail!("not in {file}"),
+                Ok(None) => bail!("not in {file}{}", contents.hint(label)),
                 Err(error) => bail!("{error:#}"),
             },
         };
@@ -89,10 +85,17 @@ fn parse(file: &str, mut text: String, outputs: &[&Output], reading: &Reading) -
     outputs.iter().map(|output| value(output).map_err(|error| format!("{error:#}"))).collect()
 }
 
-/// Drops the start of a number that has got as far as a comma.
-fn without_number(text: &str) -> &str {
-    let Some(before) = text.strip_suffix(',') else { return text };
-    before.trim_end_matches(|it: char| it.is_ascii_digit() || "+-.,".contains(it))
+/// Where the text's last word starts, if nothing shows that the word has ended.
+fn unfinished_word(text: &str) -> Option<usize> {
+    let in_word = |it: char| !it.is_ascii_whitespace() && !"=:,;|[]}".contains(it);
+    let mut whole = text.trim_end_matches(in_word);
+    // `1,5` may be one number, unless nothing but commas parts the cells.
+    let (first, last) = (text.lines().next()?, text.lines().next_back()?);
+    let is_csv = first.contains(',') && !last.contains(['=', ':', ';', '|', '\t', ' ']);
+    if whole.ends_with(',') && !is_csv {
+        whole = whole.trim_end_matches(|it: char| it.is_ascii_digit() || "+-.,".contains(it));
+    }
+    (whole.len() < text.len()).then_some(whole.len())
 }
 
 /// The one value that counts, of all that a file gives an output.
@@ -159,6 +162,16 @@ impl<'t> Contents<'t> {
             }
         };
         (!pairs.is_empty()).then(|| pairs.iter().map(value).collect()).transpose()
+    }
+
+    /// Names a longer label that ends with this one.
+    fn hint(&self, label: &str) -> String {
+        let ending = format!(" {}", key(label));
+        let longer = self.pairs.iter().filter(|(key, _)| key.ends_with(&ending));
+        let longer = longer.map(|(_, pairs)| &pairs[0].label).min();
+        longer
+            .map(|it| format!("; if it is {}, give that as output", quoted(it)))
+            .unwrap_or_default()
     }
 
     /// NaN if the word says that there is no number.
