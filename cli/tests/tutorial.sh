@@ -4,6 +4,7 @@
 set -euo pipefail
 
 PATH=$(dirname "$(realpath "$1")"):$PATH
+root=$PWD
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 mkdir -p "$folder/examples/seirs"
@@ -15,8 +16,9 @@ bash -euo pipefail tutorial.sh >output.txt 2>&1 || { cat output.txt && exit 1; }
 cd examples/seirs
 
 # The program gives the published observations at the values in its namelist.
+cp "$root/examples/seirs/params.nml" .
 ./seirs
-sed -n 's/^\([IR][0-9]*\) = { value = \([0-9.]*\).*/\1 = \2/p' "$OLDPWD/examples/seirs/study.toml" | paste - out.txt |
+sed -n 's/^\([IR][0-9]*\) = { value = \([0-9.]*\).*/\1 = \2/p' study.toml | paste - out.txt |
     awk '$1 != $4 || ($3 - $6) ^ 2 > 1e-4 { wrong = 1 } END { exit wrong || NR != 12 }'
 
 # The truth is kept, and a point far from it is not.

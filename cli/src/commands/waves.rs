@@ -7,7 +7,8 @@ use crate::simulator::Simulator;
 use crate::store::{self, Folder, Store};
 use crate::study::{Document, Study};
 use crate::{runner, table};
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use emuq::history::Stop;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -77,6 +78,8 @@ fn run_waves(
             let heading = if shown.replace(wave).is_none() { summary::HEADING } else { "" };
             note!("{heading}{}", summary::wave(study, &results, wave)?.trim_end());
         }
+        let stop = results.summary().stop;
+        ensure!(stop != Stop::Failed, "{stop}; `emuq status` lists the causes");
         match next {
             Some(points) => store.plan(study, &points)?,
             None => return Ok(Some(analysis)),
