@@ -81,8 +81,15 @@ fn a_simulator_that_never_works_stops_the_study_until_it_is_mended() {
 #[test]
 fn a_target_that_cannot_be_met_is_named() {
     let folder = Folder::with_study("");
-    let ending = folder.edit("study.toml", "0.6", "-1").ok(MATCH).out;
-    assert!(ending.contains("y is in conflict") && folder.started() == 12, "{ending}");
+    folder.edit("study.toml", "0.6", "-1").edit("study.toml", "waves = 2", "waves = 9");
+    let ending = folder.ok(MATCH).out;
+    assert!(ending.contains("y is in conflict") && folder.started() < 9 * 12, "{ending}");
+    // The least output is 0, so the gap of 1 is three times the discrepancy that closes it.
+    assert_close(
+        &[ending.rsplit("= ").next().unwrap().trim().parse().unwrap()],
+        &[1.0 / 3.0],
+        0.01,
+    );
 }
 
 #[test]
