@@ -873,6 +873,36 @@
 #define EMUQ_CHECK_UNTARGETED 7
 
 /**
+ * The observation is reproduced, and its own errors outweigh the emulator's.
+ */
+#define EMUQ_PREDICTION_FITS 1
+
+/**
+ * The output has no observation.
+ */
+#define EMUQ_PREDICTION_UNOBSERVED 2
+
+/**
+ * The emulator's error outweighs the observation's, so more runs would sharpen the posterior.
+ */
+#define EMUQ_PREDICTION_COARSE 3
+
+/**
+ * Many draws are well outside the range of the runs.
+ */
+#define EMUQ_PREDICTION_EXTRAPOLATED 4
+
+/**
+ * No input reproduces the observation together with the others.
+ */
+#define EMUQ_PREDICTION_CONFLICTS 5
+
+/**
+ * A study has no valid emulator of the output, so its observation was left out.
+ */
+#define EMUQ_PREDICTION_LEFT_OUT 6
+
+/**
  * In place of a tolerance: spend the whole budget, and keep the closest.
  */
 #define EMUQ_CLOSEST -1e300
@@ -2535,6 +2565,57 @@ typedef struct emuq_waves_point {
      */
     double score;
 } emuq_waves_point;
+
+/**
+ * A new run's output at an input drawn from the posterior. The numbers are NaN for an output that
+ * a study does not emulate.
+ */
+typedef struct emuq_prediction {
+    /**
+     * The mean.
+     */
+    double mean;
+    /**
+     * The standard deviation, from the inputs, the emulator and any noise together.
+     */
+    double sd;
+    /**
+     * The start of the central interval.
+     */
+    double lower;
+    /**
+     * The median.
+     */
+    double median;
+    /**
+     * The end of the interval.
+     */
+    double upper;
+    /**
+     * The emulator's part of `sd`.
+     */
+    double emulator_sd;
+    /**
+     * The emulator's share of the variance in the likelihood; NaN with no observation.
+     */
+    double emulator_share;
+    /**
+     * The two-sided probability of a new observation at least as far out; NaN with none.
+     */
+    double tail;
+    /**
+     * The share of the draws that are well outside the range of the runs.
+     */
+    double remote;
+    /**
+     * An `EMUQ_PREDICTION_` code.
+     */
+    int32_t verdict;
+    /**
+     * 1 if the posterior may be wrong, as opposed to wide.
+     */
+    int32_t warning;
+} emuq_prediction;
 
 /**
  * How to filter. Start from `emuq_filter_defaults`.
@@ -4975,6 +5056,76 @@ int32_t emuq_waves_pair_grid(struct emuq_handle *h,
                              double *edges,
                              double *least,
                              double *depth);
+
+/**
+ * The scratch that `emuq_calibrate` needs, which serves the handle's sampler too.
+ *
+ * Arrays: source[size].
+ */
+int32_t emuq_calibrate_size(struct emuq_handle *h,
+                            int64_t size,
+                            const void *source,
+                            int64_t *scratch_size);
+
+/**
+ * Runs the handle's sampler (SMC, MCMC or nested) on the likelihood of the observations in `goals`.
+ * `source` is the block of any emulator, or of a study in waves. A goal whose limits are both NaN
+ * or both infinite is missing. It answers up to `requests` requests, or all if that is 0. A second
+ * call goes on, also after an interruption.
+ *
+ * Arrays: source[size], goals[outputs].
+ */
+int32_t emuq_calibrate(struct emuq_handle *h,
+                       int64_t size,
+                       const void *source,
+                       int64_t outputs,
+                       const struct emuq_goal *goals,
+                       int64_t requests);
+
+/**
+ * The scratch for the two calls below, with the handle's emulator or study, at up to `n` points.
+ */
+int32_t emuq_calibration_size(struct emuq_handle *h, int64_t n, int64_t *scratch_size);
+
+/**
+ * The log-likelihood that `emuq_calibrate` uses, through the handle's emulator or study. `width` is
+ * 1, or `dim` + 1 for the gradient after it, so `x` and `y` may be a request's `in` and `out`.
+ *
+ * Arrays: goals[outputs], x[dim * n], y[width * n].
+ */
+int32_t emuq_calibration_log_likelihood(struct emuq_handle *h,
+                                        int64_t outputs,
+                                        const struct emuq_goal *goals,
+                                        int64_t dim,
+                                        int64_t n,
+                                        const double *x,
+                                        int64_t width,
+                                        double *y);
+
+/**
+ * Each output's prediction over a posterior's draws, through the handle's emulator or study, with
+ * the emulator's variance in it. Intervals have probability `level`.
+ *
+ * Arrays: goals[outputs], draws[dim * n], predictions[outputs].
+ */
+int32_t emuq_calibration_predict(struct emuq_handle *h,
+                                 int64_t outputs,
+                                 const struct emuq_goal *goals,
+                                 double level,
+                                 int64_t dim,
+                                 int64_t n,
+                                 const double *draws,
+                                 struct emuq_prediction *predictions);
+
+/**
+ * Says in a sentence what a prediction means for its output. 256 bytes are enough.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_calibration_sentence(struct emuq_handle *h,
+                                  const struct emuq_prediction *prediction,
+                                  int64_t size,
+                                  char *text);
 
 /**
  * Fills in the default options.

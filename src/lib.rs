@@ -90,6 +90,8 @@ pub mod sequential;
 
 pub mod history;
 
+pub mod calibration;
+
 pub mod abc;
 
 pub use error::{Error, ErrorKind, Result};

@@ -58,6 +58,8 @@ mod sequential;
 
 mod history;
 
+mod calibration;
+
 mod filter;
 
 mod rejection;

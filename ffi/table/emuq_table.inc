@@ -594,6 +594,22 @@ static const table_field fields_emuq_waves_point[] = {
 static const table_struct struct_emuq_waves_point = {
     "emuq_waves_point", sizeof(emuq_waves_point), 6, fields_emuq_waves_point};
 
+static const table_field fields_emuq_prediction[] = {
+    {"mean", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_prediction, mean), 1},
+    {"sd", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_prediction, sd), 1},
+    {"lower", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_prediction, lower), 1},
+    {"median", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_prediction, median), 1},
+    {"upper", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_prediction, upper), 1},
+    {"emulator_sd", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_prediction, emulator_sd), 1},
+    {"emulator_share", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_prediction, emulator_share), 1},
+    {"tail", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_prediction, tail), 1},
+    {"remote", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_prediction, remote), 1},
+    {"verdict", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_prediction, verdict), 1},
+    {"warning", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_prediction, warning), 1},
+};
+static const table_struct struct_emuq_prediction = {
+    "emuq_prediction", sizeof(emuq_prediction), 11, fields_emuq_prediction};
+
 static const table_field fields_emuq_filter_options[] = {
     {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_filter_options, particles), 1},
     {"times", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_filter_options, times), 1},
@@ -664,6 +680,69 @@ static const table_parameter parameters_emuq_ask_f32[] = {
 };
 static int32_t call_emuq_ask_f32(emuq_handle *h, const table_value *a) {
     return emuq_ask_f32(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_calibrate[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"source", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"goals", TABLE_STRUCT, TABLE_READ, &struct_emuq_goal, 0, 1, {2, 0, 0}},
+    {"requests", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_calibrate(emuq_handle *h, const table_value *a) {
+    return emuq_calibrate(h, a[0].int64, a[1].pointer, a[2].int64, a[3].pointer, a[4].int64);
+}
+
+static const table_parameter parameters_emuq_calibrate_size[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"source", TABLE_BYTES, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_calibrate_size(emuq_handle *h, const table_value *a) {
+    return emuq_calibrate_size(h, a[0].int64, a[1].pointer, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_calibration_log_likelihood[] = {
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"goals", TABLE_STRUCT, TABLE_READ, &struct_emuq_goal, 0, 1, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {2, 3, 0}},
+    {"width", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"y", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {5, 3, 0}},
+};
+static int32_t call_emuq_calibration_log_likelihood(emuq_handle *h, const table_value *a) {
+    return emuq_calibration_log_likelihood(h, a[0].int64, a[1].pointer, a[2].int64, a[3].int64, a[4].pointer, a[5].int64, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_calibration_predict[] = {
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"goals", TABLE_STRUCT, TABLE_READ, &struct_emuq_goal, 0, 1, {0, 0, 0}},
+    {"level", TABLE_DOUBLE, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"draws", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {3, 4, 0}},
+    {"predictions", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_prediction, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_calibration_predict(emuq_handle *h, const table_value *a) {
+    return emuq_calibration_predict(h, a[0].int64, a[1].pointer, a[2].real, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_calibration_sentence[] = {
+    {"prediction", TABLE_STRUCT, TABLE_READ, &struct_emuq_prediction, 0, 0, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_calibration_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_calibration_sentence(h, a[0].pointer, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_calibration_size[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_calibration_size(emuq_handle *h, const table_value *a) {
+    return emuq_calibration_size(h, a[0].int64, a[1].pointer);
 }
 
 static const table_parameter parameters_emuq_chains_diagnose[] = {
@@ -3216,6 +3295,12 @@ static const table_function table_functions[] = {
     {"answer", 3, parameters_emuq_answer, call_emuq_answer},
     {"ask", 1, parameters_emuq_ask, call_emuq_ask},
     {"ask_f32", 1, parameters_emuq_ask_f32, call_emuq_ask_f32},
+    {"calibrate", 5, parameters_emuq_calibrate, call_emuq_calibrate},
+    {"calibrate_size", 3, parameters_emuq_calibrate_size, call_emuq_calibrate_size},
+    {"calibration_log_likelihood", 7, parameters_emuq_calibration_log_likelihood, call_emuq_calibration_log_likelihood},
+    {"calibration_predict", 7, parameters_emuq_calibration_predict, call_emuq_calibration_predict},
+    {"calibration_sentence", 3, parameters_emuq_calibration_sentence, call_emuq_calibration_sentence},
+    {"calibration_size", 2, parameters_emuq_calibration_size, call_emuq_calibration_size},
     {"chains_diagnose", 7, parameters_emuq_chains_diagnose, call_emuq_chains_diagnose},
     {"chains_quantiles", 9, parameters_emuq_chains_quantiles, call_emuq_chains_quantiles},
     {"chains_sentence", 3, parameters_emuq_chains_sentence, call_emuq_chains_sentence},
@@ -3629,6 +3714,12 @@ static const table_constant table_constants[] = {
     {"CHECK_CONSTANT", 5},
     {"CHECK_UNFITTED", 6},
     {"CHECK_UNTARGETED", 7},
+    {"PREDICTION_FITS", 1},
+    {"PREDICTION_UNOBSERVED", 2},
+    {"PREDICTION_COARSE", 3},
+    {"PREDICTION_EXTRAPOLATED", 4},
+    {"PREDICTION_CONFLICTS", 5},
+    {"PREDICTION_LEFT_OUT", 6},
     {"CLOSEST", -1e300},
     {"USUAL_BUDGET", -1},
     {"DISTANCE_EUCLIDEAN", 1},

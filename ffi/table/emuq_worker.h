@@ -28,6 +28,7 @@ typedef struct {
 static inline const char *worker_task(const table_function *function, const emuq_handle *h) {
     static const char *const tasks[][2] = {{"sensitivity_emulate", "analysing"},
                                            {"uncertainty", "analysing"},
+                                           {"calibrate", "sampling"},
                                            {"answer", "working"},
                                            {"next", "working"}};
     if (h->scratch_size < WORKER_LEAST_SCRATCH) return NULL;

@@ -2,7 +2,7 @@
 
 use super::features::Feature;
 use super::predict::Column;
-use super::{Gp, Shape};
+use super::{Gp, Outlook, Shape};
 use crate::error::check_length;
 use crate::linalg::vector::{add_scaled, dot};
 use crate::linalg::{Eight, PANEL, column, panels};
@@ -69,21 +69,24 @@ impl<T: Real> Gp<'_, T> {
                 }
             }
             let outs = [Some(&mut *of_mean), of_variance.as_deref_mut()].into_iter().flatten();
-            for (out, [by_mean, by_variance]) in outs.zip(mix) {
-                let inputs = out[place.clone()].iter_mut().zip(self.scaled(x)).enumerate();
-                for (input, (out, z)) in inputs {
-                    let stretch = self
-                        .parts
-                        .features
-                        .get(input)
-                        .map_or(T::ONE, |f| Feature::read(f).warp.slope(z));
-                    let pull = by_mean * self.through_ridge(mean_pull, input)
-                        + by_variance * self.through_ridge(variance_pull, input);
-                    *out = pull * stretch * self.parts.scale[input];
-                }
+            for (out, by) in outs.zip(mix) {
+                let slopes = self.input_slopes(x, [mean_pull, variance_pull], by);
+                out[place.clone()].iter_mut().zip(slopes).for_each(|(out, slope)| *out = slope);
             }
         }
         Ok(())
+    }
+
+    /// The slopes in the inputs of something with these derivatives in the latent mean and
+    /// variance, whose gradients in the features are `pulls`.
+    fn input_slopes(&self, x: &[T], pulls: [&[T]; 2], by: [T; 2]) -> impl Iterator<Item = T> {
+        self.scaled(x).enumerate().map(move |(input, z)| {
+            let feature = self.parts.features.get(input);
+            let stretch = feature.map_or(T::ONE, |f| Feature::read(f).warp.slope(z));
+            let pull = by[0] * self.through_ridge(pulls[0], input)
+                + by[1] * self.through_ridge(pulls[1], input);
+            pull * stretch * self.parts.scale[input]
+        })
     }
 
     /// The slope in a warped input, given those in the features.
@@ -163,6 +166,37 @@ impl<T: Real> Gp<'_, T> {
 }
 
 impl Gp<'_, f64> {
+    /// Adds to each column of `out` a function of the prediction of a run, and then its gradient.
+    /// `function` also gives its derivatives in the latent mean and standard deviation.
+    pub(crate) fn add_with_gradient(
+        &self,
+        work: &mut Workspace<'_>,
+        x: &[f64],
+        out: &mut [f64],
+        function: &dyn Fn(&Outlook) -> (f64, [f64; 2]),
+    ) -> Result<()> {
+        let (level, shape) = (work.level, self.shape);
+        self.require_factor()?;
+        self.check_reach(x)?;
+        let scratch = Scratch::carve(work.take(Scratch::<f64>::words(shape))?, shape);
+        let mut column = Column::carve(scratch.column, shape);
+        let slopes = &mut scratch.slopes[..panels(self.runs)];
+        let (mean_pull, variance_pull) = scratch.pulls.split_at_mut(shape.features());
+        for (x, out) in x.chunks_exact(shape.dim).zip(out.chunks_exact_mut(shape.dim + 1)) {
+            let mean = self.column_mean(level, &mut column, x);
+            self.mean_gradient(level, column.point, slopes, mean_pull);
+            let variance =
+                self.variance_gradient(level, &mut column, slopes, scratch.gaps, variance_pull);
+            let outlook = self.outlook(mean, variance + self.noise());
+            let (value, [by_mean, by_sd]) = function(&outlook);
+            let by = [by_mean, 0.5 * by_sd / outlook.sd];
+            let found =
+                [value].into_iter().chain(self.input_slopes(x, [mean_pull, variance_pull], by));
+            out.iter_mut().zip(found).for_each(|(sum, term)| *sum += term);
+        }
+        Ok(())
+    }
+
     /// Shows `visit` the latent mean's slopes at a sample of the runs, per span of each warped input.
     pub(super) fn slopes_at_runs(
         &self,

@@ -20,6 +20,7 @@ pub(crate) mod kernel;
 mod latent_scale;
 mod likelihood;
 mod options;
+mod outlook;
 mod output;
 mod pairs;
 mod pivot;
@@ -38,6 +39,7 @@ pub use describe::{ACTIVE, Choices};
 pub use export::{ExportOptions, ExportReport};
 pub use kernel::Kernel;
 pub use options::{ESTIMATE, Options};
+pub(crate) use outlook::{Outlook, Station};
 pub(crate) use predict::Tile;
 pub(crate) use quantile::standardise;
 

@@ -36,6 +36,7 @@ const BLOCKLESS: &[&str] = &[
     "design_map",
     "design_extend",
     "validation_sentence",
+    "calibration_sentence",
     "resample",
     "gradient",
     "chains",

@@ -5,3 +5,5 @@ mod score;
 mod screen;
 
 mod waves;
+
+pub use waves::emuq_goal;

@@ -66,7 +66,7 @@ impl Parts<'_> {
     }
 
     /// Each part's mean and variance.
-    pub(super) fn predict_each(
+    pub(crate) fn predict_each(
         self,
         work: &mut Workspace<'_>,
         of: Of,

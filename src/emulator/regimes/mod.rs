@@ -134,8 +134,13 @@ impl<'m> Regimes<'m> {
         { self.parts }.nth(regime).unwrap_or_else(|| Err(error!(Internal, "a part is missing")))
     }
 
+    /// A constant regime's value, and the standard deviation of its runs.
+    pub(crate) fn constant(&self, regime: usize) -> (f64, f64) {
+        (self.own.records[regime].mean, self.own.records[regime].scatter())
+    }
+
     /// A regime's emulator, unless it is constant.
-    fn part(&self, regime: usize) -> Result<Option<Emulator<'m>>> {
+    pub(crate) fn part(&self, regime: usize) -> Result<Option<Emulator<'m>>> {
         let (earlier, record) = (&self.own.records[..regime], self.own.records[regime]);
         let index = self.shape.regimes - 1 + count_varying(earlier.iter().copied());
         (record.varies != 0).then(|| self.switch(index)).transpose()

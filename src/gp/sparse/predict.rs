@@ -7,7 +7,7 @@ use super::grain::Grain;
 use super::local::{Field, Latent, Neighbourhood};
 use super::tree::Tree;
 use crate::error::check_length;
-use crate::gp::{ESTIMATE, Gp, standardise};
+use crate::gp::{ESTIMATE, Gp, Outlook, standardise};
 use crate::math::normal;
 use crate::real::{check_finite, check_option};
 use crate::rng::Stream;
@@ -167,6 +167,18 @@ impl Sparse<'_> {
         let (z, output) = (normal::quantile(p), self.basis.output());
         self.each(work, x, ("quantile", out.len()), p != 0.5, |index, _, latent| {
             out[index] = output.outcome(latent.mean, z * sqrt(latent.spread(noisy)));
+        })
+    }
+
+    pub(crate) fn outlooks(
+        &self,
+        work: &mut Workspace<'_>,
+        noisy: bool,
+        x: &[f64],
+        visit: &mut dyn FnMut(usize, Outlook),
+    ) -> Result<()> {
+        self.each(work, x, ("x", x.len() / self.extents.dim), true, |index, _, latent| {
+            visit(index, self.basis.outlook(latent.mean, latent.spread(noisy)));
         })
     }
 

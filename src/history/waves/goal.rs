@@ -68,7 +68,7 @@ impl Goal {
     }
 
     /// The standard deviation of all but the emulator's error, given that of a run's `noise`.
-    pub(super) fn tolerance(&self, noise: f64) -> f64 {
+    pub(crate) fn tolerance(&self, noise: f64) -> f64 {
         libm::hypot(libm::hypot(self.sd, self.discrepancy), noise)
     }
 

@@ -85,6 +85,11 @@ impl<'m> Results<'m> {
 }
 
 impl Lens<'_> {
+    /// The same emulators, with another goal.
+    pub fn aimed_at(&self, goal: Goal) -> Self {
+        Self { goal, ..*self }
+    }
+
     /// Beliefs about up to 24 points, as yet without the emulator's uncertainty.
     pub fn glance<'x>(
         &self,

@@ -17,6 +17,7 @@ mod jobs;
 mod judge;
 mod lens;
 mod options;
+mod outlook;
 mod query;
 mod region;
 mod report;

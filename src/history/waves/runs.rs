@@ -105,7 +105,7 @@ impl<'m> Results<'m> {
     }
 
     /// Whether the priors allow a point.
-    pub(super) fn allows(&self, x: &[f64]) -> bool {
+    pub(crate) fn allows(&self, x: &[f64]) -> bool {
         let within = |(x, (lower, upper)): (&f64, (f64, f64))| (lower..=upper).contains(x);
         x.iter().zip(self.priors().map(|prior| prior.support())).all(within)
     }

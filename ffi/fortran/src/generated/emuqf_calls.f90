@@ -5518,6 +5518,186 @@ contains
   end subroutine with_targets
 end subroutine emuqf_waves_pair_grid
 
+subroutine emuqf_calibrate(block, lblock, size, source, outputs, goals_lower, goals_upper, &
+    goals_sd, goals_discrepancy, requests, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: size
+  real(c_double), intent(in) :: source(*)
+  integer, intent(in) :: outputs
+  real(c_double), intent(in) :: goals_lower(*)
+  real(c_double), intent(in) :: goals_upper(*)
+  real(c_double), intent(in) :: goals_sd(*)
+  real(c_double), intent(in) :: goals_discrepancy(*)
+  integer, intent(in) :: requests
+  integer, intent(inout) :: ierr
+  call with_targets(block, source)
+contains
+  subroutine with_targets(block, source)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: source(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_goal), allocatable, target :: goals_(:)
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    allocate(goals_(outputs))
+    goals_%lower = goals_lower(:outputs)
+    goals_%upper = goals_upper(:outputs)
+    goals_%sd = goals_sd(:outputs)
+    goals_%discrepancy = goals_discrepancy(:outputs)
+    if (c%ok()) c%status = emuq_c_calibrate_size(c%h, 8*int(size, c_int64_t), c_loc(source), &
+        scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_calibrate(c%h, 8*int(size, c_int64_t), c_loc(source), &
+        int(outputs, c_int64_t), goals_, int(requests, c_int64_t))
+    call conclude(c, "emuqf_calibrate", ierr)
+  end subroutine with_targets
+end subroutine emuqf_calibrate
+
+subroutine emuqf_calibration_log_likelihood(block, lblock, outputs, goals_lower, goals_upper, &
+    goals_sd, goals_discrepancy, dim, n, x, width, y, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: outputs
+  real(c_double), intent(in) :: goals_lower(*)
+  real(c_double), intent(in) :: goals_upper(*)
+  real(c_double), intent(in) :: goals_sd(*)
+  real(c_double), intent(in) :: goals_discrepancy(*)
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  integer, intent(in) :: width
+  real(c_double), intent(inout) :: y(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_goal), allocatable, target :: goals_(:)
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    allocate(goals_(outputs))
+    goals_%lower = goals_lower(:outputs)
+    goals_%upper = goals_upper(:outputs)
+    goals_%sd = goals_sd(:outputs)
+    goals_%discrepancy = goals_discrepancy(:outputs)
+    if (c%ok()) c%status = emuq_c_calibration_size(c%h, int(n, c_int64_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_calibration_log_likelihood(c%h, int(outputs, c_int64_t), goals_, &
+        int(dim, c_int64_t), int(n, c_int64_t), x, int(width, c_int64_t), y)
+    call conclude(c, "emuqf_calibration_log_likelihood", ierr)
+  end subroutine with_targets
+end subroutine emuqf_calibration_log_likelihood
+
+subroutine emuqf_calibration_predict(block, lblock, outputs, goals_lower, goals_upper, goals_sd, &
+    goals_discrepancy, level, dim, n, draws, predictions_mean, predictions_sd, predictions_lower, &
+    predictions_median, predictions_upper, predictions_emulator_sd, predictions_emulator_share, &
+    predictions_tail, predictions_remote, predictions_verdict, predictions_warning, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: outputs
+  real(c_double), intent(in) :: goals_lower(*)
+  real(c_double), intent(in) :: goals_upper(*)
+  real(c_double), intent(in) :: goals_sd(*)
+  real(c_double), intent(in) :: goals_discrepancy(*)
+  real(c_double), intent(in) :: level
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: draws(*)
+  real(c_double), intent(inout) :: predictions_mean(*)
+  real(c_double), intent(inout) :: predictions_sd(*)
+  real(c_double), intent(inout) :: predictions_lower(*)
+  real(c_double), intent(inout) :: predictions_median(*)
+  real(c_double), intent(inout) :: predictions_upper(*)
+  real(c_double), intent(inout) :: predictions_emulator_sd(*)
+  real(c_double), intent(inout) :: predictions_emulator_share(*)
+  real(c_double), intent(inout) :: predictions_tail(*)
+  real(c_double), intent(inout) :: predictions_remote(*)
+  integer, intent(inout) :: predictions_verdict(*)
+  integer, intent(inout) :: predictions_warning(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_goal), allocatable, target :: goals_(:)
+    type(emuq_c_prediction), allocatable, target :: predictions_(:)
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    allocate(goals_(outputs))
+    goals_%lower = goals_lower(:outputs)
+    goals_%upper = goals_upper(:outputs)
+    goals_%sd = goals_sd(:outputs)
+    goals_%discrepancy = goals_discrepancy(:outputs)
+    allocate(predictions_(outputs))
+    if (c%ok()) c%status = emuq_c_calibration_size(c%h, int(n, c_int64_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_calibration_predict(c%h, int(outputs, c_int64_t), goals_, level, &
+        int(dim, c_int64_t), int(n, c_int64_t), draws, predictions_)
+    if (c%ok()) then
+      predictions_mean(:outputs) = (predictions_%mean)
+      predictions_sd(:outputs) = (predictions_%sd)
+      predictions_lower(:outputs) = (predictions_%lower)
+      predictions_median(:outputs) = (predictions_%median)
+      predictions_upper(:outputs) = (predictions_%upper)
+      predictions_emulator_sd(:outputs) = (predictions_%emulator_sd)
+      predictions_emulator_share(:outputs) = (predictions_%emulator_share)
+      predictions_tail(:outputs) = (predictions_%tail)
+      predictions_remote(:outputs) = (predictions_%remote)
+      predictions_verdict(:outputs) = int(predictions_%verdict)
+      predictions_warning(:outputs) = int(predictions_%warning)
+    end if
+    call conclude(c, "emuqf_calibration_predict", ierr)
+  end subroutine with_targets
+end subroutine emuqf_calibration_predict
+
+subroutine emuqf_calibration_sentence(mean, sd, lower, median, upper, emulator_sd, emulator_share, &
+    tail, remote, verdict, warning, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(in) :: mean
+  real(c_double), intent(in) :: sd
+  real(c_double), intent(in) :: lower
+  real(c_double), intent(in) :: median
+  real(c_double), intent(in) :: upper
+  real(c_double), intent(in) :: emulator_sd
+  real(c_double), intent(in) :: emulator_share
+  real(c_double), intent(in) :: tail
+  real(c_double), intent(in) :: remote
+  integer, intent(in) :: verdict
+  integer, intent(in) :: warning
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_prediction) :: prediction_
+  character(len=len(text) + 1) :: text_
+  prediction_%mean = mean
+  prediction_%sd = sd
+  prediction_%lower = lower
+  prediction_%median = median
+  prediction_%upper = upper
+  prediction_%emulator_sd = emulator_sd
+  prediction_%emulator_share = emulator_share
+  prediction_%tail = tail
+  prediction_%remote = remote
+  prediction_%verdict = int(verdict, c_int32_t)
+  prediction_%warning = int(warning, c_int32_t)
+  if (c%ok()) c%status = emuq_c_calibration_sentence(c%h, prediction_, len(text, c_int64_t) + 1, &
+      text_)
+  if (c%ok()) then
+    text = text_(:index(text_, c_null_char) - 1)
+  end if
+  call conclude(c, "emuqf_calibration_sentence", ierr)
+end subroutine emuqf_calibration_sentence
+
 subroutine emuqf_filter_defaults(particles, times, seed, resample_below, resampling, ierr)
   use emuqf_support
   implicit none

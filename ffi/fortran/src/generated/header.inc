@@ -157,6 +157,12 @@
   integer, parameter, public :: EMUQ_CHECK_CONSTANT = 5
   integer, parameter, public :: EMUQ_CHECK_UNFITTED = 6
   integer, parameter, public :: EMUQ_CHECK_UNTARGETED = 7
+  integer, parameter, public :: EMUQ_PREDICTION_FITS = 1
+  integer, parameter, public :: EMUQ_PREDICTION_UNOBSERVED = 2
+  integer, parameter, public :: EMUQ_PREDICTION_COARSE = 3
+  integer, parameter, public :: EMUQ_PREDICTION_EXTRAPOLATED = 4
+  integer, parameter, public :: EMUQ_PREDICTION_CONFLICTS = 5
+  integer, parameter, public :: EMUQ_PREDICTION_LEFT_OUT = 6
   real(c_double), parameter, public :: EMUQ_CLOSEST = -1e300_c_double
   integer, parameter, public :: EMUQ_USUAL_BUDGET = -1
   integer, parameter, public :: EMUQ_DISTANCE_EUCLIDEAN = 1
@@ -679,6 +685,20 @@
     real(c_double) :: score = 0
   end type emuq_c_waves_point
 
+  type, bind(c), public :: emuq_c_prediction
+    real(c_double) :: mean = 0
+    real(c_double) :: sd = 0
+    real(c_double) :: lower = 0
+    real(c_double) :: median = 0
+    real(c_double) :: upper = 0
+    real(c_double) :: emulator_sd = 0
+    real(c_double) :: emulator_share = 0
+    real(c_double) :: tail = 0
+    real(c_double) :: remote = 0
+    integer(c_int32_t) :: verdict = 0
+    integer(c_int32_t) :: warning = 0
+  end type emuq_c_prediction
+
   type, bind(c), public :: emuq_c_filter_options
     integer(c_int64_t) :: particles = 0
     integer(c_int64_t) :: times = 0
@@ -971,7 +991,9 @@
       emuq_c_waves_adopt, emuq_c_waves_goals, emuq_c_waves_describe, emuq_c_waves_sentence, &
       emuq_c_waves_runs, emuq_c_waves_history, emuq_c_waves_checks, emuq_c_waves_check_sentence, &
       emuq_c_waves_left_out, emuq_c_waves_conflicts, emuq_c_waves_screen, emuq_c_waves_scores, &
-      emuq_c_waves_chances, emuq_c_waves_sample, emuq_c_waves_pair_grid, emuq_c_filter_defaults, &
+      emuq_c_waves_chances, emuq_c_waves_sample, emuq_c_waves_pair_grid, emuq_c_calibrate_size, &
+      emuq_c_calibrate, emuq_c_calibration_size, emuq_c_calibration_log_likelihood, &
+      emuq_c_calibration_predict, emuq_c_calibration_sentence, emuq_c_filter_defaults, &
       emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, emuq_c_filter_init_f32, &
       emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, emuq_c_filter_skip_f32, &
       emuq_c_filter_resample, emuq_c_filter_resample_f32, emuq_c_filter_plan, &
@@ -3710,6 +3732,81 @@
       real(c_double), intent(inout) :: depth(*)
       integer(c_int32_t) :: emuq_c_waves_pair_grid
     end function emuq_c_waves_pair_grid
+
+    function emuq_c_calibrate_size(h, size, source, scratch_size) &
+        bind(c, name="emuq_calibrate_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: source
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_calibrate_size
+    end function emuq_c_calibrate_size
+
+    function emuq_c_calibrate(h, size, source, outputs, goals, requests) &
+        bind(c, name="emuq_calibrate")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: source
+      integer(c_int64_t), value :: outputs
+      type(emuq_c_goal), intent(in) :: goals(*)
+      integer(c_int64_t), value :: requests
+      integer(c_int32_t) :: emuq_c_calibrate
+    end function emuq_c_calibrate
+
+    function emuq_c_calibration_size(h, n, scratch_size) &
+        bind(c, name="emuq_calibration_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_calibration_size
+    end function emuq_c_calibration_size
+
+    function emuq_c_calibration_log_likelihood(h, outputs, goals, dim, n, x, width, y) &
+        bind(c, name="emuq_calibration_log_likelihood")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: outputs
+      type(emuq_c_goal), intent(in) :: goals(*)
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      integer(c_int64_t), value :: width
+      real(c_double), intent(inout) :: y(*)
+      integer(c_int32_t) :: emuq_c_calibration_log_likelihood
+    end function emuq_c_calibration_log_likelihood
+
+    function emuq_c_calibration_predict(h, outputs, goals, level, dim, n, draws, predictions) &
+        bind(c, name="emuq_calibration_predict")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: outputs
+      type(emuq_c_goal), intent(in) :: goals(*)
+      real(c_double), value :: level
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: draws(*)
+      type(emuq_c_prediction), intent(inout) :: predictions(*)
+      integer(c_int32_t) :: emuq_c_calibration_predict
+    end function emuq_c_calibration_predict
+
+    function emuq_c_calibration_sentence(h, prediction, size, text) &
+        bind(c, name="emuq_calibration_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_prediction), intent(in) :: prediction
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_calibration_sentence
+    end function emuq_c_calibration_sentence
 
     function emuq_c_filter_defaults(options) &
         bind(c, name="emuq_filter_defaults")

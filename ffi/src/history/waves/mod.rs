@@ -6,6 +6,8 @@ mod results;
 
 mod points;
 
+pub use start::emuq_goal;
+
 use crate::boundary::{Call, count};
 use emuq::Result;
 use emuq::error::check_length;
