@@ -9,11 +9,13 @@ use emuq::smc::{Options, Report, Shape, Smc};
 use emuq::target::{Draws, Potential};
 use std::f64::consts::{PI, TAU};
 
+type Model = Box<dyn Fn(&[f64]) -> f64>;
+
 pub struct Problem {
     pub name: String,
     pub priors: Vec<Dist>,
     pub target: Potential,
-    pub model: Box<dyn Fn(&[f64]) -> f64>,
+    pub model: Model,
     pub log_evidence: f64,
 }
 
