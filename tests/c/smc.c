@@ -74,6 +74,8 @@ TEST(a_flat_prior_and_an_infinite_likelihood_are_refused) {
     const double infinite = INFINITY;
     emuq_smc_options options = start(EMUQ_SCHEDULE_TEMPERED, 1);
     REFUSED(emuq_smc_init(&h, &options, 2, flat), EMUQ_ERROR_VALUE, "improper");
+    emuq_work work;
+    CHECK(emuq_next(&h, &work) == EMUQ_EVALUATE && work.task == EMUQ_TASK_LOG_LIKELIHOOD);
     REFUSED(emuq_answer(&h, 1, 1, &infinite), EMUQ_ERROR_VALUE, "below infinity");
 
     emuq_rejection_options abc;
