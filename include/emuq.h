@@ -1817,7 +1817,7 @@ typedef struct emuq_nested_options {
      */
     int64_t live;
     /**
-     * The posterior draws that the run ends with; usually four for each live point.
+     * The posterior draws that the run ends with; usually four for each live point, up to 10,000.
      */
     int64_t draws;
     /**

@@ -55,7 +55,7 @@ impl Kind for Nested<'_> {
 pub struct emuq_nested_options {
     /// The live points; usually 450, or 25 for each parameter if that is more.
     pub live: i64,
-    /// The posterior draws that the run ends with; usually four for each live point.
+    /// The posterior draws that the run ends with; usually four for each live point, up to 10,000.
     pub draws: i64,
     /// The most likelihoods in a request; usually a tenth of the live points.
     pub batch: i64,

@@ -95,10 +95,11 @@ pub fn summarise(
     x: &[f64],
     summaries: &mut [Summary],
 ) -> Result<Report> {
-    let (level, mut scratch) = (work.level, shape.scratch(work, x)?);
+    let (level, watch, mut scratch) = (work.level, work.watch, shape.scratch(work, x)?);
     check_length("summaries", summaries.len(), shape.dim)?;
     ranks::tabulate_scores(scratch.scores);
     for (parameter, summary) in summaries.iter_mut().enumerate() {
+        watch.reach(parameter, shape.dim)?;
         let series = Series::gather(level, shape, &x[parameter..], &mut scratch);
         *summary = series.map_or(Summary::UNDEFINED, Series::summary);
     }

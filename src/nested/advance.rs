@@ -8,7 +8,7 @@ use crate::memory::layout;
 use crate::moves::Factor;
 use crate::protocol::{AskTell, Ending, Ledger, Outcome, Request, Task, Ticket};
 use crate::rng::Stream;
-use crate::target::{Prior, answer, check_answers};
+use crate::target::{Prior, answer, check_answers, check_values};
 use crate::{Level, Result, Workspace, error};
 
 /// The usual likelihood calls in a slice move.
@@ -32,7 +32,7 @@ layout! {
 }
 
 impl Shape {
-    /// Scratch for asking.
+    /// Scratch for asking and telling.
     pub const fn scratch_words(self) -> usize {
         Workspace::padded(Scratch::words(self))
     }
@@ -69,7 +69,7 @@ impl AskTell<f64> for Nested<'_> {
 
     fn tell(
         &mut self,
-        _: &mut Workspace<'_>,
+        work: &mut Workspace<'_>,
         ticket: Ticket,
         first: usize,
         count: usize,
@@ -77,14 +77,20 @@ impl AskTell<f64> for Nested<'_> {
     ) -> Result<()> {
         let mut ledger = Ledger { batch: &mut self.parts.batch[0], answered: self.parts.answered };
         let runs = ledger.locate(ticket, first, count)?;
+        let (level, shape) = (work.level, self.shape);
+        let scratch = Scratch::carve(work.take(Scratch::words(shape))?, shape);
         check_answers(Task::LogLikelihood, outcome, 1, &mut self.parts.outputs[runs.clone()])?;
         if let Some(batch) = ledger.mark(runs) {
-            self.drawing(|run, stream| run.absorb(batch.size as usize, stream));
+            self.drawing(|run, stream| {
+                run.absorb(level, batch.size as usize, scratch.work, stream)
+            });
         }
         Ok(())
     }
 
     fn answer(&mut self, work: &mut Workspace<'_>, outputs: &[f64]) -> Result<()> {
+        // Asking opens a batch, so the values are checked first.
+        check_values(Task::LogLikelihood, 1, outputs)?;
         answer(self, work, outputs)
     }
 }
@@ -93,13 +99,9 @@ impl Nested<'_> {
     /// Opens the next batch, or ends the run.
     fn open(&mut self, level: Level, scratch: &mut Scratch<'_>, stream: &mut Stream) {
         let (calls, dim) = (self.parts.batch[0].runs, self.shape.dim);
-        let (left, mut count) = (self.parts.state[0].budget - calls, 0);
-        if self.parts.state[0].slicing == 1 && left > 0 {
-            count = self.propose_moves(level, scratch.work, stream);
-            if count == 0 {
-                self.offer_chains(stream);
-            }
-        }
+        let left = self.parts.state[0].budget - calls;
+        let mut count =
+            if left > 0 && self.parts.state[0].slicing == 1 { self.moving() } else { 0 };
         while count == 0 {
             let ending = self.reason_to_end(calls);
             self.parts.state[0].ending = ending as u64;
@@ -147,11 +149,8 @@ impl Nested<'_> {
             return self.draw_candidates(level, scratch, stream);
         }
         self.start_chains(stream);
-        let count = self.propose_moves(level, scratch.work, stream);
-        if count == 0 {
-            self.offer_chains(stream);
-        }
-        count
+        self.propose_moves(level, scratch.work, stream);
+        self.moving()
     }
 
     fn chain_calls(&self) -> f64 {
@@ -183,13 +182,14 @@ impl Nested<'_> {
         found
     }
 
-    fn absorb(&mut self, count: usize, stream: &mut Stream) {
+    fn absorb(&mut self, level: Level, count: usize, work: &mut [f64], stream: &mut Stream) {
         for height in self.parts.outputs[..count].iter_mut().filter(|height| height.is_nan()) {
             *height = f64::NEG_INFINITY;
             self.parts.state[0].failures += 1;
         }
         if self.parts.state[0].slicing == 1 {
-            return self.absorb_moves(count, stream);
+            self.absorb_moves(count, stream);
+            return self.propose_moves(level, work, stream);
         }
         for index in 0..count {
             let (height, chain) = (self.parts.outputs[index], self.chain_calls());

@@ -36,7 +36,12 @@ impl Shape {
 
     /// The usual shape for this many live points.
     pub const fn with_live(dim: usize, live: usize) -> Self {
-        Self { dim, live, draws: live.saturating_mul(4), batch: live.div_ceil(10) }
+        Self {
+            dim,
+            live,
+            draws: if live < 2500 { 4 * live } else { 10_000 },
+            batch: live.div_ceil(10),
+        }
     }
 
     /// The length of the block.

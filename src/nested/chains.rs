@@ -170,13 +170,13 @@ impl Nested<'_> {
         }
     }
 
-    /// Writes a trial for each unfinished chain, and returns their number.
-    pub(super) fn propose_moves(
-        &mut self,
-        level: Level,
-        work: &mut [f64],
-        stream: &mut Stream,
-    ) -> usize {
+    /// The chains that await a likelihood.
+    pub(super) fn moving(&self) -> usize {
+        self.parts.chains.iter().filter(|chain| chain.kind != IDLE).count()
+    }
+
+    /// Writes a trial for each unfinished chain. If there is none, it offers their ends.
+    pub(super) fn propose_moves(&mut self, level: Level, work: &mut [f64], stream: &mut Stream) {
         let (dim, parts, mut count) = (self.shape.dim, &mut self.parts, 0);
         let (steps, ellipsoids) = (parts.state[0].steps, parts.state[0].ellipsoids as usize);
         let bound = Bound { level, dim, count: ellipsoids, memory: parts.bound };
@@ -192,7 +192,9 @@ impl Nested<'_> {
             let trial = &mut parts.trials[count * dim..][..dim];
             count += usize::from(terrain.propose(chain, line, trial, stream));
         }
-        count
+        if count == 0 {
+            self.offer_chains(stream);
+        }
     }
 
     /// Gives the first `count` unfinished chains their answers.
@@ -213,7 +215,7 @@ impl Nested<'_> {
 
     /// Offers the ends of a finished round. A chain that never moved is only a copy of an anchor,
     /// and counts as a point on the floor, so that a region with no room to move in is used up.
-    pub(super) fn offer_chains(&mut self, stream: &mut Stream) {
+    fn offer_chains(&mut self, stream: &mut Stream) {
         self.parts.trials.copy_from_slice(self.parts.positions);
         for index in 0..self.shape.batch {
             let height = self.parts.chains[index].height;

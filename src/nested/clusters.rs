@@ -17,9 +17,12 @@ use libm::{log, sqrt};
 const GAIN: f64 = 0.1;
 /// An ellipsoid passes its farthest point by this many times the mean excess of its outer points,
 /// less that of a round region. A pointed region needs it, and its tip may hold the peak.
-const TAIL: f64 = 3.5;
+const TAIL: f64 = 6.0;
 /// The mean excess in a round region of n points, as a share of the radius, times √n.
-const ROUND: f64 = 0.33;
+const ROUND: f64 = 0.45;
+/// A bound of over this many times the region's volume is a poor match to its shape, and cuts off
+/// tips that hold no live point yet. It is enlarged by the square of the excess, up to fivefold.
+const LOOSE: f64 = 4.5;
 /// While one ellipsoid has served, clusters are sought for only one bound in this many.
 const SEEK_EVERY: u64 = 4;
 
@@ -231,16 +234,22 @@ impl Nested<'_> {
         }
         let state = &mut self.parts.state[0];
         (state.bounds, state.stale) = (state.bounds + 1, 0);
+        let excess = tree.nodes[0].log_volume - state.anchored - log(LOOSE);
+        let growth = (2.0 * excess).clamp(0.0, log(5.0));
         // The region only shrinks, so the old bound still serves if this one went badly.
-        if state.slicing == 0 && state.ellipsoids > 0 && tree.nodes[0].log_volume > before + LN_2 {
+        if state.slicing == 0
+            && state.ellipsoids > 0
+            && tree.nodes[0].log_volume + growth > before + LN_2
+        {
             return;
         }
         state.ellipsoids = 0;
         let mut place = if log_volume.is_finite() { 0 } else { fitted as u64 };
         while place < fitted as u64 {
             let (leaf, index) = (tree.leaf(place), state.ellipsoids as usize);
-            self.parts.bound[index * size..][..size]
-                .copy_from_slice(&tree.ellipsoids[leaf * size..][..size]);
+            let memory = &mut self.parts.bound[index * size..][..size];
+            memory.copy_from_slice(&tree.ellipsoids[leaf * size..][..size]);
+            Ellipsoid::resize(memory, dim, memory[0] * libm::exp(growth / dim as f64));
             (place, state.ellipsoids) = (tree.nodes[leaf].end, state.ellipsoids + 1);
             self.parts.ends[index] = place as u32;
         }

@@ -1,9 +1,10 @@
 //! The long run of `make evidence`: nested sampling with its defaults, over many seeds.
 
 use crate::checks::LIMIT;
-use crate::problems::Problem;
+use crate::problems::{Problem, Run, is_wanted};
 use crate::support::Moments;
 use emuq::nested::{Options, Shape, Verdict};
+use emuq::{dist::Dist, math::normal};
 
 /// Prints a row of figures, and says whether the stated errors hold.
 fn holds(problem: &Problem, seeds: u64) -> bool {
@@ -11,10 +12,8 @@ fn holds(problem: &Problem, seeds: u64) -> bool {
     let runs: Vec<_> =
         (0..seeds).map(|seed| problem.run(shape, Options { seed, ..Options::default() })).collect();
     let over = |figure: &dyn Fn(_) -> f64| Moments::of(runs.iter().map(figure));
-    let errors = over(&|run: &crate::problems::Run| run.report.log_evidence - problem.log_evidence);
-    let score = |run: &crate::problems::Run| {
-        (run.report.log_evidence - problem.log_evidence) / run.report.error
-    };
+    let errors = over(&|run: &Run| run.report.log_evidence - problem.log_evidence);
+    let score = |run: &Run| (run.report.log_evidence - problem.log_evidence) / run.report.error;
     let (stated, mass) = (over(&|run| run.report.error).mean, over(&|run| problem.mass_below(run)));
     let covered = over(&|run| f64::from(score(run).abs() < 1.96)).mean;
     let rms = over(&|run| (run.report.log_evidence - problem.log_evidence).powi(2)).mean.sqrt();
@@ -32,19 +31,19 @@ fn holds(problem: &Problem, seeds: u64) -> bool {
         over(&|run| run.report.effective).mean
     );
     let share_error = (0.95 * 0.05 / seeds as f64).sqrt();
-    errors.z_score(0.0).abs() < LIMIT
+    // The spread of the mass is estimated from few seeds, so its limit is Student's.
+    let limit = Dist::student_t(seeds as f64 - 1.0, 0.0, 1.0).unwrap().quantile(normal::cdf(LIMIT));
+    errors.mean.abs() < LIMIT * stated / (seeds as f64).sqrt()
         && (rms / stated).ln().abs() < LIMIT / (2.0 * seeds as f64).sqrt()
         && covered.min(1.0 - warned) > 0.95 - LIMIT * share_error
-        && (mass.mean == problem.below.1 || mass.z_score(problem.below.1).abs() < LIMIT)
+        && (mass.mean == problem.below.1 || mass.z_score(problem.below.1).abs() < limit)
 }
 
-/// `CASES` keeps the problems whose names hold any of its words, and `SEEDS` caps their seeds.
+/// `SEEDS` caps the seeds of each problem.
 #[test]
 #[ignore = "takes minutes"]
 fn stated_errors_cover_the_truth_at_their_nominal_rate() {
-    let cases = std::env::var("CASES").unwrap_or_default();
-    let wanted = |name: &str| cases.is_empty() || cases.split(' ').any(|word| name.contains(word));
-    let cap: u64 = std::env::var("SEEDS").map_or(1000, |s| s.parse().unwrap());
+    let cap: u64 = std::env::var("SEEDS").map_or(1000, |cap| cap.parse().unwrap());
     println!(
         "\nproblem        seeds    bias    rms stated covered warned   mass     sd     calls sliced draws"
     );
@@ -64,7 +63,7 @@ fn stated_errors_cover_the_truth_at_their_nominal_rate() {
         (Problem::two_modes(30, 1.0), 12),
         (Problem::chain(30), 12),
     ];
-    let chosen = problems.iter().filter(|(problem, _)| wanted(&problem.name));
+    let chosen = problems.iter().filter(|(problem, _)| is_wanted(&problem.name));
     let failed = chosen.filter(|(problem, seeds)| !holds(problem, cap.min(*seeds)));
     let failed: Vec<_> = failed.map(|case| &case.0.name).collect();
     assert!(failed.is_empty(), "{failed:?}");

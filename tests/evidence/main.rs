@@ -6,6 +6,7 @@ mod checks;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod calibration;
 mod comparison;
 mod coverage;
 mod diagnostics;

@@ -39,6 +39,11 @@ pub fn run(
     nested.copy_draws(&mut draws).map(|()| Run { report: nested.report(), draws })
 }
 
+/// Whether a name holds any of the words in `CASES`, if there are any.
+pub fn is_wanted(name: &str) -> bool {
+    std::env::var("CASES").unwrap_or_default().split(' ').any(|word| name.contains(word))
+}
+
 pub fn log_normal(x: &[f64], mean: f64, sd: f64) -> f64 {
     let squares: f64 = x.iter().map(|x| (x - mean) * (x - mean)).sum();
     -0.5 * (squares / (sd * sd) + x.len() as f64 * (TAU * sd * sd).ln())

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 8] = [
+const FIXTURES: [(&str, usize, bool); 9] = [
     ("smc_tempered_f64", 4, true),
     ("emulator_f64", 2, false),
     ("emulator_default_f64", 2, false),
@@ -17,6 +17,7 @@ const FIXTURES: [(&str, usize, bool); 8] = [
     ("abc_closest_f32", 2, true),
     ("filter_residual_2_f64", 8, false),
     ("filter_systematic_0_f32", 4, false),
+    ("nested_slices_f64", 9, true),
     ("study_sobol_f64", 2, true),
 ];
 
