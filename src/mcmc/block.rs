@@ -86,6 +86,8 @@ plain_record! {
         pub given_starts: u64,
         /// Whether any prior is other than normal or flat on the whole line.
         pub curved: u64,
+        /// Whether NUTS may raise its acceptance, since none was stated.
+        pub wary: u64,
         pub acceptance: f64,
         /// 0 to adapt it.
         pub step: f64,

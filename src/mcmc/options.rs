@@ -202,6 +202,7 @@ impl Options<'_> {
             draws: self.draws,
             skip_chains: self.skip_chains,
             given_starts: (length > 0).into(),
+            wary: self.acceptance.is_none().into(),
             acceptance: self.acceptance.unwrap_or(usual),
             step: self.step.unwrap_or(0.0),
             power: self.power,

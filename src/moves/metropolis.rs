@@ -53,12 +53,17 @@ pub fn differential(
     from: &[f64],
     to: &mut [f64],
 ) {
-    let choice: f64 = stream.uniform();
-    let share = if choice < 0.1 { 1.0 } else { step * (0.45 + choice) };
+    let share = differential_share(step, stream);
     stream.uniforms(level, to);
     for ((to, from), (a, b)) in to.iter_mut().zip(from).zip(a.iter().zip(b)) {
         *to = from + share * (0.99 + 0.02 * *to) * (a - b);
     }
+}
+
+/// The share of the difference that one [`differential`] move takes.
+pub fn differential_share(step: f64, stream: &mut Stream) -> f64 {
+    let choice: f64 = stream.uniform();
+    if choice < 0.1 { 1.0 } else { step * (0.45 + choice) }
 }
 
 plain_record! {

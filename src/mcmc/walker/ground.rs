@@ -102,6 +102,11 @@ impl<'m> Ground<'m> {
         if total.is_finite() { total } else { f64::NEG_INFINITY }
     }
 
+    /// Whether each parameter has a limit, near which its transform is flat.
+    pub fn bounded(self) -> impl Iterator<Item = bool> + 'm {
+        self.prior.marginals().map(|prior| prior.support() != Marginal::FLAT.support())
+    }
+
     /// Turns a gradient in the user's units into one on the real line.
     pub fn pull_back(self, position: &Vector, slope: &mut [f64]) {
         for ((prior, &z), slope) in self.prior.marginals().zip(position.as_flattened()).zip(slope) {

@@ -50,7 +50,7 @@ plain_record! {
         /// Runs that it has in the open batch.
         pub asked: u64,
         pub stream: [u64; 3],
-        /// Starts tried, or steps taken in this sweep.
+        /// Starts tried, or the steps of this sweep or climb.
         pub count: u64,
         /// Whether its point has changed in this iteration.
         pub moved: u64,
@@ -61,6 +61,12 @@ plain_record! {
         /// Points remembered from this window, and the most from any.
         pub remembered: u64,
         pub archived: u64,
+        /// Whether a trajectory has run its course since the last that only climbed.
+        pub arrived: u64,
+        /// The greatest depth of its next tree, in warm-up.
+        pub depth_limit: u64,
+        /// Trajectories of warm-up that came near to diverging.
+        pub scares: f64,
         pub score: Score,
         pub candidate: Score,
         /// The score where the trajectory began.
@@ -102,7 +108,7 @@ impl State {
 
 /// The vectors that each walker has. The first two go with its point when temperatures swap.
 pub(super) const fn vectors(shape: Shape) -> usize {
-    if shape.is_nuts() { 12 + Nuts::vectors(shape.max_depth) } else { 4 }
+    if shape.is_nuts() { 12 + Nuts::vectors(shape.max_depth) } else { 5 }
 }
 
 /// The scratch that fitting a metric takes.
@@ -140,7 +146,7 @@ struct Vectors<'v> {
     /// The point asked for.
     trial: &'v mut Vector,
     scale: &'v mut Vector,
-    /// What only NUTS has.
+    /// What only NUTS has; for a gradient-free move, where its sweep began.
     rest: &'v mut Vector,
 }
 
@@ -220,6 +226,9 @@ impl Walker<'_> {
         if moving && !self.shape.is_nuts() {
             self.find_proposal(&mut inputs[..dim]);
         } else {
+            if moving && self.state.arrived == 0 && self.stage() < Stage::Refine {
+                self.restrain();
+            }
             self.state.trial_prior = ground.place(self.named().trial, &mut inputs[..dim]);
         }
         // The model never sees a point outside the prior. It gets the walker's own, to no effect.

@@ -1,9 +1,9 @@
 //! Single points that are not steps of a move: a chain's start, and draws from the prior.
 
+use super::hamiltonian::Extras;
 use super::{Ground, Vectors, Walker, phase, values};
 use crate::mcmc::Metric;
-use crate::protocol::Task;
-use crate::target::{Score, loss_of};
+use crate::target::Score;
 
 /// The points that a chain tries before it gives up.
 pub(in crate::mcmc) const TRIES: u64 = 1000;
@@ -56,9 +56,7 @@ impl Walker<'_> {
     fn score_trial(&mut self, answers: &[f64]) -> Score {
         if self.shape.is_nuts() {
             let score = self.read_gradient(answers);
-            let failed = self.shape.gradient && loss_of(Task::Gradient, answers).is_nan();
-            *self.failed += u64::from(failed);
-            return if failed { Score::OUTSIDE } else { score };
+            return if self.count_failure(answers) { Score::OUTSIDE } else { score };
         }
         *self.failed += u64::from(answers[0].is_nan());
         Score { log_prior: self.state.trial_prior, loss: -answers[0] }
@@ -67,10 +65,11 @@ impl Walker<'_> {
     /// Moves to the trial.
     pub(super) fn adopt(&mut self, score: Score) {
         (self.state.score, self.state.moved) = (score, 1);
+        let is_nuts = self.shape.is_nuts();
         let Vectors { position, slope, trial, rest, .. } = self.named();
         position.copy_from_slice(trial);
-        if let Some(trial_slope) = rest.get(..slope.len()) {
-            slope.copy_from_slice(trial_slope);
+        if is_nuts {
+            slope.copy_from_slice(Extras::of(rest, trial.len()).trial_slope);
         }
     }
 

@@ -1,7 +1,7 @@
 //! A walker that moves without gradients. One iteration is a sweep of several steps.
 //!
 //! In the short windows of warm-up every move **scouts**: it steps along one axis of the covariance
-//! at a time, and doubles or halves that axis's reach. So each scale is found on its own, however
+//! at a time, and adapts that axis's own reach. So each scale is found on its own, however
 //! far the others are from it.
 
 use super::{Vectors, Walker, phase, values};
@@ -15,8 +15,8 @@ use libm::sqrt;
 const STEPS_OUT: usize = 16;
 /// A slice that has shrunk this often may be about to give up.
 const PATIENCE: u64 = 100;
-/// A scouting step, in standard deviations, that is accepted about half the time.
-const REACH: f64 = 3.0;
+/// A scouting step, in standard deviations, that is accepted about a third of the time.
+const REACH: f64 = 4.5;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
@@ -69,6 +69,8 @@ impl Walker<'_> {
 
     pub(super) fn begin_sweep(&mut self) {
         self.state.phase = phase::MOVE;
+        let Vectors { position, rest: origin, .. } = self.named();
+        origin.copy_from_slice(position);
         self.propose();
     }
 
@@ -109,7 +111,14 @@ impl Walker<'_> {
                     let walker = point / each * rungs + self.index % rungs;
                     &self.windows[(walker * self.shape.window() + point % each) * dim..][..dim]
                 });
-                moves::differential(level, ((a, b), step * sqrt(0.5)), stream, from, to);
+                // The archive spans the space, and any jitter would carry a move off a thin ridge.
+                moves::along(a, b, -1.0, direction);
+                moves::along(
+                    from,
+                    direction,
+                    moves::differential_share(step * sqrt(0.5), stream),
+                    to,
+                );
             }
         }
         self.state.stream = stream.to_words();
@@ -160,8 +169,9 @@ impl Walker<'_> {
         }
         if kind == Step::Scout {
             let axis = self.state.count as usize % dim;
+            // On a slope half of all steps are accepted, and that must make the reach grow.
             let reach = &mut values(self.named().scale, dim)[axis];
-            *reach = (*reach * if accepted { 1.5 } else { 0.6 }).clamp(1e-100, 1e100);
+            *reach = (*reach * if accepted { 2.0 } else { 0.7 }).clamp(1e-100, 1e100);
         } else if adapting && kind != Step::Slice {
             self.state.step.adapt(chance, self.settings.acceptance);
         }
@@ -180,9 +190,15 @@ impl Walker<'_> {
             return;
         }
         let (dim, vectors) = (self.shape.parameters, core::mem::take(&mut self.vectors));
-        let position = values(vectors, dim);
+        let Vectors { position, rest, .. } = Vectors::of(vectors, dim);
+        let (mut position, origin) = (&*values(position, dim), values(rest, dim));
         if let Some(memory) = self.next_memory() {
             memory.copy_from_slice(position);
+        }
+        if self.shape.temperatures > 1 {
+            // As for NUTS, the change over a sweep has the shape of one mode.
+            origin.iter_mut().zip(position).for_each(|(from, to)| *from = (to - *from) * sqrt(0.5));
+            position = origin;
         }
         Spread::view(&mut self.correlations[Factor::values(dim)..], dim).add(position, 1.0);
         self.vectors = vectors;

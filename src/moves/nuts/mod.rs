@@ -40,6 +40,8 @@ plain_record! {
         threshold: f64,
         /// The sum over points of their chance of acceptance.
         acceptance: f64,
+        /// The largest finite rise in energy.
+        pub worst: f64,
     }
 }
 
@@ -95,15 +97,16 @@ impl Nuts<'_> {
         6 + 3 * (max_depth + 1)
     }
 
-    /// Starts at `position`, where the log density has this gradient, and takes the first step.
+    /// Starts from a point of `dim` values, where the log density has this gradient, and takes the first step.
     pub fn begin(
         &mut self,
         level: Level,
         stream: &mut Stream,
         step: f64,
-        gradient: (&Vector, usize),
+        (start, gradient): (&Vector, &Vector),
+        dim: usize,
     ) {
-        let ((gradient, dim), width) = (gradient, self.position.len());
+        let width = start.len();
         stream.normals(level, &mut self.memory.as_flattened_mut()[..dim]);
         let directions = stream.word();
         let step = if directions & 1 == 0 { step } else { -step };
@@ -113,7 +116,8 @@ impl Nuts<'_> {
             let [momentum, force, spare, far_position, far_momentum, far_force] =
                 deal(&mut memory, width);
             self.whitening.pull_back(zero, gradient, spare, force);
-            copy(zero, self.position, far_position);
+            copy(zero, start, self.position);
+            copy(zero, start, far_position);
             copy(zero, momentum, far_momentum);
             copy(zero, force, far_force);
             open_span(zero, momentum, memory);
@@ -123,18 +127,23 @@ impl Nuts<'_> {
     }
 
     /// Takes in the gradient at `position`, and how far the log density there is above the start's.
+    /// Changes of energy within `slack` count as none, which is for warm-up alone.
     #[inline(always)]
     pub fn absorb<V: Lanes<f64>>(
         &mut self,
         zero: V,
         stream: &mut Stream,
         (gain, gradient): (f64, &Vector),
-        max_depth: u64,
+        (max_depth, slack): (u64, f64),
     ) -> Orders {
         let (tree, width, mut stack) = (&mut *self.tree, self.position.len(), &mut *self.memory);
         let [momentum, force, spare, _, _, _] = deal(&mut stack, width);
         self.whitening.pull_back(zero, gradient, spare, force);
         let fall = gain + (tree.first_kinetic - kick(zero, 0.5 * tree.step, force, momentum));
+        let fall = if fall.abs() < slack { 0.0 } else { fall };
+        if fall < -tree.worst && fall.is_finite() {
+            tree.worst = -fall;
+        }
         let mut orders = Orders { nominate: false, promote: false, stop: None };
         let (mut top, merges) = (tree.leaves.count_ones() as usize, tree.leaves.trailing_ones());
         tree.leaves += 1;
@@ -177,6 +186,16 @@ impl Nuts<'_> {
             }
         }
         orders
+    }
+
+    /// Takes the next step without growing the tree, which is then of no further use.
+    pub fn coast(&mut self, level: Level, gradient: &Vector) {
+        dispatch!(level, f64, |zero| {
+            let [momentum, force, spare] = deal(&mut &mut *self.memory, gradient.len());
+            self.whitening.pull_back(zero, gradient, spare, force);
+            kick(zero, self.tree.step, force, momentum);
+            self.whitening.displace(zero, (self.tree.step, momentum), spare, self.position);
+        });
     }
 
     /// Moves `position` on by a leapfrog step, whose last half [`Self::absorb`] takes.
