@@ -41,7 +41,8 @@ static inline int32_t emuq_run_each(emuq_handle *h, emuq_run_function answer, vo
     return status;
 }
 
-/* Returns the log-likelihood at x, and writes its gradient unless that is null. NAN is a failure. */
+/* Returns the log-likelihood at x, and writes its gradient unless that is null. NAN is a failure.
+ */
 typedef double (*emuq_likelihood_function)(const double *x, double *gradient, void *context);
 
 /* Is shown one draw of a chain. Returning anything but 0 pauses the run. */
@@ -52,8 +53,8 @@ static inline int32_t emuq_tell_likelihoods(emuq_handle *h, const emuq_request *
                                             emuq_likelihood_function model, void *context) {
     for (int64_t run = 0; run < request->n; run++) {
         double *out = request->out + run * request->out_dim;
-        *out = model(request->in + run * request->in_dim, request->out_dim > 1 ? out + 1 : 0,
-                     context);
+        *out =
+            model(request->in + run * request->in_dim, request->out_dim > 1 ? out + 1 : 0, context);
     }
     return emuq_tell(h, request->ticket, h->origin, request->n, EMUQ_RUN_OK);
 }
@@ -68,7 +69,8 @@ static inline int32_t emuq_sample(emuq_handle *h, emuq_likelihood_function model
 }
 
 /* As emuq_sample for Markov chains, showing `sink` every draw as it is made. `room` holds one draw
- * for each of the `chains`. A pause comes after the batch's last draw, and returns EMUQ_EVALUATE. */
+ * for each of the `chains`. A pause comes after the batch's last draw, and returns EMUQ_EVALUATE.
+ */
 static inline int32_t emuq_mcmc_stream(emuq_handle *h, emuq_likelihood_function model,
                                        emuq_draw_function sink, int64_t chains, double *room,
                                        void *context) {

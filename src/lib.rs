@@ -121,6 +121,8 @@ mod manual {
     mod history_matching {}
     #[doc = include_str!("../docs/many-outputs.md")]
     mod many_outputs {}
+    #[doc = include_str!("../docs/mcmc.md")]
+    mod mcmc {}
     #[doc = include_str!("../docs/large-ensembles.md")]
     mod large_ensembles {}
     #[doc = include_str!("../docs/nested.md")]

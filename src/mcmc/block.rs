@@ -15,30 +15,36 @@ use crate::target::{Cell, Prior};
 const ANY_RANK: usize = 128;
 
 impl Shape {
+    #[inline(always)]
     pub(super) const fn is_nuts(self) -> bool {
         matches!(self.method, Move::Nuts)
     }
 
+    #[inline(always)]
     pub(super) const fn by_differences(self) -> bool {
         self.is_nuts() && !self.gradient
     }
 
+    #[inline(always)]
     pub(super) const fn walkers(self) -> usize {
         self.chains.saturating_mul(self.temperatures)
     }
 
     /// The most runs in a batch.
+    #[inline(always)]
     pub(super) const fn runs(self) -> usize {
         let each = if self.by_differences() { self.parameters.saturating_mul(2) | 1 } else { 1 };
         self.walkers().saturating_mul(each)
     }
 
     /// The values in one run's answer.
+    #[inline(always)]
     pub(super) const fn answer(self) -> usize {
         if self.gradient { self.parameters.saturating_add(1) } else { 1 }
     }
 
     /// The most groups of directions in the metric of NUTS.
+    #[inline(always)]
     pub(super) const fn groups(self) -> usize {
         match self.metric {
             Metric::LowRank if self.parameters > ANY_RANK => 32 / GROUP,
@@ -50,9 +56,10 @@ impl Shape {
     }
 
     /// The most points that a walker remembers from a window of warm-up.
+    #[inline(always)]
     pub(super) const fn window(self) -> usize {
         let usual = if self.parameters < 10 { 24 * (self.parameters + 1) } else { 256 };
-        let spanning = self.parameters.saturating_mul(2);
+        let spanning = self.parameters.saturating_mul(2).saturating_add(8);
         match (self.method, self.metric) {
             (Move::Walk | Move::Slice, _) => 0,
             (Move::Nuts, _) if self.groups() == 0 => 0,
@@ -63,11 +70,13 @@ impl Shape {
     }
 
     /// The values in each of those points: NUTS remembers the gradient too.
+    #[inline(always)]
     pub(super) const fn remembered(self) -> usize {
         self.parameters.saturating_mul(if self.is_nuts() { 2 } else { 1 })
     }
 
     /// The values that hold what a walker has learnt of correlations.
+    #[inline(always)]
     pub(super) const fn correlations(self) -> usize {
         let dim = self.parameters;
         padded(if self.is_nuts() {

@@ -136,8 +136,8 @@ pub struct Options<'a> {
     pub warmup: u64,
     /// Iterations of each chain after those.
     pub draws: u64,
-    /// The mean acceptance that NUTS or a Metropolis move aims at. `None` is 0.8 for NUTS, 0.9 for
-    /// tempered NUTS, and otherwise from 0.44 in one dimension down to 0.234.
+    /// The mean acceptance that NUTS or a Metropolis move aims at. For NUTS `None` is 0.8, or 0.9 if
+    /// tempered, and rises if warm-up nearly diverges. Otherwise it is from 0.44 down to 0.234.
     pub acceptance: Option<f64>,
     /// A fixed step, in units of the metric. `None` adapts it.
     pub step: Option<f64>,

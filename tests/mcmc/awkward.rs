@@ -61,9 +61,11 @@ fn a_huge_constant_in_the_likelihood_changes_nothing_that_matters() {
 #[test]
 fn learning_correlations_saves_most_of_the_gradients() {
     let target = Gaussian::standard(0.95, 12);
-    let cost =
-        |metric| target.assert_sampled(Shape { metric, ..nuts(12) }, &flat(12)).report.evaluations;
-    let [diagonal, low_rank, dense] = [Metric::Diagonal, Metric::LowRank, Metric::Dense].map(cost);
+    let diagonal = Shape { metric: Metric::Diagonal, ..nuts(12) };
+    let diagonal = target.run(diagonal, &Options::default(), &flat(12)).report.evaluations;
+    let [low_rank, dense] = [Metric::LowRank, Metric::Dense].map(|metric| {
+        target.assert_sampled(Shape { metric, ..nuts(12) }, &flat(12)).report.evaluations
+    });
     assert!(3 * low_rank.max(dense) < diagonal, "{diagonal}, {low_rank} and {dense}");
 }
 

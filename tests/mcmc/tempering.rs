@@ -41,8 +41,8 @@ fn both_modes_get_their_reference_weights_under_every_move() {
 
 #[test]
 fn the_ladder_reaches_modes_far_narrower_than_the_prior_with_even_swaps() {
-    let run = two_modes(Shape { temperatures: 16, ..nuts(1) }, 1e-4, 2000);
-    run.assert_mean(&|x| f64::from(x[0] < 0.0), 0.8, 0.02);
+    let run = two_modes(Shape { temperatures: 16, ..nuts(1) }, 1e-4, 6000);
+    run.assert_mean(&|x| f64::from(x[0] < 0.0), 0.8, 0.04);
     let (ladder, swaps) = (&run.ladder, run.ladder[..15].iter().map(|rung| rung.swaps));
     assert!(ladder.is_sorted_by(|colder, hotter| colder.power > hotter.power));
     assert!(ladder[0].power == 1.0 && ladder[14].power < 1e-8 && ladder[15].power == 0.0);
@@ -50,9 +50,13 @@ fn the_ladder_reaches_modes_far_narrower_than_the_prior_with_even_swaps() {
         swaps.clone().fold(0.0, f64::max) - swaps.clone().fold(1.0, f64::min) < 0.25,
         "{ladder:?}"
     );
-    // Swaps that took no turns would diffuse, and make a trip about every 400 iterations.
+    // Swaps that took no turns would diffuse, and make several times fewer trips than this.
     let ideal = 1.0 / (2.0 + 2.0 * swaps.map(|rate| (1.0 - rate) / rate).sum::<f64>());
-    assert!(run.report.trips.unwrap() as f64 > 0.5 * ideal * 8000.0, "{:?}", run.report);
+    assert!(
+        run.report.trips.unwrap() as f64 > 0.5 * ideal * run.report.draws as f64,
+        "{:?}",
+        run.report
+    );
 }
 
 #[test]

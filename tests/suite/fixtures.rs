@@ -15,6 +15,7 @@ const FIXTURES: [(&str, usize, bool); 9] = [
     ("emulator_default_f64", 2, false),
     ("abc_probabilistic_f64", 2, true),
     ("abc_closest_f32", 2, true),
+    ("mcmc_nuts_1_f64", 30, true),
     ("filter_residual_2_f64", 8, false),
     ("filter_systematic_0_f32", 4, false),
     ("nested_slices_f64", 9, true),

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod chains;
 mod files;
 mod fixtures;
 mod nested;

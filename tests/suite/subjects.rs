@@ -27,6 +27,7 @@ pub fn all() -> Vec<Box<dyn Subject>> {
     }
     subjects.extend(crate::nested::all());
     subjects.extend(crate::smc::all());
+    subjects.extend(crate::chains::all());
     subjects.extend(crate::study::all());
     subjects
 }

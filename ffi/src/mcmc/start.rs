@@ -57,7 +57,8 @@ pub struct emuq_mcmc_options {
     pub skip_chains: i64,
     /// Keys every random draw.
     pub seed: i64,
-    /// The mean acceptance to aim at. The default, 0, is 0.8 for NUTS and 0.9 if it is tempered.
+    /// The mean acceptance to aim at. The default, 0, is 0.8 for NUTS or 0.9 if it is tempered,
+    /// and rises if warm-up nearly diverges.
     pub acceptance: f64,
     /// A fixed step, in units of the metric. The default, 0, adapts it.
     pub step: f64,

@@ -25,6 +25,7 @@ layout! {
         /// Each axis of the basis, as a combination of the points.
         basis: f64 = [size.2, size.2],
         matrices: f64 = [4, size.2, size.2],
+        along: f64 = [size.1],
     }
 }
 
@@ -32,6 +33,7 @@ const fn order(dim: usize, points: usize) -> usize {
     if dim <= points.saturating_mul(2) { dim } else { 2 * points }
 }
 
+#[inline(always)]
 pub(super) const fn words(shape: Shape) -> usize {
     let (dim, points) = (shape.parameters, shape.window());
     let order = order(dim, points);
@@ -50,27 +52,44 @@ struct Algebra<'m> {
     spare: &'m mut [f64],
 }
 
-impl Algebra<'_> {
-    /// Writes the inner products of some columns, with `ridge` times their mean square added.
-    fn gram(&self, columns: &[f64], ridge: f64, out: &mut [f64]) {
+impl<'m> Algebra<'m> {
+    fn new(level: Level, order: usize, memory: &'m mut [u64], spare: &'m mut [f64]) -> Self {
+        let (eigen, spare) = (Eigen::carve(memory, (order, order)), &mut spare[..order * order]);
+        Self { level, order, eigen, spare }
+    }
+
+    /// Writes the inner products of some columns.
+    fn gram(&self, columns: &[f64], out: &mut [f64]) {
         let order = self.order;
         out.fill(0.0);
         add_gram(self.level, (columns, columns.len() / order), out);
-        let ridge = ridge * out.iter().step_by(order + 1).sum::<f64>() / order as f64;
-        for i in 0..order {
-            out[i * order + i] += ridge;
-            (0..i).for_each(|j| out[j * order + i] = out[i * order + j]);
-        }
+        (0..order).for_each(|i| (0..i).for_each(|j| out[j * order + i] = out[i * order + j]));
     }
 
-    fn decompose(&mut self, matrix: &[f64]) -> Option<()> {
+    /// Writes the scatter of some coordinates, with `ridge` times its median eigenvalue added, and
+    /// returns that median. It leaves the result decomposed, but for its vectors.
+    fn scatter(&mut self, coordinates: &[f64], ridge: f64, out: &mut [f64]) -> Option<f64> {
+        self.gram(coordinates, out);
+        self.find_values(out)?;
+        let (values, rank) =
+            (&mut *self.eigen.values, self.order.min(coordinates.len() / self.order - 1));
+        let median = sqrt(values[(rank - 1) / 2] * values[rank / 2]);
+        let ridge = (ridge * median).max(1e-14 * values[0]);
+        out.iter_mut().step_by(self.order + 1).chain(values).for_each(|value| *value += ridge);
+        Some(median)
+    }
+
+    fn find_values(&mut self, matrix: &[f64]) -> Option<()> {
         all_finite(self.level, matrix).then_some(())?;
         self.eigen.matrix.copy_from_slice(matrix);
         self.eigen.decompose(self.level).ok()?;
-        self.eigen.find_vectors(self.level, self.order);
         let least = f64::EPSILON * self.eigen.values[0];
         self.eigen.values.iter_mut().for_each(|value| *value = value.max(least));
         least.is_normal().then_some(())
+    }
+
+    fn decompose(&mut self, matrix: &[f64]) -> Option<()> {
+        self.find_values(matrix).map(|()| self.eigen.find_vectors(self.level, self.order))
     }
 
     /// Writes a power of the matrix that was last decomposed.
@@ -80,7 +99,7 @@ impl Algebra<'_> {
             let slots = self.spare[index..].iter_mut().step_by(self.order);
             slots.zip(self.eigen.vector(index)).for_each(|(slot, entry)| *slot = root * entry);
         }
-        self.gram(self.spare, 0.0, out);
+        self.gram(self.spare, out);
     }
 
     /// Replaces `inner` by `outer × inner × outer`.
@@ -92,63 +111,80 @@ impl Algebra<'_> {
     }
 }
 
-/// Writes the directions and then their stretches, and returns the number of groups.
+/// Writes the directions and then their stretches, and returns the number of groups. It may also
+/// multiply every scale by one factor.
 pub(super) fn fit(
     level: Level,
     shape: Shape,
-    (window, scale): (&[f64], &[f64]),
+    (window, scale): (&[f64], &mut [f64]),
     scratch: &mut [u64],
     out: &mut [f64],
-) -> u64 {
+) -> Option<u64> {
     let (dim, n) = (scale.len(), window.len() / (2 * scale.len()));
-    if n < FEWEST {
-        return 0;
-    }
-    let order = order(dim, n);
+    (n >= FEWEST).then_some(())?;
+    let (whole, mut order) = (order(dim, n) == dim, order(dim, n));
     let (own, rest) = scratch.split_at_mut(Room::words((dim, n, order)));
-    let Room { points, coordinates, basis, matrices } = Room::carve(own, (dim, n, order));
+    let Room { points, coordinates, basis, matrices, along } = Room::carve(own, (dim, n, order));
     let (spare, matrices) = matrices.split_at_mut(order * order);
-    let mut algebra = Algebra { level, order, eigen: Eigen::carve(rest, (order, order)), spare };
     centre(level, window, scale, points);
-    let solved = project(&mut algebra, (points, dim), basis, coordinates)
-        .and_then(|()| solve(&mut algebra, coordinates, n > dim + 2, matrices));
-    if solved.is_none() {
-        return 0;
+    if whole {
+        for (point, values) in points.chunks_exact(dim).enumerate() {
+            for (axis, &value) in values.iter().enumerate() {
+                coordinates[place((n, dim), point, axis)] = value;
+            }
+        }
+    } else {
+        order = project(Algebra::new(level, order, rest, spare), points, basis, coordinates)?;
     }
-
+    let mut algebra = Algebra::new(level, order, rest, spare);
     // Few points in many dimensions show directions that are not there, unless they are Gaussian.
-    let threshold =
-        if shape.metric == Metric::Dense { 0.0 } else { log(if n > 2 * dim { 2.0 } else { 4.0 }) };
-    let (values, width) = (&*algebra.eigen.values, padded(dim));
+    let (ridge, cutoff) = if n > 2 * dim { (0.0, 2.0) } else { (0.05, 4.0) };
+    let cutoff = if shape.metric == Metric::Dense && n > 2 * dim { 1.0 } else { cutoff };
+    let coordinates = &coordinates[..2 * n * order];
+    let median = solve(&mut algebra, coordinates, ridge, matrices)?;
+
+    // One stiff direction narrows every scale, which would leave all the others to be stretched.
+    let values = &*algebra.eigen.values;
+    let usual = if n >= 4 * FEWEST && log(median).abs() > log(2.0) { median } else { 1.0 };
+    scale.iter_mut().for_each(|scale| *scale *= sqrt(usual));
     let (mut wide, mut narrow) = (0, order);
     while wide < narrow && wide + order - narrow < GROUP * shape.groups() {
-        match (log(values[wide]), -log(values[narrow - 1])) {
-            (above, below) if above.max(below) < threshold => break,
+        match (values[wide] / usual, usual / values[narrow - 1]) {
+            (above, below) if above.max(below) < cutoff => break,
             (above, below) if above > below => wide += 1,
             _ => narrow -= 1,
         }
     }
-    let groups = (wide + order - narrow).div_ceil(GROUP);
+    let (groups, width) = ((wide + order - narrow).div_ceil(GROUP), padded(dim));
     out.fill(0.0);
     let (directions, stretches) = out.split_at_mut(GROUP * groups * width);
     let slots = directions.chunks_exact_mut(width).zip(stretches);
     for (index, (direction, stretch)) in (0..wide).chain(narrow..order).zip(slots) {
-        let direction = &mut direction[..dim];
-        if order == dim {
-            direction.iter_mut().zip(algebra.eigen.vector(index)).for_each(|(to, from)| *to = from);
-        } else {
-            let weights = &mut matrices[..order];
-            weights.fill(0.0);
-            for (axis, entry) in basis.chunks_exact(order).zip(algebra.eigen.vector(index)) {
-                add_scaled(level, entry, axis, weights);
+        let (direction, entries) = (&mut direction[..dim], algebra.eigen.vector(index));
+        // Measured along its own direction, a stretch is free of the ridge.
+        let [position, gradient] = [0, 1].map(|half| {
+            along.fill(0.0);
+            for (axis, entry) in
+                coordinates[half * n * order..].chunks_exact(n).zip(entries.clone())
+            {
+                add_scaled(level, entry, axis, along);
             }
-            add_combinations::<false>(level, (points, dim), weights, direction);
+            dot(level, along, along)
+        });
+        let measured = sqrt(position / gradient);
+        *stretch = sqrt(if measured.is_normal() { measured } else { values[index] } / usual) - 1.0;
+        if whole {
+            direction.iter_mut().zip(entries).for_each(|(to, from)| *to = from);
+            continue;
         }
-        // An axis that the points do not span has no length, and must have no stretch.
-        let whole = (dot(level, direction, direction) - 1.0).abs() < 1e-3;
-        *stretch = if whole { sqrt(values[index]) - 1.0 } else { 0.0 };
+        let weights = &mut matrices[..2 * n];
+        weights.fill(0.0);
+        for (axis, entry) in basis.chunks_exact(2 * n).zip(entries) {
+            add_scaled(level, entry, axis, weights);
+        }
+        add_combinations::<false>(level, (points, dim), weights, direction);
     }
-    groups as u64
+    Some(groups as u64)
 }
 
 /// Centres and scales the window, and gives its two halves the same size.
@@ -168,58 +204,52 @@ fn centre(level: Level, window: &[f64], scale: &[f64], points: &mut [f64]) {
     }
 }
 
-/// Finds an orthonormal basis for the points, and their coordinates in it.
-fn project(
-    algebra: &mut Algebra<'_>,
-    (points, dim): (&[f64], usize),
-    basis: &mut [f64],
-    coordinates: &mut [f64],
-) -> Option<()> {
-    let (order, n) = (algebra.order, points.len() / (2 * dim));
-    let mut set = |point: usize, axis: usize, value| {
-        coordinates[(point / n * order + axis) * n + point % n] = value;
-    };
-    if order == dim {
-        for (point, values) in points.chunks_exact(dim).enumerate() {
-            values.iter().enumerate().for_each(|(axis, &value)| set(point, axis, value));
-        }
-        return Some(());
-    }
-    algebra.gram(points, 0.0, basis);
-    algebra.decompose(basis)?;
-    for (axis, weights) in basis.chunks_exact_mut(order).enumerate() {
-        let value = algebra.eigen.values[axis];
-        let length = if value > 1e-9 * algebra.eigen.values[0] { sqrt(value) } else { 0.0 };
-        for (point, (weight, entry)) in
-            weights.iter_mut().zip(algebra.eigen.vector(axis)).enumerate()
-        {
-            *weight = if length > 0.0 { entry / length } else { 0.0 };
-            set(point, axis, entry * length);
-        }
-    }
-    Some(())
+/// Where one coordinate of a point is kept, for halves of `n` points and this many axes.
+fn place((n, axes): (usize, usize), point: usize, axis: usize) -> usize {
+    (point / n * axes + axis) * n + point % n
 }
 
-/// Leaves `Σ = F^-½ (F^½ C F^½)^½ F^-½` decomposed. The ridge makes it 1 where nothing was seen.
+/// Finds an orthonormal basis for the points and their coordinates in it, and returns its size.
+fn project(
+    mut algebra: Algebra<'_>,
+    points: &[f64],
+    basis: &mut [f64],
+    coordinates: &mut [f64],
+) -> Option<usize> {
+    algebra.gram(points, basis);
+    algebra.decompose(basis)?;
+    let (count, values) = (algebra.order, &*algebra.eigen.values);
+    let axes = values.partition_point(|&value| value > 1e-9 * values[0]);
+    for (axis, weights) in basis.chunks_exact_mut(count).enumerate().take(axes) {
+        let length = sqrt(values[axis]);
+        for (point, entry) in algebra.eigen.vector(axis).enumerate() {
+            weights[point] = entry / length;
+            coordinates[place((count / 2, axes), point, axis)] = entry * length;
+        }
+    }
+    Some(axes)
+}
+
+/// Leaves `Σ = F^-½ (F^½ C F^½)^½ F^-½` decomposed. Returns its usual eigenvalue, which the
+/// ridge also gives to any direction that was not seen.
 fn solve(
     algebra: &mut Algebra<'_>,
     coordinates: &[f64],
-    spanned: bool,
+    ridge: f64,
     matrices: &mut [f64],
-) -> Option<()> {
+) -> Option<f64> {
     let ((positions, gradients), size) =
         (coordinates.split_at(coordinates.len() / 2), algebra.spare.len());
     let (answer, rest) = matrices.split_at_mut(size);
-    let ((root, inverse_root), ridge) =
-        (rest.split_at_mut(size), if spanned { 1e-13 } else { 1e-5 });
-    algebra.gram(gradients, ridge, root);
-    algebra.decompose(root)?;
+    let (root, inverse_root) = rest[..2 * size].split_at_mut(size);
+    let of_gradients = algebra.scatter(gradients, ridge, root)?;
+    algebra.eigen.find_vectors(algebra.level, algebra.order);
     algebra.power(0.5, root);
     algebra.power(-0.5, inverse_root);
-    algebra.gram(positions, ridge, answer);
+    let of_positions = algebra.scatter(positions, ridge, answer)?;
     algebra.sandwich(root, answer);
     algebra.decompose(answer)?;
     algebra.power(0.5, answer);
     algebra.sandwich(inverse_root, answer);
-    algebra.decompose(answer)
+    algebra.decompose(answer).map(|()| sqrt(of_positions / of_gradients))
 }

@@ -107,11 +107,13 @@ impl State {
 }
 
 /// The vectors that each walker has. The first two go with its point when temperatures swap.
+#[inline(always)]
 pub(super) const fn vectors(shape: Shape) -> usize {
-    if shape.is_nuts() { 12 + Nuts::vectors(shape.max_depth) } else { 5 }
+    if shape.is_nuts() { 12 + Nuts::vectors(shape.max_depth) } else { 6 }
 }
 
 /// The scratch that fitting a metric takes.
+#[inline(always)]
 pub(super) const fn fit_words(shape: Shape) -> usize {
     match shape.is_nuts() {
         true => directions::words(shape),
@@ -146,7 +148,7 @@ struct Vectors<'v> {
     /// The point asked for.
     trial: &'v mut Vector,
     scale: &'v mut Vector,
-    /// What only NUTS has; for a gradient-free move, where its sweep began.
+    /// Those that depend on the move.
     rest: &'v mut Vector,
 }
 

@@ -1,11 +1,14 @@
 //! A walker that moves without gradients. One iteration is a sweep of several steps.
 //!
-//! In the short windows of warm-up every move **scouts**: it steps along one axis of the covariance
-//! at a time, and adapts that axis's own reach. So each scale is found on its own, however
-//! far the others are from it.
+//! In the short windows of warm-up every move **scouts**: it steps along one axis at a time, and
+//! adapts that axis's own reach. So each scale is found on its own, however far the others are from
+//! it. The axes are those of the covariance, and then the parameters' own, which free a walker that
+//! a false correlation holds against a bound.
 
 use super::{Vectors, Walker, phase, values};
+use crate::linalg::panels;
 use crate::mcmc::{Metric, Move, schedule::Stage};
+use crate::moves::nuts::deal;
 use crate::moves::{self, Factor, Progress, Slice, Spread, StepSize};
 use crate::rng::Stream;
 use crate::target::Score;
@@ -44,7 +47,7 @@ impl Walker<'_> {
     fn sweep_length(&self) -> u64 {
         let each = match self.kind() {
             Step::Slice => 1,
-            Step::Scout => 6,
+            Step::Scout => 8,
             _ => 3,
         };
         each * self.shape.parameters as u64
@@ -61,7 +64,9 @@ impl Walker<'_> {
     /// Makes the first scales into a covariance, and the reaches 1.
     pub(super) fn prepare_sweeps(&mut self) {
         let dim = self.shape.parameters;
-        let scale = values(Vectors::of(self.vectors, dim).scale, dim);
+        let Vectors { scale, rest, .. } = Vectors::of(self.vectors, dim);
+        rest[..scale.len()].copy_from_slice(scale);
+        let scale = values(scale, dim);
         Factor::diagonal(scale, self.correlations);
         scale.fill(1.0);
         self.state.step = self.usual_step();
@@ -69,33 +74,48 @@ impl Walker<'_> {
 
     pub(super) fn begin_sweep(&mut self) {
         self.state.phase = phase::MOVE;
-        let Vectors { position, rest: origin, .. } = self.named();
+        let Vectors { position, mut rest, .. } = self.named();
+        let [_, origin] = deal(&mut rest, position.len());
         origin.copy_from_slice(position);
         self.propose();
     }
 
-    /// Makes the walker's direction one standard deviation along an axis.
+    /// Makes the walker's direction one unit of an axis.
     fn aim(&mut self, axis: usize) {
         let dim = self.shape.parameters;
         let direction = values(Vectors::of(self.vectors, dim).slope, dim);
         direction.fill(0.0);
-        direction[axis] = 1.0;
-        Factor::view(self.correlations, dim).colour(self.level, direction);
+        direction[axis % dim] = 1.0;
+        if axis < dim {
+            Factor::view(self.correlations, dim).colour(self.level, direction);
+        }
+    }
+
+    /// The axis of the present step. A parameter's own comes `dim` after the covariance's.
+    fn axis(&self) -> usize {
+        let axes = if self.kind() == Step::Scout { 2 } else { 1 };
+        self.state.count as usize % (axes * self.shape.parameters)
+    }
+
+    fn reach(&mut self, axis: usize) -> &mut f64 {
+        let (dim, Vectors { scale, rest, .. }) = (self.shape.parameters, self.named());
+        &mut if axis < dim { scale } else { rest }.as_flattened_mut()[axis % dim]
     }
 
     fn propose(&mut self) {
         let (level, dim, kind) = (self.level, self.shape.parameters, self.kind());
-        let (axis, step) = (self.state.count as usize % dim, self.state.step.get());
+        let (axis, step) = (self.axis(), self.state.step.get());
+        let reach = *self.reach(axis);
         if matches!(kind, Step::Scout | Step::Slice) {
             self.aim(axis);
         }
-        let Vectors { position, slope, trial, scale, .. } = Vectors::of(self.vectors, dim);
-        let [from, direction, to, reach] = [position, slope, trial, scale].map(|v| values(v, dim));
+        let Vectors { position, slope, trial, .. } = Vectors::of(self.vectors, dim);
+        let [from, direction, to] = [position, slope, trial].map(|v| values(v, dim));
         let stream = &mut Stream::from_words(self.state.stream);
         match kind {
             Step::Scout => {
                 let length = 2.0 * stream.uniform::<f64>() - 1.0;
-                moves::along(from, direction, REACH * reach[axis] * length, to);
+                moves::along(from, direction, REACH * reach * length, to);
             }
             Step::Slice => {
                 self.state.slice = Slice::begin(step, STEPS_OUT, stream);
@@ -168,9 +188,8 @@ impl Walker<'_> {
             self.adopt(score);
         }
         if kind == Step::Scout {
-            let axis = self.state.count as usize % dim;
             // On a slope half of all steps are accepted, and that must make the reach grow.
-            let reach = &mut values(self.named().scale, dim)[axis];
+            let reach = self.reach(self.axis());
             *reach = (*reach * if accepted { 2.0 } else { 0.7 }).clamp(1e-100, 1e100);
         } else if adapting && kind != Step::Slice {
             self.state.step.adapt(chance, self.settings.acceptance);
@@ -191,7 +210,8 @@ impl Walker<'_> {
         }
         let (dim, vectors) = (self.shape.parameters, core::mem::take(&mut self.vectors));
         let Vectors { position, rest, .. } = Vectors::of(vectors, dim);
-        let (mut position, origin) = (&*values(position, dim), values(rest, dim));
+        let (mut position, origin) =
+            (&*values(position, dim), values(&mut rest[panels(dim)..], dim));
         if let Some(memory) = self.next_memory() {
             memory.copy_from_slice(position);
         }
@@ -216,12 +236,13 @@ impl Walker<'_> {
         let seen = (self.chain.iterations + 1 - self.chain.window[0]) as f64;
         // Light points far out add to the covariance without moving the mean.
         let (share, weight) = (dim as f64 / (dim as f64 + seen), 1e-6 * seen);
-        for axis in 0..dim {
+        for axis in 0..if scouting { 2 * dim } else { dim } {
             self.aim(axis);
-            let Vectors { slope, trial, scale, .. } = Vectors::of(self.vectors, dim);
-            let [direction, point, reach] = [slope, trial, scale].map(|v| values(v, dim));
+            let reach = *self.reach(axis);
+            let Vectors { slope, trial, .. } = Vectors::of(self.vectors, dim);
+            let [direction, point] = [slope, trial].map(|v| values(v, dim));
             let mut spread = Spread::view(&mut self.correlations[Factor::values(dim)..], dim);
-            let offset = shortfall * reach[axis] * sqrt(share * seen / weight);
+            let offset = shortfall * reach * sqrt(share * seen / weight);
             moves::along(spread.mean(), direction, offset, point);
             spread.add(point, weight);
         }

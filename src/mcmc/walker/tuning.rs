@@ -156,7 +156,8 @@ impl Walker<'_> {
             let room = shape.window() * shape.remembered();
             let window = &self.windows[self.index * room..][..state.remembered as usize * 2 * dim];
             state.groups =
-                directions::fit(self.level, shape, (window, scale), scratch, self.correlations);
+                directions::fit(self.level, shape, (window, scale), scratch, self.correlations)
+                    .unwrap_or(0);
         }
         moments.as_flattened_mut().fill(0.0);
         // The step may have been held down by a scale that was far too wide.
