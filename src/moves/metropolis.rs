@@ -44,26 +44,19 @@ pub fn two_others(stream: &mut Stream, n: usize) -> (usize, usize) {
 
 /// Differential evolution (ter Braak, 2006): a move by about `step` times the difference of two
 /// points, which must not depend on `from` or move in the same batch. One move in ten takes the
-/// whole difference, which can carry a point between modes. Each coordinate's move is jittered by
-/// up to 1%, so that few points in many dimensions do not confine it to their span.
+/// whole difference, which can carry a point between modes. The points must span the space: a
+/// jitter to make up for that would carry every move off a thin ridge.
 pub fn differential(
-    level: Level,
     ((a, b), step): ((&[f64], &[f64]), f64),
     stream: &mut Stream,
     from: &[f64],
     to: &mut [f64],
 ) {
-    let share = differential_share(step, stream);
-    stream.uniforms(level, to);
-    for ((to, from), (a, b)) in to.iter_mut().zip(from).zip(a.iter().zip(b)) {
-        *to = from + share * (0.99 + 0.02 * *to) * (a - b);
-    }
-}
-
-/// The share of the difference that one [`differential`] move takes.
-pub fn differential_share(step: f64, stream: &mut Stream) -> f64 {
     let choice: f64 = stream.uniform();
-    if choice < 0.1 { 1.0 } else { step * (0.45 + choice) }
+    let share = if choice < 0.1 { 1.0 } else { step * (0.45 + choice) };
+    for ((to, from), (a, b)) in to.iter_mut().zip(from).zip(a.iter().zip(b)) {
+        *to = from + share * (a - b);
+    }
 }
 
 plain_record! {
@@ -83,11 +76,6 @@ impl StepSize {
     /// The best step of a [`walk`] on a Gaussian whose covariance it knows.
     pub fn for_walk(dim: usize) -> Self {
         Self::new(2.38 / sqrt(dim as f64))
-    }
-
-    /// The same for [`differential`], whose differences have twice the target's covariance.
-    pub fn for_differential(dim: usize) -> Self {
-        Self::for_walk(2 * dim)
     }
 
     /// The acceptance rate to aim at: 0.44 in one dimension, falling to 0.234.

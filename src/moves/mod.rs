@@ -11,8 +11,6 @@ pub(crate) mod nuts;
 mod slice;
 mod spread;
 
-pub use metropolis::{
-    StepSize, accept, chance, differential, differential_share, two_others, walk,
-};
+pub use metropolis::{StepSize, accept, chance, differential, two_others, walk};
 pub use slice::{Progress, Slice, along};
 pub use spread::{Factor, Spread};

@@ -2,7 +2,7 @@
 
 use crate::fixture::{Gaussian, each, every_move, flat, nuts, run};
 use emuq::dist::Dist;
-use emuq::mcmc::{Metric, Options, Shape};
+use emuq::mcmc::{Metric, Options, Report, Shape};
 
 #[test]
 fn scales_from_a_millionth_to_a_million_are_found() {
@@ -61,12 +61,13 @@ fn a_huge_constant_in_the_likelihood_changes_nothing_that_matters() {
 #[test]
 fn learning_correlations_saves_most_of_the_gradients() {
     let target = Gaussian::standard(0.95, 12);
+    let cost = |report: Report| report.evaluations as f64 / report.mixing.ess;
     let diagonal = Shape { metric: Metric::Diagonal, ..nuts(12) };
-    let diagonal = target.run(diagonal, &Options::default(), &flat(12)).report.evaluations;
-    let [low_rank, dense] = [Metric::LowRank, Metric::Dense].map(|metric| {
-        target.assert_sampled(Shape { metric, ..nuts(12) }, &flat(12)).report.evaluations
-    });
-    assert!(3 * low_rank.max(dense) < diagonal, "{diagonal}, {low_rank} and {dense}");
+    let diagonal = cost(target.run(diagonal, &Options::default(), &flat(12)).report);
+    for metric in [Metric::LowRank, Metric::Dense] {
+        let learnt = cost(target.assert_sampled(Shape { metric, ..nuts(12) }, &flat(12)).report);
+        assert!(5.0 * learnt < diagonal, "{learnt} gradients a sample, against {diagonal}");
+    }
 }
 
 #[test]

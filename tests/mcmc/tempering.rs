@@ -25,7 +25,7 @@ fn two_modes(shape: Shape, width: f64, draws: u64) -> Run {
 fn both_modes_get_their_reference_weights_under_every_move() {
     for row in table("evidence").iter().filter(|row| row.text("problem") == "two_modes") {
         let dim = row.number("d") as usize;
-        let (moves, draws) = if dim == 2 { (5, 2000) } else { (1, 12_000) };
+        let (moves, draws) = if dim == 2 { (5, 2000) } else { (1, 20_000) };
         for shape in every_move(dim).take(moves) {
             let run = two_modes(Shape { temperatures: 8, ..shape }, 1.0, draws);
             run.assert_mean(&|x| f64::from(x[0] < 0.0), row.number("mass_x1_negative"), 0.02);

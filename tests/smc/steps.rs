@@ -102,7 +102,7 @@ fn the_random_walk_and_differential_evolution_keep_their_targets() {
                 moves::walk(level, (Factor::view(&factor, 2), 1.0), stream, &from, &mut to);
             } else {
                 let pair = (&cloud[2 * a..][..2], &cloud[2 * b..][..2]);
-                moves::differential(level, (pair, 0.8), stream, &from, &mut to);
+                moves::differential((pair, 0.8), stream, &from, &mut to);
             }
             if moves::accept(log_ratio(to), stream) { to } else { from }
         });

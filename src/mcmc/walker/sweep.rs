@@ -131,14 +131,8 @@ impl Walker<'_> {
                     let walker = point / each * rungs + self.index % rungs;
                     &self.windows[(walker * self.shape.window() + point % each) * dim..][..dim]
                 });
-                // The archive spans the space, and any jitter would carry a move off a thin ridge.
-                moves::along(a, b, -1.0, direction);
-                moves::along(
-                    from,
-                    direction,
-                    moves::differential_share(step * sqrt(0.5), stream),
-                    to,
-                );
+                // Differences have twice the covariance that the step was tuned for.
+                moves::differential(((a, b), step * sqrt(0.5)), stream, from, to);
             }
         }
         self.state.stream = stream.to_words();
