@@ -1108,7 +1108,8 @@ typedef struct emuq_mcmc_options {
      */
     int64_t seed;
     /**
-     * The mean acceptance to aim at. The default, 0, is 0.8 for NUTS and 0.9 if it is tempered.
+     * The mean acceptance to aim at. The default, 0, is 0.8 for NUTS or 0.9 if it is tempered,
+     * and rises if warm-up nearly diverges.
      */
     double acceptance;
     /**

@@ -66,9 +66,10 @@ impl Walker<'_> {
         self.state.depth_limit = match self.chain.iterations % 8 {
             _ if stage == Stage::Search => 5,
             7 => u64::MAX,
-            0 => self.state.tree.depth.saturating_sub(1).max(3),
+            0 => self.state.tree.depth.saturating_sub(1),
             _ => self.state.depth_limit,
-        };
+        }
+        .max(if stage == Stage::Tune { 3 } else { 2 });
     }
 
     /// Stochastic approximation on the logarithm, whose later values are averaged. It meets the

@@ -20,7 +20,7 @@ pub(crate) struct Whitening<'m> {
 impl Whitening<'_> {
     /// Writes `(I + U S U') from`.
     #[inline(always)]
-    pub fn stretch<V: Lanes<f64>>(&self, zero: V, from: &Vector, to: &mut Vector) {
+    fn stretch<V: Lanes<f64>>(&self, zero: V, from: &Vector, to: &mut Vector) {
         let width = from.len();
         let to = &mut to[..width];
         copy(zero, from, to);
@@ -48,47 +48,69 @@ impl Whitening<'_> {
         }
     }
 
-    /// Adds `step` times the image of `whitened` to `position`.
+    /// Takes half a step in the momentum, and then a whole one in the position.
     #[inline(always)]
-    pub fn displace<V: Lanes<f64>>(
+    pub fn kick_and_drift<V: Lanes<f64>>(
         &self,
         zero: V,
-        (step, whitened): (f64, &Vector),
-        spare: &mut Vector,
+        (step, force): (f64, &Vector),
+        [momentum, spare]: [&mut Vector; 2],
         position: &mut Vector,
     ) {
-        let (width, step) = (position.len(), zero.splat(step));
-        let whitened = if self.stretch.is_empty() {
-            whitened
-        } else {
-            self.stretch(zero, whitened, spare);
-            spare
-        };
-        let (whitened, scale) = (&whitened[..width], &self.scale[..width]);
+        let (width, half, whole) = (position.len(), zero.splat(0.5 * step), zero.splat(step));
+        let (force, momentum, scale) =
+            (&force[..width], &mut momentum[..width], &self.scale[..width]);
+        let diagonal = self.stretch.is_empty();
         each_part!(V, width, |i, at| {
-            let velocity = zero.load(&whitened[i][at..]) * zero.load(&scale[i][at..]);
-            velocity.mul_add(step, zero.load(&position[i][at..])).store(&mut position[i][at..]);
+            let moved = zero.load(&force[i][at..]).mul_add(half, zero.load(&momentum[i][at..]));
+            moved.store(&mut momentum[i][at..]);
+            if diagonal {
+                drift(moved * whole, &scale[i][at..], &mut position[i][at..]);
+            }
         });
-    }
-
-    /// Writes a gradient in the whitened coordinates.
-    #[inline(always)]
-    pub fn pull_back<V: Lanes<f64>>(
-        &self,
-        zero: V,
-        gradient: &Vector,
-        spare: &mut Vector,
-        force: &mut Vector,
-    ) {
-        let width = gradient.len();
-        let scaled = if self.stretch.is_empty() { &mut *force } else { &mut *spare };
-        let (scaled, scale) = (&mut scaled[..width], &self.scale[..width]);
-        each_part!(V, width, |i, at| {
-            (zero.load(&gradient[i][at..]) * zero.load(&scale[i][at..]))
-                .store(&mut scaled[i][at..]);
-        });
-        if !self.stretch.is_empty() {
-            self.stretch(zero, spare, force);
+        if !diagonal {
+            self.stretch(zero, momentum, spare);
+            each_part!(V, width, |i, at| {
+                drift(zero.load(&spare[i][at..]) * whole, &scale[i][at..], &mut position[i][at..]);
+            });
         }
     }
+
+    /// Whitens a gradient into `force`, adds `step` times that to the momentum, and returns the
+    /// kinetic energy.
+    #[inline(always)]
+    pub fn kick<V: Lanes<f64>>(
+        &self,
+        zero: V,
+        (step, gradient): (f64, &Vector),
+        [momentum, force, spare]: [&mut Vector; 3],
+    ) -> f64 {
+        let (width, step, mut squares) = (gradient.len(), zero.splat(step), zero);
+        let (force, momentum, scale) =
+            (&mut force[..width], &mut momentum[..width], &self.scale[..width]);
+        let diagonal = self.stretch.is_empty();
+        if !diagonal {
+            each_part!(V, width, |i, at| {
+                let scaled = zero.load(&gradient[i][at..]) * zero.load(&scale[i][at..]);
+                scaled.store(&mut spare[i][at..]);
+            });
+            self.stretch(zero, &spare[..width], force);
+        }
+        each_part!(V, width, |i, at| {
+            let pull = match diagonal {
+                true => zero.load(&gradient[i][at..]) * zero.load(&scale[i][at..]),
+                false => zero.load(&force[i][at..]),
+            };
+            let moved = pull.mul_add(step, zero.load(&momentum[i][at..]));
+            pull.store(&mut force[i][at..]);
+            moved.store(&mut momentum[i][at..]);
+            squares = moved.mul_add(moved, squares);
+        });
+        0.5 * squares.sum()
+    }
+}
+
+#[inline(always)]
+fn drift<V: Lanes<f64>>(change: V, scale: &[f64], position: &mut [f64]) {
+    change.mul_add(change.load(scale), change.load(position)).store(position);
 }

@@ -13,8 +13,8 @@ pub(crate) use vectors::{Vector, copy, deal, each_part};
 use crate::Level;
 use crate::memory::plain_record;
 use crate::rng::Stream;
-use crate::simd::{Lanes, dispatch};
-use vectors::{join, kick, open_span, pair};
+use crate::simd::{Lanes, Scalar, dispatch, exp};
+use vectors::{join, open_span, pair};
 
 /// A rise in energy beyond this is a divergence.
 const DIVERGENCE: f64 = 1000.0;
@@ -115,13 +115,13 @@ impl Nuts<'_> {
             let mut memory = &mut *self.memory;
             let [momentum, force, spare, far_position, far_momentum, far_force] =
                 deal(&mut memory, width);
-            self.whitening.pull_back(zero, gradient, spare, force);
+            self.tree.first_kinetic =
+                self.whitening.kick(zero, (0.0, gradient), [momentum, force, spare]);
             copy(zero, start, self.position);
             copy(zero, start, far_position);
             copy(zero, momentum, far_momentum);
             copy(zero, force, far_force);
             open_span(zero, momentum, memory);
-            self.tree.first_kinetic = kick(zero, 0.0, force, momentum);
             self.leap(zero);
         });
     }
@@ -138,8 +138,9 @@ impl Nuts<'_> {
     ) -> Orders {
         let (tree, width, mut stack) = (&mut *self.tree, self.position.len(), &mut *self.memory);
         let [momentum, force, spare, _, _, _] = deal(&mut stack, width);
-        self.whitening.pull_back(zero, gradient, spare, force);
-        let fall = gain + (tree.first_kinetic - kick(zero, 0.5 * tree.step, force, momentum));
+        let kinetic =
+            self.whitening.kick(zero, (0.5 * tree.step, gradient), [momentum, force, spare]);
+        let fall = gain + (tree.first_kinetic - kinetic);
         let fall = if fall.abs() < slack { 0.0 } else { fall };
         if fall < -tree.worst && fall.is_finite() {
             tree.worst = -fall;
@@ -151,6 +152,8 @@ impl Nuts<'_> {
             return Orders { stop: Some(Stop::Diverged), ..orders };
         }
 
+        // In line, this overlaps with the checks for a U-turn.
+        let weight = exp(Scalar(fall.min(LARGEST_FALL))).0;
         let span = 3 * width;
         let mut turned = false;
         if merges == 0 {
@@ -162,7 +165,7 @@ impl Nuts<'_> {
                 turned |= join(zero, &mut stack[top * span..], width);
             }
         }
-        let (weight, whole) = (libm::exp(fall.min(LARGEST_FALL)), tree.leaves >> tree.depth != 0);
+        let whole = tree.leaves >> tree.depth != 0;
         tree.acceptance += weight.min(1.0);
         if turned {
             return Orders { stop: Some(Stop::Finished), ..orders };
@@ -192,9 +195,8 @@ impl Nuts<'_> {
     pub fn coast(&mut self, level: Level, gradient: &Vector) {
         dispatch!(level, f64, |zero| {
             let [momentum, force, spare] = deal(&mut &mut *self.memory, gradient.len());
-            self.whitening.pull_back(zero, gradient, spare, force);
-            kick(zero, self.tree.step, force, momentum);
-            self.whitening.displace(zero, (self.tree.step, momentum), spare, self.position);
+            self.whitening.kick(zero, (0.5 * self.tree.step, gradient), [momentum, force, spare]);
+            self.leap(zero);
         });
     }
 
@@ -211,7 +213,6 @@ impl Nuts<'_> {
             force.swap_with_slice(far_force);
             first.swap_with_slice(last);
         }
-        kick(zero, 0.5 * tree.step, force, momentum);
-        self.whitening.displace(zero, (tree.step, momentum), spare, self.position);
+        self.whitening.kick_and_drift(zero, (tree.step, force), [momentum, spare], self.position);
     }
 }

@@ -39,23 +39,6 @@ pub(crate) fn copy<V: Lanes<f64>>(zero: V, from: &Vector, to: &mut Vector) {
     each_part!(V, from.len(), |i, at| zero.load(&from[i][at..]).store(&mut to[i][at..]));
 }
 
-/// Adds `step × force` to `momentum`, and returns its new kinetic energy.
-#[inline(always)]
-pub(super) fn kick<V: Lanes<f64>>(
-    zero: V,
-    step: f64,
-    force: &Vector,
-    momentum: &mut Vector,
-) -> f64 {
-    let (step, force, mut squares) = (zero.splat(step), &force[..momentum.len()], zero);
-    each_part!(V, force.len(), |i, at| {
-        let moved = zero.load(&force[i][at..]).mul_add(step, zero.load(&momentum[i][at..]));
-        moved.store(&mut momentum[i][at..]);
-        squares = moved.mul_add(moved, squares);
-    });
-    0.5 * squares.sum()
-}
-
 /// Makes `span` the stretch of trajectory that is one point. A span is three vectors: its first
 /// momentum, its last, and the sum of them all.
 #[inline(always)]
