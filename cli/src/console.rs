@@ -74,7 +74,11 @@ pub fn quoted(text: &str) -> String {
 
 /// A number to four significant digits, for people to read.
 pub fn rounded(value: f64) -> String {
-    let value: f64 = format!("{value:.3e}").parse().unwrap_or(value);
+    to_digits(value, 4)
+}
+
+pub fn to_digits(value: f64, digits: usize) -> String {
+    let value: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
     let plain = value == 0.0 || (1e-4..1e6).contains(&value.abs());
     if plain { format!("{}", value + 0.0) } else { format!("{value:e}") }
 }

@@ -8,6 +8,7 @@ mod model;
 mod names;
 mod plot;
 mod priors;
+mod report;
 mod runner;
 mod simulator;
 mod store;
@@ -67,6 +68,8 @@ enum Command {
     Status(status::Arguments),
     /// Say which points of a table a study has ruled out
     Screen(screen::Arguments),
+    /// Write a page of a study's results, with plots
+    Report(commands::report::Arguments),
     /// Make one run, as a task of a Slurm job
     #[command(hide = true)]
     Task(task::Arguments),
@@ -86,6 +89,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Match(arguments) => waves::run(&arguments)?,
         Command::Status(arguments) => status::run(&arguments)?,
         Command::Screen(arguments) => screen::run(&arguments)?,
+        Command::Report(arguments) => commands::report::run(&arguments)?,
         Command::Task(arguments) => task::run(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)

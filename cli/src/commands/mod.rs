@@ -4,6 +4,7 @@ pub mod design;
 pub mod export;
 pub mod fit;
 pub mod predict;
+pub mod report;
 pub mod screen;
 pub mod sensitivity;
 pub mod status;

@@ -8,7 +8,6 @@ use crate::store::Store;
 use crate::study::Study;
 use anyhow::Result;
 use emuq::history::Stop;
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::PathBuf;
 
@@ -56,14 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// The commonest causes, with their runs.
 fn failures(study: &Study, store: &Store) -> Result<String> {
-    let mut causes = BTreeMap::<_, Vec<_>>::new();
-    for run in &store.runs {
-        if let Some(cause) = run.failure(&study.outputs) {
-            causes.entry(cause).or_default().push(run.number);
-        }
-    }
-    let (mut causes, mut text) = (Vec::from_iter(causes), String::new());
-    causes.sort_by_key(|(_, runs)| std::cmp::Reverse(runs.len()));
+    let (causes, mut text) = (store.failures(study), String::new());
     for (cause, runs) in causes.iter().take(CAUSES) {
         writeln!(text, "{} failed: {cause} (run {})", runs.len(), list(runs.iter()))?;
     }

@@ -3,7 +3,7 @@
 use crate::console::{note, rounded};
 use crate::files::Guard;
 use crate::model::{Model, Naming, Piece};
-use crate::plot::{self, Mark, Panel};
+use crate::plot::{self, Ink, Mark, Panel};
 use crate::table::{self, Csv, Runs, Table};
 use crate::work::{memory, with_scratch};
 use anyhow::Result;
@@ -197,18 +197,21 @@ impl Finding<'_> {
             Panel::new(&title, "simulator", &format!("emulator, with {}", plot::interval(level)))
                 .with(Mark::Diagonal)
                 .with(Mark::Intervals(runs().map(|run| (run.observed, run.interval)).collect()))
-                .with(Mark::Points(runs().map(|run| (run.observed, run.mean)).collect())),
+                .with(Mark::Points(
+                    Ink::Blue,
+                    runs().map(|run| (run.observed, run.mean)).collect(),
+                )),
             Panel::new("standardised errors", "emulator", "score")
                 .with(limits())
-                .with(Mark::Points(runs().map(|run| (run.mean, run.score)).collect())),
+                .with(Mark::Points(Ink::Blue, runs().map(|run| (run.mean, run.score)).collect())),
             Panel::new("normal quantile plot", "expected score", "score")
                 .with(Mark::Diagonal)
-                .with(Mark::Points(ranked.collect())),
+                .with(Mark::Points(Ink::Blue, ranked.collect())),
         ];
         if !self.pivoted.is_empty() {
             let errors = (1..).map(f64::from).zip(self.pivoted.iter().copied());
             let panel = Panel::new("pivoted-Cholesky errors", "pivot", "error");
-            panels.push(panel.with(limits()).with(Mark::Points(errors.collect())));
+            panels.push(panel.with(limits()).with(Mark::Points(Ink::Blue, errors.collect())));
         }
         panels
     }

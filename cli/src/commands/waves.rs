@@ -92,5 +92,7 @@ fn conclude(opened: &Opened) -> Result<()> {
     let Opened { study, store, .. } = opened;
     Destination::Standard.write(summary::ending(study, &opened.results()?)?.as_bytes())?;
     note!("the runs are in {}", store.folder.shown.join("runs.csv").display());
+    let page = crate::report::study::write(opened, &Default::default(), &store.folder.shown)?;
+    note!("the report is {}", page.display());
     Ok(())
 }

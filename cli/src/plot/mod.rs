@@ -1,78 +1,34 @@
 //! Plots, as SVG. Text is left for the viewer to set, so no fonts are needed here.
 
 mod axis;
-mod render;
+mod colour;
+mod mark;
+mod pairs;
+mod panel;
+
+pub use axis::{Scale, extremes};
+pub use colour::{Ink, Key, Ramp};
+pub use mark::Mark;
+pub use pairs::{Variable, pairs};
+pub use panel::Panel;
 
 use crate::console::{note, rounded};
 use anyhow::Result;
+use plotters::coord::Shift;
 use plotters::prelude::*;
 
+/// The size of a panel in a file of its own, and in a page.
 const PANEL: (u32, u32) = (400, 330);
+const SMALL_PANEL: (u32, u32) = (300, 240);
 const COLUMNS: usize = 4;
-/// The most outputs in one picture, and the most factors in one bar chart.
+/// The most outputs in one picture.
 const OUTPUTS: usize = 16;
-const BARS: usize = 12;
+/// The most points of one mark.
+pub const POINTS: usize = 1500;
+/// Attributes that say only what SVG assumes. No text holds them, because its quotes are escaped.
+const DEFAULTS: [&str; 3] = [" opacity=\"1\"", " stroke=\"none\"", " stroke-width=\"1\""];
 
-pub enum Mark {
-    Points(Vec<(f64, f64)>),
-    /// A vertical line at each x.
-    Intervals(Vec<(f64, [f64; 2])>),
-    /// A value at each x, with the lower and upper edges of its band.
-    Curve(Vec<(f64, [f64; 3])>),
-    /// Guides at these heights.
-    Levels(Vec<f64>),
-    /// A guide where x and y are equal.
-    Diagonal,
-    /// Two labelled series of horizontal bars, each with the ends of its interval.
-    Bars([(&'static str, Vec<[f64; 3]>); 2]),
-}
-
-#[derive(Default)]
-pub struct Panel {
-    title: String,
-    axes: [String; 2],
-    marks: Vec<Mark>,
-    /// Heights that must be in view.
-    heights: Vec<f64>,
-    /// The bars' labels, from the bottom up.
-    categories: Vec<String>,
-}
-
-impl Panel {
-    pub fn new(title: &str, x: &str, y: &str) -> Self {
-        Self { title: title.into(), axes: [x.into(), y.into()], ..Self::default() }
-    }
-
-    /// A bar chart of the categories with the longest bars, longest first.
-    pub fn bars(
-        title: &str,
-        axis: &str,
-        categories: &[String],
-        series: [(&'static str, Vec<[f64; 3]>); 2],
-    ) -> Self {
-        let length = |&at: &usize| series[0].1[at][0].max(series[1].1[at][0]);
-        let mut order = Vec::from_iter(0..categories.len());
-        order.sort_by(|a, b| length(a).total_cmp(&length(b)));
-        let shown = &order[order.len().saturating_sub(BARS)..];
-        let title = match order.len() {
-            ..=BARS => title.into(),
-            all => format!("{title}: largest {BARS} of {all}"),
-        };
-        let series =
-            series.map(|(label, bars)| (label, shown.iter().map(|&at| bars[at]).collect()));
-        let categories = shown.iter().map(|&at| cut(&categories[at], 16)).collect();
-        Self { categories, ..Self::new(&title, axis, "") }.with(Mark::Bars(series))
-    }
-
-    pub fn with(mut self, mark: Mark) -> Self {
-        self.marks.push(mark);
-        self
-    }
-
-    pub fn spanning(self, heights: &[f64]) -> Self {
-        Self { heights: axis::extremes(heights.iter().copied()).into(), ..self }
-    }
-}
+type Area<'s> = DrawingArea<SVGBackend<'s>, Shift>;
 
 /// Drops the middle of a long name, because names often differ only at their ends.
 fn cut(name: &str, letters: usize) -> String {
@@ -107,17 +63,27 @@ pub fn draw(outputs: impl ExactSizeIterator<Item = Vec<Panel>>) -> Result<Vec<u8
     }
     let rows: Vec<_> = outputs.iter().flat_map(|panels| panels.chunks(COLUMNS)).collect();
     let columns = rows.iter().map(|row| row.len()).max().unwrap_or(1);
+    let svg = picture((PANEL.0 * columns as u32, PANEL.1 * rows.len() as u32), |picture| {
+        picture.fill(&WHITE)?;
+        let areas = picture.split_evenly((rows.len(), columns));
+        let mut panels =
+            rows.iter().zip(areas.chunks(columns)).flat_map(|(row, areas)| row.iter().zip(areas));
+        panels.try_for_each(|(panel, area)| panel.render(area, POINTS))
+    });
+    Ok(svg?.into_bytes())
+}
+
+/// One panel for a page, with at most this many points of each mark.
+pub fn small(panel: &Panel, most: usize) -> Result<String> {
+    picture(SMALL_PANEL, |area| panel.render(area, most))
+}
+
+fn picture(size: (u32, u32), draw: impl FnOnce(&Area<'_>) -> Result<()>) -> Result<String> {
     let mut svg = String::new();
     {
-        let size = (PANEL.0 * columns as u32, PANEL.1 * rows.len() as u32);
-        let picture = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        picture.fill(&WHITE)?;
-        for (row, areas) in
-            rows.iter().zip(picture.split_evenly((rows.len(), columns)).chunks(columns))
-        {
-            row.iter().zip(areas).try_for_each(|(panel, area)| panel.render(area))?;
-        }
-        picture.present()?;
+        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        draw(&area)?;
+        area.present()?;
     }
-    Ok(svg.into_bytes())
+    Ok(DEFAULTS.iter().fold(svg, |svg, attribute| svg.replace(attribute, "")))
 }

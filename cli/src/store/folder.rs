@@ -14,7 +14,8 @@ use std::time::{Duration, Instant};
 /// A command that was killed may hold the lock for a moment more.
 const LOCK_WAIT: Duration = Duration::from_secs(1);
 /// A new study would write over these.
-const OWN: [&str; 6] = ["state", "runs", "runs.csv", "matches.csv", "report.html", "dry-run"];
+const OWN: [&str; 7] =
+    ["state", "runs", "runs.csv", "matches.csv", "report.html", "report", "dry-run"];
 
 #[derive(Clone)]
 pub struct Folder {

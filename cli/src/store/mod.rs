@@ -16,7 +16,7 @@ use crate::files::{self, Destination};
 use crate::study::{COLUMNS, Study};
 use crate::table::Csv;
 use anyhow::{Context, Result, ensure};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -79,6 +79,19 @@ impl Store {
 
     pub fn unfinished(&self) -> impl Iterator<Item = &Run> {
         self.runs.iter().filter(|run| run.end.is_none())
+    }
+
+    /// Each cause of failure with its runs' numbers, the commonest first.
+    pub fn failures(&self, study: &Study) -> Vec<(String, Vec<u64>)> {
+        let mut causes = BTreeMap::<_, Vec<_>>::new();
+        for run in &self.runs {
+            if let Some(cause) = run.failure(&study.outputs) {
+                causes.entry(cause).or_default().push(run.number);
+            }
+        }
+        let mut causes = Vec::from_iter(causes);
+        causes.sort_by_key(|(_, runs)| std::cmp::Reverse(runs.len()));
+        causes
     }
 
     /// The last wave that has been planned.
