@@ -141,4 +141,6 @@ mod manual {
     mod uncertainty {}
     #[doc = include_str!("../docs/validation.md")]
     mod validation {}
+    #[doc = include_str!("../docs/waves.md")]
+    mod waves {}
 }

@@ -174,3 +174,33 @@ fn a_stochastic_simulator_is_allowed_the_noise_that_it_has_at_each_point() {
     assert_eq!(case.results().summary().stop, Stop::Budget);
     assert_eq!(8 * case.results().summary().matches, runs.iter().filter(|run| run.matches).count());
 }
+
+#[test]
+fn a_wave_that_missed_a_valley_is_widened_once_a_later_wave_has_seen_it() {
+    let valley = |x: &[f64], _: &mut Stream| {
+        vec![x[0] + 0.1 * x[1] * x[1] - (-((x[0] - 0.6) / 0.08).powi(2)).exp()]
+    };
+    let (goals, x) = ([Goal::value(-0.2, 0.03)], pool(&cube(2), 120));
+    let (blind, seeing): (Vec<&[f64]>, Vec<_>) =
+        x.chunks(2).partition(|x| (x[0] - 0.6).abs() > 0.3);
+    let truth = true_matches(&cube(2), &goals, &valley);
+    let [fixed, revised] = [false, true].map(|revise| {
+        let options = Options { revise, ..Options::default() };
+        let mut case = Case::new(small(2, 1, 2, 120), options, &cube(2), &goals);
+        for points in [&blind, &seeing] {
+            let y: Vec<f64> =
+                points.iter().flat_map(|x| valley(x, &mut Stream::new(0, 0))).collect();
+            case.open().0.import_wave(&points.concat(), &y).unwrap();
+        }
+        let mut case = case.run(&valley);
+        (1.0 - case.keeps(&truth), case.results().wave(1).unwrap())
+    });
+    assert!(
+        fixed.0 > 0.1 && fixed.1.caution == 1.0 && (fixed.1.lost - fixed.0).abs() < 0.1,
+        "{fixed:?}"
+    );
+    assert!(
+        revised.0 < 0.01 && revised.1.caution > 1.0 && revised.1.volume > fixed.1.volume,
+        "{revised:?}"
+    );
+}

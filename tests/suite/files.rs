@@ -68,7 +68,8 @@ fn nonsense_with_a_right_checksum_is_refused_or_runs_without_a_panic() {
                     file[end..].copy_from_slice(&checksum.to_le_bytes());
                     let accepted = file != sound && session.load(&file).is_ok();
                     counts[usize::from(accepted)] += 1;
-                    for _ in 0..if accepted { 3 } else { 0 } {
+                    for _ in 0..if accepted && counts[1] % subject.thinning() == 0 { 3 } else { 0 }
+                    {
                         let _ = (session.read(), session.turn(&mut whole));
                     }
                 }

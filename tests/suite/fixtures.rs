@@ -9,8 +9,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 9] = [
+const FIXTURES: [(&str, usize, bool); 10] = [
     ("smc_tempered_f64", 4, true),
+    ("waves_f64", 2, true),
     ("emulator_f64", 2, false),
     ("emulator_default_f64", 2, false),
     ("abc_probabilistic_f64", 2, true),

@@ -13,3 +13,4 @@ mod session;
 mod smc;
 mod study;
 mod subjects;
+mod waves;

@@ -32,6 +32,10 @@ pub trait Subject {
     ) -> Vec<Result<()>>;
     /// Opens a request, if there is one to make.
     fn ask(&self, block: &mut [u64], work: &mut Workspace<'_>) -> Option<Ticket>;
+    /// Of the damaged files that load, one in this many is run. It is above 1 if turns are slow.
+    fn thinning(&self) -> usize {
+        1
+    }
 }
 
 pub struct Format {

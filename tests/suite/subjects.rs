@@ -29,6 +29,7 @@ pub fn all() -> Vec<Box<dyn Subject>> {
     subjects.extend(crate::smc::all());
     subjects.extend(crate::chains::all());
     subjects.extend(crate::study::all());
+    subjects.push(Box::new(crate::waves::Waves));
     subjects
 }
 

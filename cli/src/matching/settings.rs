@@ -6,12 +6,13 @@ use anyhow::{Context, Result};
 use emuq::dist::Dist;
 use emuq::history::{self, Design, Goal, Options, Scoring, Shape};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "waves",
     "runs_per_wave",
     "replicates",
     "matches",
     "stop_early",
+    "revise",
     "cutoff",
     "nth",
     "scoring",
@@ -100,6 +101,7 @@ impl Settings {
             design: root.optional("design", |it| it.choice(&DESIGNS))?.unwrap_or(usual.design),
             matches: count("matches")?.map_or(usual.matches, |count| count as u64),
             stop_early: root.optional("stop_early", Entry::flag)?.unwrap_or(usual.stop_early),
+            revise: root.optional("revise", Entry::flag)?.unwrap_or(usual.revise),
         };
         let goals = root.section("targets")?.iter().map(goal).collect::<Result<_>>()?;
         let settings = Self {

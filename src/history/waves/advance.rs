@@ -3,9 +3,9 @@
 use super::block::WaveRecord;
 use super::jobs::{Workers, with_alone};
 use super::judge::{Implausibility, Measure};
-use super::region::{self, Found};
+use super::region::Found;
 use super::shape::larger;
-use super::{Shape, Stop, Study, audit, choose, fit, grid};
+use super::{Shape, Stop, Study, audit, choose, fit, grid, revise};
 use crate::memory::layout;
 use crate::protocol::{AskTell, Ledger, Outcome, Request, Task, Ticket};
 use crate::{Result, Workspace, ensure};
@@ -25,7 +25,7 @@ layout! {
 impl Shape {
     /// Scratch for [`Study::advance`], whose workers have their own.
     pub(super) const fn own_words(self) -> usize {
-        let steps = larger(fit::ranking_words(self), region::words(self));
+        let steps = larger(fit::ranking_words(self), revise::words(self));
         let steps = larger(larger(steps, audit::words(self)), choose::words(self));
         Workspace::padded(Scratch::words(self)).saturating_add(larger(steps, grid::words(self)))
     }
@@ -85,8 +85,15 @@ impl Study<'_> {
         while self.has_work() {
             let (study, state) = (self.results(), self.results().parts.state[0]);
             let wave = study.waves().end;
-            if wave as u64 <= state.last {
+            if (wave as u64) < state.fitted {
                 self.analyse(work, workers, wave)?;
+                continue;
+            }
+            if wave as u64 <= state.last {
+                self.parts().waves[wave] = WaveRecord { caution: 1.0, ..WaveRecord::default() };
+                self.emulate(work, workers, wave)?;
+                self.revise(work, workers, wave)?;
+                self.parts().state[0].fitted = wave as u64 + 1;
                 continue;
             }
             let stop = study.reason_to_stop();
@@ -122,7 +129,8 @@ impl Study<'_> {
         Ok(count > 0)
     }
 
-    /// Nothing reads a wave's own records until `next` has passed it, which is the last step.
+    /// Finds what a wave's emulators leave. Nothing reads its own records  until `next` has
+    /// passed it, which is the last step.
     fn analyse(
         &mut self,
         work: &mut Workspace<'_>,
@@ -132,8 +140,6 @@ impl Study<'_> {
         let (shape, cutoff) = (self.shape, self.options.cutoff);
         let (memory, mut work) = work.split(Scratch::words(shape))?;
         let (work, Scratch { samples, scores }) = (&mut work, Scratch::carve(memory, shape));
-        self.parts().waves[wave] = WaveRecord { caution: 1.0, ..WaveRecord::default() };
-        self.emulate(work, workers, wave)?;
         let Found { log_volume, variance, least } =
             self.sample_wave(work, workers, wave, samples)?;
         let empty = log_volume == f64::NEG_INFINITY;
@@ -158,7 +164,7 @@ impl Study<'_> {
             (parts.state[0].stop, parts.state[0].least) = (Stop::Empty as u64, least);
             return Ok(());
         }
-        self.audit(work)
+        if parts.state[0].next == parts.state[0].fitted { self.audit(work) } else { Ok(()) }
     }
 
     /// Samples what this wave leaves. Emulators that rule out everything are often extrapolating,
@@ -173,22 +179,26 @@ impl Study<'_> {
         let (study, shape, options) = (self.results().through(wave), self.shape, self.options);
 
         let found = study.narrow(work, workers, samples)?;
-        let reprieves = study.parts.waves[..wave].iter().filter(|wave| wave.caution > 1.0).count();
-        if found.log_volume.is_finite() || wave == shape.waves || reprieves >= MOST_REPRIEVES {
+        let reprieves = study.parts.waves[..wave].iter().filter(|wave| wave.reprieved != 0).count();
+        let spent = reprieves >= MOST_REPRIEVES || study.parts.waves[wave].reprieved != 0;
+        if found.log_volume.is_finite() || wave == shape.waves || spent {
             return Ok(found);
         }
-        for caution in CAUTIONS {
+        let (before, mut enough) = (study.parts.waves[wave], None);
+        for caution in CAUTIONS.map(|factor| factor * before.caution) {
             self.parts().waves[wave].caution = caution;
             let (study, mut score) = (self.results().through(wave), [0.0]);
             let rule = Measure::Implausibility(study.rule(options.cutoff, options.cutoff));
             study.measure(work, &rule, &samples[..shape.dim], &mut score)?;
-            if score[0] <= options.cutoff {
-                // Only just enough would leave only that point.
-                self.parts().waves[wave].caution = 1.5 * caution;
-                return self.results().through(wave).narrow(work, workers, samples);
-            }
+            enough = enough.or((score[0] <= options.cutoff).then_some(caution));
         }
-        self.parts().waves[wave].caution = 1.0;
-        Ok(found)
+        // Only just enough would leave only that point.
+        let widened = |caution| WaveRecord { caution: 1.5 * caution, reprieved: 1, ..before };
+        self.parts().waves[wave] = enough.map_or(before, widened);
+        if enough.is_some() {
+            self.results().through(wave).narrow(work, workers, samples)
+        } else {
+            Ok(found)
+        }
     }
 }

@@ -86,7 +86,9 @@ impl Study<'_> {
         }
         self.parts().waves[waves.end - 1].match_share = (total / shape.samples() as f64).min(1.0);
         for wave in waves {
-            self.parts().waves[wave].lost = self.results().lost(work.level, &mut scratch, wave)?;
+            let lost = self.results().lost(work.level, &mut scratch, wave)?;
+            let record = &mut self.parts().waves[wave];
+            record.lost = lost.max(record.disputed);
         }
         Ok(())
     }

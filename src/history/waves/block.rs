@@ -14,6 +14,8 @@ plain_record! {
     pub(super) struct State {
         /// The first wave that has not been analysed.
         pub next: u64,
+        /// The first wave that has no emulators. It is ahead of `next` after a revision.
+        pub fitted: u64,
         /// The last wave that has its runs.
         pub last: u64,
         /// The runs in wave 0.
@@ -43,6 +45,10 @@ plain_record! {
         pub lost: f64,
         pub match_share: f64,
         pub caution: f64,
+        /// The share of the latest emulators' predicted matches that it rules out.
+        pub disputed: f64,
+        /// 1 if it was widened because it would have left nothing.
+        pub reprieved: u64,
     }
 }
 
@@ -142,10 +148,11 @@ impl Object for Study<'_> {
         let (batch, state) =
             (Batch::check(file, shape.runs_per_wave)?, file.record::<State>("state")?);
         file.require("settings", |settings: Settings| settings.checked(shape, 0).is_ok())?;
-        file.require("state", |State { next, last, imported, stop, .. }: State| {
+        file.require("state", |State { next, fitted, last, imported, stop, .. }: State| {
             last <= shape.waves as u64
                 && last + u64::from(batch.is_open()) <= shape.waves as u64
-                && next <= last + 1
+                && next <= fitted
+                && fitted <= last + 1
                 && imported <= batch.runs.min(shape.imported as u64)
                 && batch.runs <= imported + last * shape.runs_per_wave as u64
                 && Stop::from_code(stop as i64).is_ok()
@@ -154,7 +161,9 @@ impl Object for Study<'_> {
         file.require("priors", Stored::is_valid)?;
         file.require("goals", |goal: Goal| goal.check().is_ok())?;
         file.require("waves", |wave: WaveRecord| {
-            let shares = [wave.lost, wave.match_share].iter().all(|p| (0.0..=1.0).contains(p));
+            let shares = [wave.lost, wave.match_share, wave.disputed]
+                .iter()
+                .all(|p| (0.0..=1.0).contains(p));
             shares && wave.log_volume <= 0.0 && wave.variance >= 0.0 && wave.caution >= 0.0
         })?;
         file.require("checks", |check: CheckRecord| {

@@ -46,7 +46,7 @@ impl Results<'_> {
         }
         let (memory, mut work) = work.split(Pool::words(shape))?;
         let (mut pool, samples) = (Pool::carve(memory, shape), self.parts.samples);
-        self.measure(&mut work, &Measure::Chance, samples, pool.chances)?;
+        self.measure(&mut work, &Measure::Promise, samples, pool.chances)?;
         self.crash_probability(&mut work, samples, pool.survival)?;
         pool.survival.iter_mut().for_each(|p| *p = (1.0 - *p).max(LEAST_SURVIVAL));
         pool.fill(self);

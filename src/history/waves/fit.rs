@@ -15,7 +15,7 @@ use libm::{exp, log};
 
 /// A variance below this share of a typical one counts as this, so that its logarithm is finite.
 const LEAST_NOISE: f64 = 1e-3;
-/// A wave gets nearer to a band if it adds this share to the output's range on that side.
+/// Two waves get nearer to a band if they add this share to the output's range on that side.
 const LEAST_GAIN: f64 = 0.05;
 
 layout! {
@@ -56,7 +56,7 @@ pub(super) struct Training<'a> {
     places: &'a [f64],
     /// How many no earlier wave rules out.
     inside: usize,
-    /// The runs before this wave.
+    /// The runs before the last two waves.
     earlier: usize,
     cutoff: f64,
     pub goals: &'a [Goal],
@@ -97,7 +97,7 @@ impl Study<'_> {
             study.place(study.input(span[0] as usize), place);
         }
 
-        let earlier = wave.checked_sub(1).map_or(0, |before| study.runs_up_to(before));
+        let earlier = wave.checked_sub(2).map_or(0, |before| study.runs_up_to(before));
         let (cutoff, parts) = (self.options.cutoff, self.parts());
         let (goals, outputs) = (&*parts.goals, &*parts.outputs);
         let training =

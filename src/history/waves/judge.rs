@@ -46,6 +46,8 @@ pub(super) enum Measure {
     Implausibility(Implausibility),
     /// The probability of matching every target that has an emulator.
     Chance,
+    /// The same for the targets as their waves apply them, which leads towards one that is far off.
+    Promise,
     /// The sum of squares of the distances by which the latest medians miss their bands.
     Excess,
 }
@@ -71,7 +73,7 @@ impl Results<'_> {
             self.place(x, scratch.places);
             match measure {
                 Measure::Implausibility(rule) => self.sift(level, &mut scratch, rule, out),
-                _ => self.combine(level, &mut scratch, matches!(measure, Measure::Chance), out),
+                _ => self.combine(level, &mut scratch, measure, out),
             }?;
         }
         Ok(())
@@ -81,13 +83,17 @@ impl Results<'_> {
         &self,
         level: Level,
         scratch: &mut Scratch<'_>,
-        chances: bool,
+        measure: &Measure,
         out: &mut [f64],
     ) -> Result<()> {
         let places = &scratch.places[..out.len() * self.shape.dim];
+        let chances = !matches!(measure, Measure::Excess);
         out.fill(f64::from(chances));
         for output in 0..self.shape.outputs {
-            let Some(lens) = self.latest_lens(output)? else { continue };
+            let Some(mut lens) = self.latest_lens(output)? else { continue };
+            if matches!(measure, Measure::Promise) {
+                lens.goal = lens.aim();
+            }
             if chances {
                 lens.each(level, scratch.tile, places, &mut |point, belief| {
                     out[point] *= chance(lens.band(belief), belief.sd);

@@ -155,10 +155,14 @@ impl Lens<'_> {
         (quantile - belief.median).abs() / cutoff
     }
 
+    /// The goal as this wave applies it.
+    pub fn aim(&self) -> Goal {
+        Goal { lower: self.check.lower, upper: self.check.upper, ..self.goal }
+    }
+
     /// The implausibility, which never rises with the belief's `sd`.
     pub fn score(&self, belief: &Belief) -> f64 {
-        let CheckRecord { lower, upper, .. } = self.check;
-        let gap = Goal { lower, upper, ..self.goal }.shortfall(belief.median);
+        let gap = self.aim().shortfall(belief.median);
         let score = self.options.scoring.score(gap, belief.tolerance, self.sd_towards(belief, gap));
         // An emulator that overflows rules nothing out.
         if score.is_nan() { 0.0 } else { score }

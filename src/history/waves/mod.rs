@@ -21,6 +21,7 @@ mod outlook;
 mod query;
 mod region;
 mod report;
+mod revise;
 mod runs;
 mod shape;
 mod validate;
@@ -67,7 +68,7 @@ enum Draw {
     Design,
     Training,
     Region,
-    Conflict,
+    Predicted,
 }
 
 impl<'m> Study<'m> {
@@ -90,14 +91,14 @@ impl<'m> Study<'m> {
         ensure!(options.nth <= targets, Value, template, options.nth, targets);
         Self::create(block, shape.extents())?;
         let mut study = Self { shape, options: *options, block };
-        let seed = study.results().stream(0, Draw::Prior).word();
+
         let parts = study.parts();
         (parts.settings[0], parts.batch[0].seed) = (options.stored(), options.seed);
         parts.goals.copy_from_slice(goals);
         for (slot, prior) in parts.priors.iter_mut().zip(priors) {
             *slot = prior.dist()?.stored();
         }
-        sobol_through(parts.priors, seed, 0, parts.samples)?;
+        study.sample_priors()?;
         Ok(study)
     }
 
@@ -112,6 +113,12 @@ impl<'m> Study<'m> {
         let Self { shape, options, .. } = *self;
         let parts = Reading::carve(self.block, shape);
         Results { shape, options, parts, next: parts.state[0].next as usize }
+    }
+
+    /// Makes the samples those of a study that has ruled nothing out.
+    fn sample_priors(&mut self) -> Result<()> {
+        let (seed, parts) = (self.results().stream(0, Draw::Prior).word(), self.parts());
+        sobol_through(parts.priors, seed, 0, parts.samples)
     }
 
     fn parts(&mut self) -> Parts<'_, f64> {

@@ -70,12 +70,24 @@ pub struct Options {
     pub matches: u64,
     /// Whether it stops once the emulators no longer improve; true by default.
     pub stop_early: bool,
+    /// Whether a wave is widened once later emulators predict matches among the points that it
+    /// ruled out; true by default. The classical score never is.
+    pub revise: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (scoring, design) = (Scoring::Band, Design::Mixed);
-        Self { seed: 0, scoring, cutoff: 3.0, nth: 1, design, matches: 0, stop_early: true }
+        Self {
+            seed: 0,
+            scoring,
+            cutoff: 3.0,
+            nth: 1,
+            design,
+            matches: 0,
+            stop_early: true,
+            revise: true,
+        }
     }
 }
 
@@ -88,6 +100,7 @@ plain_record! {
         design: u64,
         matches: u64,
         stop_early: u64,
+        revise: u64,
     }
 }
 
@@ -100,6 +113,7 @@ impl Options {
             design: self.design as u64,
             matches: self.matches,
             stop_early: self.stop_early.into(),
+            revise: self.revise.into(),
         }
     }
 }
@@ -117,6 +131,7 @@ impl Settings {
             design: Design::from_code(self.design as i64)?,
             matches: self.matches,
             stop_early: self.stop_early != 0,
+            revise: self.revise != 0,
         })
     }
 }

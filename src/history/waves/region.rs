@@ -9,6 +9,9 @@ use crate::smc::{self, Smc};
 use crate::target::{Draws, Potential};
 use crate::{Result, Workspace, ensure};
 
+/// An emulator costs far more than a move does, so the chains mix less than the sampler's usual.
+const MIXING: f64 = 3.0;
+
 const fn sampler(shape: Shape) -> smc::Shape {
     smc::Shape::new(shape.dim, shape.samples())
 }
@@ -39,7 +42,12 @@ impl Results<'_> {
     ) -> Result<R> {
         let (level, shape) = (work.level, sampler(self.shape));
         let (block, mut work) = work.split(shape.block_words())?;
-        let options = smc::Options { target: Potential::Cut(cut), seed, ..Default::default() };
+        let options = smc::Options {
+            target: Potential::Cut(cut),
+            seed,
+            mixing: MIXING,
+            ..Default::default()
+        };
         let mut smc = Smc::init(block, &mut work, shape, &options, self.parts.priors)?;
         if let Some(WaveRecord { log_volume, variance, .. }) = record {
             smc.start_from(self.parts.samples, log_volume, libm::sqrt(variance))?;
@@ -85,17 +93,21 @@ impl Results<'_> {
         })
     }
 
-    /// Writes the point whose predictions miss their bands least, whatever the waves rule out.
+    /// Fills `x` with points at which the latest emulators' medians match, whatever the waves rule
+    /// out. If there are none, it returns false and starts `x` with the point that misses least.
     pub(super) fn approach(
         &self,
         work: &mut Workspace<'_>,
         workers: &mut dyn Workers,
-        point: &mut [f64],
-    ) -> Result<()> {
-        let seed = self.stream(0, Draw::Conflict).word();
+        x: &mut [f64],
+    ) -> Result<bool> {
+        let seed = self.stream(self.waves().end, Draw::Predicted).word();
         self.descend(work, workers, (seed, 0.0, None), &|_| Measure::Excess, |smc, _, _| {
-            point.iter_mut().zip(smc.best().unwrap_or_default()).for_each(|(to, best)| *to = *best);
-            Ok(())
+            if smc.report()?.ending == Ending::Complete {
+                return smc.copy_draws(x).map(|()| true);
+            }
+            x.iter_mut().zip(smc.best().unwrap_or_default()).for_each(|(to, best)| *to = *best);
+            Ok(false)
         })
     }
 

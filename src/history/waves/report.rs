@@ -63,7 +63,8 @@ pub struct Wave {
     pub match_share: f64,
     /// The emulators that it uses.
     pub emulators: usize,
-    /// A further factor on their standard deviations; above 1 if they would have left nothing.
+    /// A further factor on their standard deviations. It is above 1 if they would have left
+    /// nothing, or ruled out matches that later emulators predict.
     pub caution: f64,
 }
 

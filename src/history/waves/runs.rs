@@ -188,7 +188,7 @@ impl Study<'_> {
 
     fn check_import(&self, x: &[f64], y: &[f64]) -> Result<usize> {
         let (study, count) = (self.results(), check_columns("x", x.len(), self.shape.dim)?);
-        let fresh = study.parts.state[0].next == 0 && !study.parts.batch[0].is_open();
+        let fresh = study.parts.state[0].fitted == 0 && !study.parts.batch[0].is_open();
         ensure!(fresh, State, "runs can be imported only before the first ask");
         check_length("y", y.len(), count.saturating_mul(self.shape.outputs))?;
         check_finite("x", x)?;

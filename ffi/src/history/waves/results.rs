@@ -123,7 +123,8 @@ pub struct emuq_wave {
     pub lost: f64,
     /// The share of what is left that is expected to match.
     pub match_share: f64,
-    /// A further factor on its emulators' sds; above 1 if they would have left nothing.
+    /// A further factor on its emulators' sds. It is above 1 if they would have left nothing, or
+    /// ruled out matches that later emulators predict.
     pub caution: f64,
 }
 

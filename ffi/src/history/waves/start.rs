@@ -79,6 +79,8 @@ pub struct emuq_waves_options {
     pub design: i32,
     /// 1, the default, to stop once the emulators no longer improve.
     pub stop_early: i32,
+    /// 1, the default, to widen a wave once later emulators predict matches that it ruled out.
+    pub revise: i32,
 }
 
 impl emuq_waves_options {
@@ -107,6 +109,7 @@ impl emuq_waves_options {
             design: Design::from_code(self.design.into())?,
             matches: count("matches", self.matches)? as u64,
             stop_early: self.stop_early != 0,
+            revise: self.revise != 0,
         })
     }
 }
@@ -136,6 +139,7 @@ pub unsafe extern "C" fn emuq_waves_defaults(options: *mut emuq_waves_options) -
         scoring: usual.scoring as i32,
         design: usual.design as i32,
         stop_early: usual.stop_early.into(),
+        revise: usual.revise.into(),
     };
     defaults(options, usual)
 }
