@@ -2336,6 +2336,10 @@ typedef struct emuq_waves_options {
      * 1, the default, to stop once the emulators no longer improve.
      */
     int32_t stop_early;
+    /**
+     * 1, the default, to widen a wave once later emulators predict matches that it ruled out.
+     */
+    int32_t revise;
 } emuq_waves_options;
 
 /**
@@ -2490,7 +2494,8 @@ typedef struct emuq_wave {
      */
     double match_share;
     /**
-     * A further factor on its emulators' sds; above 1 if they would have left nothing.
+     * A further factor on its emulators' sds. It is above 1 if they would have left nothing, or
+     * ruled out matches that later emulators predict.
      */
     double caution;
 } emuq_wave;

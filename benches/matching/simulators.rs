@@ -4,7 +4,6 @@ use emuq::dist::Dist;
 use emuq::history::{Goal, Shape};
 use emuq::rng::Stream;
 use rand_distr::{Binomial, Distribution};
-use std::f64::consts::PI;
 
 /// Takes an output and its value, and says whether to go on.
 pub type Sink<'a> = &'a mut dyn FnMut(usize, f64) -> bool;
@@ -75,7 +74,7 @@ impl Problem {
 
 pub fn all() -> Vec<Problem> {
     let failing = Problem { name: "seirs-failing", faults: 0.1, ..seirs() };
-    vec![seirs(), failing, oscillator(), outbreak(), predators(), climate(), antenna(), wide()]
+    vec![seirs(), failing, oscillator(), outbreak(), predators(), climate(), antenna()]
 }
 
 /// One step of fourth-order Runge-Kutta.
@@ -258,24 +257,4 @@ fn antenna() -> Problem {
     let ranges = [(0.5, 2.5), (0.1, 0.8), (0.5, 2.5), (0.1, 0.8)];
     Problem::new("antenna", &ranges, simulate)
         .observing(&[1.05, 0.3, 1.85, 0.5], 6, |y| 0.03 + 0.04 * y.abs())
-}
-
-/// Twenty inputs of falling importance, behind outputs that bend and change sign.
-fn wide() -> Problem {
-    fn simulate(x: &[f64], _: &mut Stream, sink: Sink<'_>) {
-        for output in 0..6 {
-            let mix = |shift: usize| -> f64 {
-                let weight = |rank: usize| {
-                    0.6_f64.powi(rank as i32) * if (rank + shift) % 3 == 1 { -1.0 } else { 1.0 }
-                };
-                (0..20).map(|rank| weight(rank) * x[(rank + 2 * output + shift) % 20]).sum()
-            };
-            if !sink(output, (0.4 * PI * mix(0)).sin() + 0.5 * mix(1) * mix(5) + 0.3 * mix(2).exp())
-            {
-                return;
-            }
-        }
-    }
-    let truth: Vec<f64> = (0..20).map(|input| 0.6 * f64::from(input).cos()).collect();
-    Problem::new("wide", &[(-1.0, 1.0); 20], simulate).observing(&truth, 6, |_| 0.08)
 }

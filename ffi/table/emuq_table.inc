@@ -512,9 +512,10 @@ static const table_field fields_emuq_waves_options[] = {
     {"scoring", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_options, scoring), 1},
     {"design", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_options, design), 1},
     {"stop_early", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_options, stop_early), 1},
+    {"revise", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_waves_options, revise), 1},
 };
 static const table_struct struct_emuq_waves_options = {
-    "emuq_waves_options", sizeof(emuq_waves_options), 13, fields_emuq_waves_options};
+    "emuq_waves_options", sizeof(emuq_waves_options), 14, fields_emuq_waves_options};
 
 static const table_field fields_emuq_goal[] = {
     {"lower", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_goal, lower), 1},

@@ -51,29 +51,27 @@ impl Results<'_> {
         pool.survival.iter_mut().for_each(|p| *p = (1.0 - *p).max(LEAST_SURVIVAL));
         pool.fill(self);
 
-        let mut count = 0;
+        let mut slots = x.chunks_exact_mut(dim);
         let mut take = |pool: &mut Pool<'_>, sample: usize| {
             let point = &samples[sample * dim..][..dim];
-            x[count * dim..][..dim].copy_from_slice(point);
+            slots.next().into_iter().for_each(|slot| slot.copy_from_slice(point));
             pool.crowd(self, point);
-            count += 1;
-            count
         };
-        let mut chosen = 0;
-        if self.options.design == Design::Entropy {
-            self.by_entropy(&mut work, &mut pool, &mut |pool, sample| chosen = take(pool, sample))?;
-        }
+        let chosen = match self.options.design {
+            Design::Entropy => self.by_entropy(&mut work, &mut pool, &mut take)?,
+            _ => 0,
+        };
         for turn in chosen..points {
             // Counting through the waves lets one-point waves take turns too.
             let seeking = match self.options.design {
                 Design::Mixed if wave == shape.waves => turn % 4 != 3,
-                Design::Mixed => (turn + wave) % 2 == 0,
+                Design::Mixed => (turn + wave).is_multiple_of(2),
                 design => design == Design::MatchSeeking,
             };
-            let Some(sample) = pool.best(seeking) else { break };
-            chosen = take(&mut pool, sample);
+            let Some(sample) = pool.best(seeking) else { return Ok(turn) };
+            take(&mut pool, sample);
         }
-        Ok(chosen)
+        Ok(points)
     }
 }
 

@@ -60,12 +60,13 @@ struct Beliefs<'a> {
 
 impl Results<'_> {
     /// Gives `take` samples for this wave, until it is full or they would teach nothing.
+    /// Returns their number.
     pub(super) fn by_entropy(
         &self,
         work: &mut Workspace<'_>,
         pool: &mut Pool<'_>,
         take: &mut dyn FnMut(&mut Pool<'_>, usize),
-    ) -> Result<()> {
+    ) -> Result<usize> {
         let (shape, count) = (self.shape, reference(self.shape));
         let (memory, mut work) = work.split(Scratch::words(shape))?;
         let (scratch, stride) = (Scratch::carve(memory, shape), shape.samples() / count);
@@ -76,18 +77,19 @@ impl Results<'_> {
         let mut beliefs = Beliefs { scratch, noise: heapless::Vec::new(), count };
         beliefs.load(&mut work, self)?;
         let trials = (TRIALS / shape.wave_points()).clamp(16, count);
-        for _ in 0..shape.wave_points().min(count / 2) {
+        let most = shape.wave_points().min(count / 2);
+        for taken in 0..most {
             beliefs.rank();
             let doubtful = beliefs.scratch.order.iter().map(|&point| point as usize);
             let candidates = doubtful.filter(|point| pool.room[point * stride] > 0.0).take(trials);
             let gains = candidates
                 .map(|point| (point, beliefs.gain(point) * pool.survival[point * stride]));
             let best = gains.filter(|(_, gain)| *gain > 1e-9).max_by(|a, b| a.1.total_cmp(&b.1));
-            let Some((point, _)) = best else { break };
+            let Some((point, _)) = best else { return Ok(taken) };
             beliefs.observe(point);
             take(pool, point * stride);
         }
-        Ok(())
+        Ok(most)
     }
 }
 
@@ -107,8 +109,8 @@ impl Beliefs<'_> {
             let Some(lens) = study.latest_lens(output)? else { continue };
             let rivals = scratch.doubts.iter().filter(|&&other| other > doubt).count();
             let (index, square) = (self.noise.len(), lens.widening * lens.widening);
-            let followed =
-                rivals < FOLLOWED && self.noise.push(square * lens.unexplained()).is_ok();
+            let followed = rivals < FOLLOWED
+                && self.noise.push(square * (lens.gp.nugget() + lens.gp.jitter())).is_ok();
             lens.each(level, scratch.tile, scratch.places, &mut |point, belief| match followed {
                 true => scratch.bands[index * count + point] = lens.band(belief),
                 false => scratch.others[point] *= chance(lens.band(belief), belief.sd),

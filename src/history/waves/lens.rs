@@ -118,13 +118,8 @@ impl Lens<'_> {
         let mut tile = Tile::carve(memory, self.gp.shape());
         let variances = self.gp.tile_variance(level, &mut tile, beliefs.len(), self.gp.runs());
         for (belief, variance) in beliefs.iter_mut().zip(variances) {
-            belief.sd = self.widening * sqrt(variance + self.unexplained());
+            belief.sd = self.widening * sqrt(variance + self.gp.unexplained() + self.gp.jitter());
         }
-    }
-
-    /// The latent variance that more runs would not remove.
-    pub fn unexplained(&self) -> f64 {
-        self.gp.unexplained() + self.gp.jitter()
     }
 
     /// Shows `visit` the whole belief about each column of `places`.

@@ -94,7 +94,7 @@ pub(super) fn validate(
     (tile, sizes): (&mut [u64], &mut [f64]),
     left_out: &mut [LeftOut],
 ) -> Result<CheckRecord> {
-    let (y, noise) = (gp.training()?.1, gp.unexplained() + gp.jitter());
+    let (y, noise) = (gp.training()?.1, gp.nugget() + gp.jitter());
     let (inflation, restore) = (gp.choices().inflation, gp.restorer());
     // For now, `predicted` and `upper` hold the latent mean and standard deviation.
     gp.left_out(level, tile, |point, mean, variance| {

@@ -4873,7 +4873,7 @@ contains
 end subroutine emuqf_screen
 
 subroutine emuqf_waves_defaults(waves, runs_per_wave, replicates, imported, training, particles, &
-    matches, nth, seed, cutoff, scoring, design, stop_early, ierr)
+    matches, nth, seed, cutoff, scoring, design, stop_early, revise, ierr)
   use emuqf_support
   implicit none
   integer, intent(inout) :: waves
@@ -4889,6 +4889,7 @@ subroutine emuqf_waves_defaults(waves, runs_per_wave, replicates, imported, trai
   integer, intent(inout) :: scoring
   integer, intent(inout) :: design
   integer, intent(inout) :: stop_early
+  integer, intent(inout) :: revise
   integer, intent(inout) :: ierr
   type(emuq_c_call), target :: c
   type(emuq_c_waves_options) :: options_
@@ -4907,12 +4908,13 @@ subroutine emuqf_waves_defaults(waves, runs_per_wave, replicates, imported, trai
     scoring = options_%scoring
     design = options_%design
     stop_early = options_%stop_early
+    revise = options_%revise
   end if
   call conclude(c, "emuqf_waves_defaults", ierr)
 end subroutine emuqf_waves_defaults
 
 subroutine emuqf_waves_size(waves, runs_per_wave, replicates, imported, training, particles, &
-    matches, nth, seed, cutoff, scoring, design, stop_early, dim, outputs, length, ierr)
+    matches, nth, seed, cutoff, scoring, design, stop_early, revise, dim, outputs, length, ierr)
   use emuqf_support
   implicit none
   integer, intent(in) :: waves
@@ -4928,6 +4930,7 @@ subroutine emuqf_waves_size(waves, runs_per_wave, replicates, imported, training
   integer, intent(in) :: scoring
   integer, intent(in) :: design
   integer, intent(in) :: stop_early
+  integer, intent(in) :: revise
   integer, intent(in) :: dim
   integer, intent(in) :: outputs
   integer, intent(inout) :: length
@@ -4949,6 +4952,7 @@ subroutine emuqf_waves_size(waves, runs_per_wave, replicates, imported, training
   options_%scoring = int(scoring, c_int32_t)
   options_%design = int(design, c_int32_t)
   options_%stop_early = int(stop_early, c_int32_t)
+  options_%revise = int(revise, c_int32_t)
   if (c%ok()) c%status = emuq_c_waves_size(c%h, options_, int(dim, c_int64_t), int(outputs, &
       c_int64_t), block_size_, scratch_size_)
   if (c%ok()) then
@@ -4958,8 +4962,9 @@ subroutine emuqf_waves_size(waves, runs_per_wave, replicates, imported, training
 end subroutine emuqf_waves_size
 
 subroutine emuqf_waves_init(block, lblock, waves, runs_per_wave, replicates, imported, training, &
-    particles, matches, nth, seed, cutoff, scoring, design, stop_early, dim, priors_family, &
-    priors_parameters, outputs, goals_lower, goals_upper, goals_sd, goals_discrepancy, ierr)
+    particles, matches, nth, seed, cutoff, scoring, design, stop_early, revise, dim, &
+    priors_family, priors_parameters, outputs, goals_lower, goals_upper, goals_sd, &
+    goals_discrepancy, ierr)
   use emuqf_support
   implicit none
   real(c_double), intent(inout) :: block(*)
@@ -4977,6 +4982,7 @@ subroutine emuqf_waves_init(block, lblock, waves, runs_per_wave, replicates, imp
   integer, intent(in) :: scoring
   integer, intent(in) :: design
   integer, intent(in) :: stop_early
+  integer, intent(in) :: revise
   integer, intent(in) :: dim
   integer, intent(in) :: priors_family(*)
   real(c_double), intent(in) :: priors_parameters(4, *)
@@ -5010,6 +5016,7 @@ contains
     options_%scoring = int(scoring, c_int32_t)
     options_%design = int(design, c_int32_t)
     options_%stop_early = int(stop_early, c_int32_t)
+    options_%revise = int(revise, c_int32_t)
     call gather_dists(dim, priors_family, priors_parameters, priors_)
     allocate(goals_(outputs))
     goals_%lower = goals_lower(:outputs)

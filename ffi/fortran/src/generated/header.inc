@@ -617,6 +617,7 @@
     integer(c_int32_t) :: scoring = 0
     integer(c_int32_t) :: design = 0
     integer(c_int32_t) :: stop_early = 0
+    integer(c_int32_t) :: revise = 0
   end type emuq_c_waves_options
 
   type, bind(c), public :: emuq_c_goal
