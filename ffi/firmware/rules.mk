@@ -121,14 +121,20 @@ test-riscv:
 	$(call cross,riscv32imac-unknown-none-elf) $(CARGO) build $(BARE_METAL) --package emuq
 
 AARCH64 := aarch64-unknown-linux-gnu
+TEST_ON_NEON = $(call cross,$(AARCH64)) CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+  CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
+  $(CARGO) test --locked --package emuq --target-dir $(CARGO_TARGET_DIR)
+
 # Emulation is slow, so this runs the unit tests and the modules that compare kernels at each level.
 NEON_TESTS := ::tests:: prediction:: reference:: scores:: update:: \
   rng:: resampling:: filter_edges:: abc_rules::
 needs.neon := aarch64-linux-gnu-gcc qemu-aarch64
 test-neon:
 	@mkdir -p $(FIRMWARE)
-	$(call cross,$(AARCH64)) CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
-	  CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
-	  $(CARGO) test --locked --package emuq --target-dir $(CARGO_TARGET_DIR) \
-	  --lib --test emulation --test sampling -- $(NEON_TESTS) | tee $(FIRMWARE)/neon.txt
+	$(TEST_ON_NEON) --lib --test emulation --test sampling -- $(NEON_TESTS) | tee $(FIRMWARE)/neon.txt
 	grep -q 'neon_is_the_level_in_use ... ok' $(FIRMWARE)/neon.txt
+
+# Every test of the core, which is too slow for `make test`.
+.PHONY: neon-all
+neon-all:
+	$(TEST_ON_NEON) --tests --no-fail-fast
