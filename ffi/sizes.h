@@ -31,7 +31,8 @@
 #define EMUQ_VARIABLES_(dim) EMUQ_PADDED_(4 * ((uint64_t)(dim) + 1))
 #define EMUQ_GP_DEFAULT_FIT_WORDS(dim, runs) \
     (EMUQ_GP_FIT_WORDS(dim, runs, 1) - EMUQ_GP_WORDS(double, dim, runs, 1) + \
-     EMUQ_GP_DEFAULT_WORDS(double, dim, runs) + 24 + (53 + 5 * (uint64_t)(dim)) * EMUQ_PADDED_(runs) + \
+     EMUQ_GP_DEFAULT_WORDS(double, dim, runs) + 24 + (54 + 5 * (uint64_t)(dim)) * EMUQ_PADDED_(runs) + \
+     EMUQ_REALS_(int32_t, (uint64_t)(runs)) + EMUQ_REALS_(int32_t, 4 * ((uint64_t)(dim) + 1)) + \
      16 * ((uint64_t)(dim) + 1) * ((dim) + 2) + EMUQ_VARIABLES_(dim) * (EMUQ_VARIABLES_(dim) / 2 + 40))
 /* Scratch for predicting and screening, at any number of points. With the default options, here
  * and below, count one more input than there is. */
