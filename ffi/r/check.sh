@@ -8,7 +8,9 @@ root=$PWD
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cp "$1" "$folder"
-tests/docs/extract.sh r docs/r.md >"$folder/manual.R"
+for page in docs/r.md docs/r-*.md; do
+    tests/docs/extract.sh r "$page" >"$folder/manual-$(basename "$page" .md).R"
+done
 cd "$folder"
 unset EMUQ_LIBRARY
 
@@ -24,7 +26,7 @@ grep -E 'FAIL 0 \| WARN 0 \| SKIP 0 \| PASS [1-9]' emuq.Rcheck/tests/testthat.Ro
 exported=$(nm --dynamic --defined-only emuq.Rcheck/emuq/libs/emuq.so | awk '{ print $3 }')
 test "$exported" = R_init_emuq || { echo "The package exports: $exported"; exit 1; }
 
-for script in "$root"/examples/r/*.R manual.R; do
+for script in "$root"/examples/r/*.R manual-*.R; do
     R_LIBS=$folder/emuq.Rcheck Rscript -e 'options(warn = 2)' \
         -e "source('$script', print.eval = TRUE)"
 done

@@ -1,7 +1,8 @@
 # The R package. It is assembled in build/r, from ffi/r/package and the files that it shares.
 
 R_SOURCES := $(shell find ffi/r/package -type f)
-R_TABLES := $(wildcard $(addprefix tests/reference/,gp_*.csv abc_*.csv nile*.csv distributions.csv))
+R_TABLES := $(wildcard $(addprefix tests/reference/,gp_*.csv abc_*.csv nile*.csv distributions.csv \
+  evidence.csv))
 R_SHARED := include/emuq.h $(wildcard ffi/table/*)
 R_TARBALL := dist/emuq_$(VERSION).tar.gz
 RUST_VERSION := $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)

@@ -17,7 +17,24 @@ filtered <- particle_filter(
   n = 100, seed = 42
 )
 
+p <- prior(a = dist_uniform(-5, 5), b = dist_uniform(-5, 5))
+log_lik <- function(x) {
+  a <- x[["a"]]
+  b <- x[["b"]]
+  -0.5 * ((a - 1) * (a - 1) + 4 * (b * b))
+}
+gradient <- function(x) c(-(x[["a"]] - 1), -4 * x[["b"]])
+
+study <- history_match(
+  function(x) x[["a"]] + x[["b"]] * x[["b"]], p, list(y = target(1, sd = 0.1)),
+  waves = 2, runs_per_wave = 20, seed = 42
+)
+
 writeLines(sprintf("%.17g", c(
   predicted$mean, predicted$sd, draws(abc)$theta, abc$simulations,
-  filtered$log_likelihood, filtered$mean[4]
+  filtered$log_likelihood, filtered$mean[4],
+  smc(log_lik, p, seed = 42)$log_evidence,
+  nested_sampling(log_lik, p, seed = 42)$log_evidence,
+  unlist(draws(nuts(log_lik, p, gradient, seed = 42))[1, ]),
+  nrow(study$matches), study$volume
 )))

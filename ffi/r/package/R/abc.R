@@ -54,9 +54,8 @@ abc_rejection <- function(simulate, prior, observed, tolerance = NULL, n = 1000,
   options <- core_options(
     "rejection",
     draws = check_count(n), seed = model$seed,
-    tolerance = if (!is.null(tolerance)) check_number(tolerance),
-    budget = if (!is.null(budget)) check_count(budget, most = 2^53),
-    batch = if (!is.null(batch)) check_count(batch),
+    tolerance = optional_number(tolerance),
+    budget = optional_count(budget, most = 2^53), batch = optional_count(batch),
     distance = distance_code(distance), probabilistic = probabilistic
   )
   handle <- new_handle(core(
@@ -74,14 +73,19 @@ abc_rejection <- function(simulate, prior, observed, tolerance = NULL, n = 1000,
   run_abc(handle, model)
 }
 
-run_abc <- function(handle, model) {
-  dim <- core("rejection_describe", handle)$outputs
+# The model's simulator, made to return the `dim` outputs that `source` lists.
+checked_simulator <- function(model, dim, source) {
   simulate <- model$simulate
-  run <- if (model$vectorised) {
+  if (model$vectorised) {
     function(theta) batch_outputs(simulate(theta), nrow(theta), dim, model)
   } else {
-    function(theta) one_run_outputs(simulate(theta), dim, model)
+    function(theta) one_run_outputs(simulate(theta), dim, model, source)
   }
+}
+
+run_abc <- function(handle, model) {
+  dim <- core("rejection_describe", handle)$outputs
+  run <- checked_simulator(model, dim, "observed")
   report <- function(done) abc_progress(handle, done)
   advance <- function(meter) answer_all(handle, model, run, report, meter)
   result <- function() abc_result(handle, model)
@@ -122,8 +126,8 @@ batch_outputs <- function(simulated, n, dim, model) {
 }
 
 # The outputs of one run. A lone NA is a failure, whatever their number.
-one_run_outputs <- function(simulated, dim, model) {
-  if (is.atomic(simulated) && length(simulated) == 1 && is.na(simulated)) {
+one_run_outputs <- function(simulated, dim, model, source) {
+  if (is_lone_na(simulated)) {
     return(NA_real_)
   }
   if (is.function(model$distance)) {
@@ -133,7 +137,7 @@ one_run_outputs <- function(simulated, dim, model) {
   order <- positions_by_name(names(simulated), model$labels, "simulate")
   if (!is.null(order)) simulated <- simulated[order]
   if (!is_numbers(simulated) || length(simulated) != dim) {
-    wanted <- sprintf("as many numbers as `observed` has (%d)", dim)
+    wanted <- sprintf("as many numbers as `%s` has (%d)", source, dim)
     refuse_result("simulate", wanted, simulated)
   }
   simulated

@@ -44,6 +44,10 @@ is_number <- function(value) {
   is.numeric(value) && length(value) == 1 && !is.na(value)
 }
 
+is_lone_na <- function(value) {
+  is.atomic(value) && length(value) == 1 && is.na(value)
+}
+
 check_number <- function(value, name = deparse(substitute(value))) {
   if (!is_number(value)) refuse(name, "one number", value)
   value
@@ -62,6 +66,16 @@ check_count <- function(value, least = 1, most = .Machine$integer.max,
     refuse(name, wanted, value)
   }
   value
+}
+
+# These two pass NULL, which leaves an option at the core's default.
+optional_number <- function(value, name = deparse(substitute(value))) {
+  if (!is.null(value)) check_number(value, name)
+}
+
+optional_count <- function(value, least = 1, most = .Machine$integer.max,
+                           name = deparse(substitute(value))) {
+  if (!is.null(value)) check_count(value, least, most, name)
 }
 
 check_flag <- function(value, name = deparse(substitute(value))) {
@@ -113,6 +127,27 @@ are_distinct_names <- function(names) {
 
 usable_names <- function(names) {
   if (are_distinct_names(names)) names
+}
+
+# The one of `names` that a user chose, by name or position.
+chosen <- function(choice, names, name) {
+  if (is.numeric(choice)) {
+    return(names[check_count(choice, most = length(names), name = name)])
+  }
+  if (!check_string(choice, name) %in% names) {
+    first <- quoted(utils::head(names, 20), "\"")
+    refuse(name, paste("a position, or a name such as", first), choice)
+  }
+  choice
+}
+
+# Several of them, or for NULL the first `most`.
+chosen_several <- function(choices, names, name, most = Inf) {
+  if (is.null(choices)) {
+    return(utils::head(names, most))
+  }
+  if (!length(choices)) refuse(name, "names or positions", choices)
+  unique(vapply(choices, chosen, "", names, name, USE.NAMES = FALSE))
 }
 
 # One value for each of `count` things, matched by name if both have names.

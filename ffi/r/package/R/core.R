@@ -64,7 +64,7 @@ code_of <- function(value, choices, name = deparse(substitute(value))) {
 }
 
 name_of <- function(code, choices) {
-  names(choices)[choices == code]
+  names(choices)[match(code, choices)]
 }
 
 # The core holds a point in a column, and R users expect a row.
@@ -77,8 +77,20 @@ struct_list <- function(structs) {
   if (is.null(names(structs))) structs else list(structs)
 }
 
+# The sentences of Markov chains are the longest.
+sentence_of <- function(.algorithm, .handle, ...) {
+  size <- constants$MCMC_SENTENCE_SIZE
+  core(paste0(.algorithm, "_sentence"), .handle, ..., size = size)
+}
+
 # An array of structs of numbers, with a row each.
 struct_table <- function(structs) {
   structs <- struct_list(structs)
   rows_frame(unlist(structs, use.names = FALSE), names(structs[[1]]))
+}
+
+# The core says NaN where R says NA.
+undefined_as_na <- function(columns) {
+  columns[] <- lapply(columns, function(x) replace(x, is.na(x), NA))
+  columns
 }

@@ -65,6 +65,14 @@ dist_discrete_uniform <- function(lower, upper) {
   new_dist("discrete_uniform", lower = lower, upper = upper)
 }
 
+dist_flat <- function(lower = -Inf, upper = Inf) {
+  new_dist("flat", lower = lower, upper = upper)
+}
+
+is_flat <- function(d) {
+  d$family == "flat"
+}
+
 is_dist <- function(value) {
   inherits(value, "emuq_dist")
 }
@@ -87,6 +95,14 @@ prior <- function(...) {
 check_prior <- function(value, name = deparse(substitute(value))) {
   if (!inherits(value, "emuq_prior")) refuse(name, "made by prior()", value)
   value
+}
+
+# Another prior for the same parameters as `prior`, put in their order.
+check_like_prior <- function(value, prior, name = deparse(substitute(value))) {
+  if (!setequal(names(check_prior(value, name)), names(prior))) {
+    fail("`%s` must be a prior of %s", name, quoted(names(prior)))
+  }
+  structure(unclass(value)[names(prior)], class = class(value))
 }
 
 # Calls dist_`what` on the values that are not NA, keeping their shape.

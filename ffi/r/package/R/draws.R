@@ -5,7 +5,7 @@ draws <- function(object, ...) {
 }
 
 draws.default <- function(object, ...) {
-  wanted <- "a distribution, a prior, an emulator, an expansion or an ABC fit"
+  wanted <- "a distribution, a prior, an emulator, an expansion or a fit"
   refuse("object", wanted, object)
 }
 
@@ -51,4 +51,19 @@ draws.emuq_expansion <- function(object, n = 1, seed = NULL, ...) {
 draws.emuq_abc <- function(object, ...) {
   check_no_more(...)
   object$draws
+}
+
+draws.emuq_posterior <- draws.emuq_abc
+
+draws.emuq_waves <- function(object, n = NULL, seed = NULL, ...) {
+  check_no_more(...)
+  handle <- study_handle(object)
+  dim <- length(object$prior)
+  x <- if (is.null(n)) {
+    core("draws", handle, dim = dim, n = core("waves_describe", handle)$draws)
+  } else {
+    n <- check_count(n, 0)
+    core("waves_sample", handle, seed = as_seed(seed), dim = dim, n = n)
+  }
+  rows_frame(x, names(object$prior))
 }

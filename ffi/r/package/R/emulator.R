@@ -114,17 +114,6 @@ by_output <- function(values, outputs) {
   values
 }
 
-# The name of the output that a user chose by name or position.
-chosen_output <- function(output, outputs) {
-  if (is.numeric(output)) {
-    return(outputs[check_count(output, most = length(outputs))])
-  }
-  if (!check_string(output) %in% outputs) {
-    refuse("output", "an output's name or position", output)
-  }
-  output
-}
-
 part_handle <- function(part, handle) {
   place <- core("emulator_part", handle, part = part)
   handle_around(.Call(C_copy_block, handle, place$offset, place$block_size))
@@ -145,7 +134,11 @@ training_runs <- function(em) {
   list(x = rows_frame(runs$x, em$inputs), y = runs$y)
 }
 
-leave_one_out <- function(em) {
+leave_one_out <- function(em, wave = NULL) {
+  if (inherits(em, "emuq_waves")) {
+    return(study_left_out(em, wave))
+  }
+  if (!is.null(wave)) fail("`wave` is only for a study from history_match()")
   handle <- emulator_handle(em)
   count <- length(em$outputs)
   left <- core("emulator_leave_one_out", handle, outputs = count, n = em$runs)

@@ -7,8 +7,7 @@ rows_of_output <- function(table, output) {
 validation_panels <- function(.check, .output, ...) {
   runs <- rows_of_output(.check$runs, .output)
   if (nrow(runs) == 0) fail("output `%s` has no runs to plot", .output)
-  # More marks than this hide one another, and make a huge file.
-  runs <- runs[round(seq(1, nrow(runs), length.out = min(nrow(runs), 2000))), ]
+  runs <- runs[visible_rows(nrow(runs)), ]
   limit <- stats::qnorm((1 + .check$level) / 2)
   dots <- function(scores) {
     list(pch = 19, cex = 0.7, col = ifelse(abs(scores) > limit, alarm, ink))
@@ -34,7 +33,7 @@ validation_panels <- function(.check, .output, ...) {
 }
 
 plot.emuq_validation <- function(x, output = 1, ...) {
-  output <- chosen_output(output, x$outputs)
+  output <- chosen(output, x$outputs, "output")
   errors <- rows_of_output(x$pivoted, output)$error
   with_panels(3 + (length(errors) > 0), {
     drawn <- validation_panels(x, output, ...)
@@ -108,13 +107,13 @@ plot.emuq_sensitivity <- function(x, output = 1, ...) {
     morris = morris_panel,
     main_effects = effect_panels
   )
-  draw(rows_of_output(x$table, chosen_output(output, x$outputs)), ...)
+  draw(rows_of_output(x$table, chosen(output, x$outputs, "output")), ...)
   invisible(x)
 }
 
 plot.emuq_uncertainty <- function(x, output = 1, ...) {
   if (is.null(x$cdf)) fail("`x` has no thresholds to plot")
-  output <- chosen_output(output, x$outputs)
+  output <- chosen(output, x$outputs, "output")
   cdf <- rows_of_output(x$cdf, output)
   cdf <- cdf[order(cdf$threshold), ]
   band_panel(cdf$threshold, cdf$value, cdf$lower, cdf$upper, list(

@@ -39,6 +39,11 @@ band_panel <- function(.x, .centre, .lower, .upper, .labels, ...) {
   graphics::lines(.x, .centre, col = ink, lwd = 2)
 }
 
+# More marks than this hide one another, and make a huge file.
+visible_rows <- function(count) {
+  round(seq(1, count, length.out = min(count, 2000)))
+}
+
 is_discrete <- function(d) {
   d$family == "discrete_uniform"
 }
@@ -101,7 +106,7 @@ emulator_panels <- function(.em, .output, ...) {
 }
 
 plot.emuq_emulator <- function(x, output = 1, ...) {
-  output <- chosen_output(output, x$outputs)
+  output <- chosen(output, x$outputs, "output")
   switch(x$kind,
     independent = plot(emulator_parts(x)[[output]], ...),
     field = plot.emuq_expansion(x$expansion, ...),
@@ -110,12 +115,16 @@ plot.emuq_emulator <- function(x, output = 1, ...) {
   invisible(x)
 }
 
-posterior_panel <- function(.draws, .prior, .name, ...) {
-  breaks <- min(60, ceiling(sqrt(length(.draws))))
-  if (is_discrete(.prior) && diff(range(.draws)) < 60) {
-    breaks <- seq(min(.draws) - 0.5, max(.draws) + 0.5)
+histogram <- function(values, prior) {
+  breaks <- min(60, ceiling(sqrt(length(values))))
+  if (is_discrete(prior) && diff(range(values)) < 60) {
+    breaks <- seq(min(values) - 0.5, max(values) + 0.5)
   }
-  bars <- graphics::hist(.draws, breaks, plot = FALSE)
+  graphics::hist(values, breaks, plot = FALSE)
+}
+
+posterior_panel <- function(.draws, .prior, .name, ...) {
+  bars <- histogram(.draws, .prior)
   edges <- bars$breaks
   panel(range(edges), c(0, max(bars$density)), list(
     type = "n", xlab = .name, ylab = "Density (prior dashed)"
@@ -124,14 +133,20 @@ posterior_panel <- function(.draws, .prior, .name, ...) {
     edges[-length(edges)], 0, edges[-1], bars$density,
     col = wash, border = ink
   )
-  graphics::lines(density_curve(.prior, range(edges)), lty = 2)
+  if (!is_flat(.prior)) {
+    graphics::lines(density_curve(.prior, range(edges)), lty = 2)
+  }
+}
+
+marginal_panels <- function(.fit, .names, ...) {
+  with_panels(length(.names), for (name in .names) {
+    posterior_panel(.fit$draws[[name]], .fit$prior[[name]], name, ...)
+  })
 }
 
 plot.emuq_abc <- function(x, ...) {
   if (nrow(x$draws) == 0) fail("`x` has no draws to plot")
-  with_panels(ncol(x$draws), for (name in names(x$draws)) {
-    posterior_panel(x$draws[[name]], x$prior[[name]], name, ...)
-  })
+  marginal_panels(x, names(x$draws), ...)
   invisible(x)
 }
 

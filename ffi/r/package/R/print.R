@@ -50,7 +50,9 @@ summary.emuq_prior <- function(object, ...) {
     cbind(
       family = vapply(object, `[[`, "", "family"),
       tabulate_parts(object, function(d) {
-        c(d$support[1], stats::quantile(d, interval_levels), d$support[2])
+        inner <- NA * interval_levels
+        if (!is_flat(d)) inner <- stats::quantile(d, interval_levels)
+        c(d$support[1], inner, d$support[2])
       })
     )
   )
@@ -109,6 +111,12 @@ summary.emuq_emulator <- function(object, ...) {
   new_summary(lines, table, rmse = check$rmse, coverage = check$coverage)
 }
 
+draws_table <- function(draws) {
+  tabulate_parts(draws, function(x) {
+    c(mean = mean(x), sd = stats::sd(x), stats::quantile(x, interval_levels))
+  })
+}
+
 abc_lines <- function(fit) {
   c(
     sprintf(
@@ -140,9 +148,7 @@ print.emuq_abc <- function(x, ...) {
 }
 
 summary.emuq_abc <- function(object, ...) {
-  new_summary(abc_lines(object), tabulate_parts(object$draws, function(x) {
-    c(mean = mean(x), sd = stats::sd(x), stats::quantile(x, interval_levels))
-  }))
+  new_summary(abc_lines(object), draws_table(object$draws))
 }
 
 filter_lines <- function(fit) {

@@ -24,7 +24,14 @@ for_runs <- function(what, ...) {
   if (is.null(current$runs)) {
     fail("run_%s() works only inside a function that emuq is running", what)
   }
-  core(paste0("runs_", what), runs = current$runs, n = current$n, ...)
+  runs <- current$runs
+  n <- current$n
+  # The samplers' loop keeps all three in one vector.
+  if (!is.list(runs)) {
+    n <- runs[3]
+    runs <- list(seed = runs[1], before = runs[2])
+  }
+  core(paste0("runs_", what), runs = runs, n = n, ...)
 }
 
 run_normals <- function(draw = 0) {

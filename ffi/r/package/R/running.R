@@ -41,20 +41,24 @@ follow_call <- function(task) {
   )
 }
 
+# Long calls into the core from `code` give their progress to `show(fraction)`.
+with_progress <- function(show, code) {
+  outer <- current$show_part
+  on.exit(current$show_part <- outer)
+  current$show_part <- show
+  code
+}
+
 # As lapply() over `count` equal parts, whose calls share one line of progress.
 in_parts <- function(task, count, f) {
   meter <- new_meter(wants_progress())
-  outer <- current$show_part
-  on.exit({
-    current$show_part <- outer
-    meter$close()
-  })
+  on.exit(meter$close())
   lapply(seq_len(count), function(part) {
-    current$show_part <- function(fraction) {
+    show <- function(fraction) {
       show_fraction(meter, task, (part - 1 + fraction) / count)
     }
-    current$show_part(0)
-    f(part)
+    show(0)
+    with_progress(show, f(part))
   })
 }
 
@@ -76,6 +80,7 @@ with_runs <- function(runs, n, code) {
 # keep its `model`, whose functions can drag whole environments into saveRDS().
 # The handle does not outlast this.
 supervise <- function(handle, progress, advance, result) {
+  force(handle)
   meter <- new_meter(progress)
   ended <- FALSE
   on.exit(suspendInterrupts({
@@ -92,10 +97,11 @@ supervise <- function(handle, progress, advance, result) {
 
 # Answers every request. `run(x)` gives the checked outputs of a point, or of a
 # matrix of them if the model is vectorised. `report(done)` is its progress.
-answer_all <- function(handle, model, run, report, meter) {
+answer_all <- function(handle, model, run, report, meter,
+                       ask = function() .Call(C_ask, handle)) {
   answer <- if (model$vectorised) answer_together else answer_each
   show <- if (model$progress) function(done) meter$show(report(done))
-  while (!is.null(request <- .Call(C_ask, handle))) {
+  while (!is.null(request <- ask())) {
     answer(handle, request, list(NULL, names(model$prior)), run, show)
   }
 }
@@ -148,10 +154,19 @@ resume <- function(fit = unfinished(), ..., f = NULL) {
     emuq_abc = run_abc,
     emuq_filter = run_filter,
     emuq_sensitivity = run_study,
+    emuq_mcmc = ,
+    emuq_smc = ,
+    emuq_nested = run_sampler,
+    emuq_waves = run_waves,
     refuse("fit", "a run from unfinished()", fit)
   )
-  if (is.null(fit$bytes)) fail("`fit` has ended, so there is nothing to resume")
-  model <- fit$model
+  model <- fit[["model"]]
+  if (is.null(model)) {
+    if (identical(fit$ending, "running")) {
+      fail("`fit` is waiting for its outputs; give them to finish_runs()")
+    }
+    fail("`fit` has ended, so there is nothing to resume")
+  }
   changes <- c(list(...), if (!is.null(f)) list(f = f))
   allowed <- names(Filter(is.function, model))
   if (sum(names(changes) %in% allowed) != length(changes)) {
@@ -212,5 +227,8 @@ as_outputs <- function(value, n, dim, labels, name) {
 }
 
 shape_wanted <- function(n, dim) {
+  if (n == 1 && dim == 1) {
+    return("one number")
+  }
   if (dim == 1) sprintf("%d numbers", n) else sprintf("%d rows of %d", n, dim)
 }

@@ -11,8 +11,12 @@
 \alias{dist_beta}
 \alias{dist_student_t}
 \alias{dist_discrete_uniform}
+\alias{dist_flat}
 \title{Distributions}
-\description{Distributions of one value, for a \code{\link{prior}} or an error.}
+\description{Distributions of one value, for a \code{\link{prior}} or an error.
+\code{dist_flat} is improper, with at least one infinite limit. It has no draws,
+density or evidence, so only \code{\link{nuts}} and \code{\link{markov_chains}}
+take it, without tempering.}
 \usage{
 dist_uniform(lower = 0, upper = 1)
 dist_log_uniform(lower, upper)
@@ -25,6 +29,7 @@ dist_inverse_gamma(shape, scale = 1)
 dist_beta(shape1, shape2)
 dist_student_t(df, location = 0, scale = 1)
 dist_discrete_uniform(lower, upper)
+dist_flat(lower = -Inf, upper = Inf)
 }
 \arguments{
 \item{lower, upper}{The limits, on the value's own scale. The discrete uniform

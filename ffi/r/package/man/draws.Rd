@@ -5,9 +5,11 @@
 \alias{draws.emuq_emulator}
 \alias{draws.emuq_expansion}
 \alias{draws.emuq_abc}
+\alias{draws.emuq_posterior}
+\alias{draws.emuq_waves}
 \title{Random Draws}
 \description{Equally weighted draws from a distribution, a prior, an emulator, the
-expansion of a field or a posterior.}
+expansion of a field, a posterior, or what a history match has left.}
 \usage{
 draws(object, ...)
 \method{draws}{emuq_dist}(object, n = 1, seed = NULL, ...)
@@ -15,16 +17,20 @@ draws(object, ...)
 \method{draws}{emuq_emulator}(object, newdata, n = 1, seed = NULL, ...)
 \method{draws}{emuq_expansion}(object, n = 1, seed = NULL, ...)
 \method{draws}{emuq_abc}(object, ...)
+\method{draws}{emuq_posterior}(object, ...)
+\method{draws}{emuq_waves}(object, n = NULL, seed = NULL, ...)
 }
 \arguments{
 \item{object}{What to draw from.}
-\item{n}{The number of draws.}
+\item{n}{The number of draws. For a study, \code{NULL} gives the sample that it
+holds, and a number makes new draws.}
 \item{seed}{A whole number, or \code{NULL} to take one from R's generator.}
 \item{newdata}{The points at which to draw the function jointly.}
 \item{...}{Not used.}
 }
 \value{
-A vector for a distribution, and a data frame for a prior or a fit. For an
+A vector for a distribution, and a data frame for a prior, a fit or a study.
+Markov chains follow one another. For an
 emulator, an array of draws by points, and by outputs if there are several. From
 an exact fit, its attribute \code{jitter} is any variance added to make the
 covariance invertible. For an expansion, a Gaussian field in each row.

@@ -8,8 +8,12 @@ Describe a simulator's inputs with a \code{\link{prior}}, run it on a
 \code{\link{latin_hypercube}}, and \code{\link{emulate}} it. Then
 \code{\link{validate}} the emulator, find the output's \code{\link{uncertainty}},
 and trace that to the inputs with \code{\link{sobol_indices}}. Rule out inputs by
-\code{\link{implausibility}}, calibrate with \code{\link{abc_rejection}}, or
-follow a time series with \code{\link{particle_filter}}.
+\code{\link{implausibility}}, or in waves by \code{\link{history_match}}.
+
+Find a posterior with \code{\link{nuts}}, \code{\link{smc}},
+\code{\link{nested_sampling}} or \code{\link{abc_rejection}}, and
+\code{\link{compare_models}} by their evidence. Follow a time series with
+\code{\link{particle_filter}}.
 \code{vignette("emuq")} is a worked example.
 }
 \section{Points}{

@@ -16,21 +16,26 @@ has it for up to 4,194,304 runs times values, and its plot is of its components.
 output. So does \code{logLik}, or one with physical knowledge.
 }
 \usage{
-leave_one_out(em)
+leave_one_out(em, wave = NULL)
 training_runs(em)
 log_marginal_gradient(em)
 \method{logLik}{emuq_emulator}(object, ...)
 \method{plot}{emuq_emulator}(x, output = 1, ...)
 }
 \arguments{
-\item{em, object, x}{An emulator.}
+\item{em, object, x}{An emulator. \code{leave_one_out} also takes a study from
+\code{\link{history_match}}.}
+\item{wave}{The wave of a study whose emulators are checked; by default the last.}
 \item{output}{The name or position of the output to plot.}
 \item{...}{For \code{plot}, graphical parameters for every panel.}
 }
 \value{
 \code{leave_one_out} returns a data frame of \code{observed}, \code{mean},
 \code{sd}, which includes the nugget, and the \code{residual} as a normal score.
-With several outputs, each is a matrix with a column for each.
+With several outputs, each is a matrix with a column for each. For a study it has
+a row for each \code{output} and training point: the point's first \code{run},
+its \code{observed} value, the \code{predicted} median, the \code{lower} and
+\code{upper} ends of a 95\% interval, and the normal \code{score}.
 
 \code{training_runs} returns a list of \code{x} and \code{y}.
 

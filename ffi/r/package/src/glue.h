@@ -71,7 +71,11 @@ SEXP call_pointwise(SEXP name, SEXP handle, SEXP points, SEXP arguments);
 /* filter.c */
 SEXP filter_summary(SEXP handle, SEXP probabilities);
 
+/* sampling.c */
+SEXP sample_all(SEXP handle, SEXP frame, SEXP current);
+
 /* protocol.c */
+void transpose(const double *restrict from, int64_t rows, int64_t columns, double *restrict to);
 SEXP ask(SEXP handle);
 SEXP request_inputs(SEXP handle, SEXP dimnames);
 SEXP lend_inputs(SEXP handle, SEXP dimnames);

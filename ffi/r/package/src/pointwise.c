@@ -30,7 +30,7 @@ static point_table read_points(SEXP points) {
 }
 
 /* Returns whether any value is NA. */
-static int transpose(point_table table, R_xlen_t first, int count, double *restrict x) {
+static int gather_points(point_table table, R_xlen_t first, int count, double *restrict x) {
     int incomplete = 0;
     for (R_xlen_t row = first; row < first + count; row++) {
         for (int j = 0; j < table.dim; j++, x++) {
@@ -132,7 +132,7 @@ static void run_pieces(meter *m, void *data) {
         int count = table.rows - first < PIECE ? (int)(table.rows - first) : PIECE;
         char flags[PIECE], *complete = NULL;
         if (first > 0) report(m, (double)first / (double)table.rows);
-        if (transpose(table, first, count, x)) complete = flags;
+        if (gather_points(table, first, count, x)) complete = flags;
         *n = complete ? drop_incomplete(x, table.dim, count, complete) : count;
         int32_t status = call->function->call(&call->handle, call->values);
         /* The core would give a position in the piece, and not the user's row. */

@@ -4,8 +4,7 @@
 /* Fewer values than this are quicker to copy than to lend. */
 enum { LEAST_LENT = 4096 };
 
-static void transpose(const double *restrict from, int64_t rows, int64_t columns,
-                      double *restrict to) {
+void transpose(const double *restrict from, int64_t rows, int64_t columns, double *restrict to) {
     enum { STRIP = 256 };
     if (rows == 1 || columns == 1) {
         memcpy(to, from, (size_t)(rows * columns) * sizeof *to);

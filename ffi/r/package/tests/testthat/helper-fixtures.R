@@ -57,3 +57,51 @@ toy_abc <- function(simulate = noisy_identity, observed = 1, tolerance = 0.5,
     seed = seed, ...
   )
 }
+
+# A prior of `dim` parameters, x1 and so on, which are all alike.
+alike <- function(d, dim) {
+  do.call(prior, stats::setNames(rep(list(d), dim), paste0("x", seq_len(dim))))
+}
+
+square <- prior(a = dist_uniform(-5, 5), b = dist_uniform(-5, 5))
+
+# Within `square`, a is close to N(1, 1) and b is N(0, 1/4).
+bowl <- function(x) -0.5 * ((x[["a"]] - 1)^2 + 4 * x[["b"]]^2)
+bowl_slope <- function(x) c(1 - x[["a"]], -4 * x[["b"]])
+
+# Draws one page, with the title given, and leaves par() as it was.
+expect_one_page <- function(object, ...) {
+  file <- tempfile()
+  grDevices::pdf(file, compress = FALSE, useKerning = FALSE)
+  kept <- c("mfrow", "mar", "oma", "cex", "fig")
+  before <- graphics::par(kept)
+  drawn <- testthat::expect_invisible(plot(object, ..., main = "A title"))
+  testthat::expect_identical(graphics::par(kept), before)
+  grDevices::dev.off()
+  page <- readLines(file, warn = FALSE)
+  testthat::expect_length(grep("/Type /Page ", page, useBytes = TRUE), 1)
+  testthat::expect_match(page, "A title", all = FALSE, useBytes = TRUE)
+  invisible(drawn)
+}
+
+# Wraps `f` so that it raises an error at its `at`th call, and counts calls.
+failing_at <- function(at, f) {
+  calls <- 0
+  function(...) {
+    calls <<- calls + 1
+    if (calls == at) stop(errorCondition("diverged", class = "model_error"))
+    f(...)
+  }
+}
+
+unit_square <- prior(a = dist_uniform(), b = dist_uniform())
+
+strip <- function(x) c(sum = x[["a"]] + x[["b"]], gap = x[["a"]] - x[["b"]])
+
+# Half of a diagonal strip matches: a + b within 0.15 of 1, and a above b.
+strip_targets <- list(sum = target(1, 0.03, 0.04), gap = target(lower = 0))
+
+toy_study <- function(simulate = strip, targets = strip_targets, waves = 2,
+                      prior = unit_square, ...) {
+  history_match(simulate, prior, targets, waves, ..., particles = 400, seed = 3)
+}

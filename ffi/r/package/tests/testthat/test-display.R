@@ -37,15 +37,5 @@ test_that("each plot fills one page, takes a title, and restores par()", {
     p, p$a, toy_emulator(), emulate(1:6, sin(1:6)), walk_filter(c(1, NA, 2)),
     abc_rejection(sum, p, 4, n = 20, seed = 1), toy_abc(n = 1)
   )
-  for (object in objects) {
-    file <- tempfile()
-    pdf(file, compress = FALSE, useKerning = FALSE)
-    before <- par("mfrow", "mar", "cex")
-    expect_invisible(plot(object, main = "A title"))
-    expect_identical(par("mfrow", "mar", "cex"), before)
-    dev.off()
-    page <- readLines(file, warn = FALSE)
-    expect_length(grep("/Type /Page ", page, useBytes = TRUE), 1)
-    expect_match(page, "A title", all = FALSE, useBytes = TRUE)
-  }
+  for (object in objects) expect_one_page(object)
 })

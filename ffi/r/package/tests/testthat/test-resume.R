@@ -1,13 +1,3 @@
-# Wraps `f` so that it raises an error at its `at`th call, and counts calls.
-failing_at <- function(at, f) {
-  calls <- 0
-  function(...) {
-    calls <<- calls + 1
-    if (calls == at) stop(errorCondition("diverged", class = "model_error"))
-    f(...)
-  }
-}
-
 test_that("ABC resumes after an error at any run, and repeats no other", {
   expected <- toy_abc()
   for (at in c(1, 2, 30, 31, 77, expected$simulations)) {
@@ -117,6 +107,25 @@ test_that("Ctrl-C at any point in a filter leaves it able to resume", {
   expect_identical(output, c("stopped", "TRUE"))
 })
 
+test_that("Ctrl-C stops a sampler, which then resumes to the same draws", {
+  output <- interrupt_child({
+    calls <- 0
+    log_lik <- function(x) {
+      calls <<- calls + 1
+      if (calls == 4500) {
+        cat("ready\n")
+        Sys.sleep(60)
+      }
+      -50 * x^2
+    }
+    run <- function() smc(log_lik, prior(x = dist_normal()), seed = 1)
+    tryCatch(run(), interrupt = function(...) NULL)
+    fit <- resume()
+    writeLines(format(c(calls - fit$evaluations == 1, identical(fit, run()))))
+  })
+  expect_identical(output, c("TRUE", "TRUE"))
+})
+
 test_that("Ctrl-C stops a prediction that would take many minutes", {
   output <- interrupt_child({
     em <- emulate(1:2000, sin(1:2000), "se", "zero", 1, 1, 0.01)
@@ -137,6 +146,11 @@ test_that("progress is shown only when it is wanted and due", {
   shown <- function(code) paste(capture_messages(code), collapse = "")
   expect_match(shown(toy_abc(progress = TRUE)), "1 simulations; 0 of 30 draws")
   expect_match(shown(walk_filter(progress = TRUE)), "time 1 of 12")
+  sampled <- function(f) shown(f(bowl, square, progress = TRUE, seed = 1))
+  expect_match(sampled(nuts), "0 of 8,000 iterations")
+  expect_match(sampled(smc), "at power 0")
+  expect_match(sampled(nested_sampling), "0 evaluations; log volume")
+  expect_match(shown(toy_study(waves = 1, progress = TRUE)), "Wave 1: 1 runs")
   broken <- failing_at(2, identity)
   expect_match(
     shown(try(toy_abc(broken, progress = TRUE), silent = TRUE)), "resume\\(\\)"
