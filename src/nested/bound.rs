@@ -43,7 +43,7 @@ impl<'m> Ellipsoid<'m> {
     }
 
     /// A point's distance from the centre over the radius, unless that is above `limit`.
-    fn reach(self, level: Level, u: &[f64], limit: f64, work: &mut [f64]) -> Option<f64> {
+    pub fn reach(self, level: Level, u: &[f64], limit: f64, work: &mut [f64]) -> Option<f64> {
         // The distance is at least that along any one axis, which rules out most cheaply.
         let mut axes = u.iter().zip(self.centre).zip(self.factor.scales());
         if axes.any(|((u, centre), scale)| (u - centre).abs() > limit * self.radius * scale) {

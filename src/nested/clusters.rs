@@ -20,9 +20,8 @@ const GAIN: f64 = 0.1;
 const TAIL: f64 = 6.0;
 /// The mean excess in a round region of n points, as a share of the radius, times √n.
 const ROUND: f64 = 0.45;
-/// A bound of over this many times the region's volume is a poor match to its shape, and cuts off
-/// tips that hold no live point yet. It is enlarged by the square of the excess, up to fivefold.
-const LOOSE: f64 = 4.5;
+/// The best live point is near an edge if it is beyond this share of its ellipsoid's radius.
+const EDGE: f64 = 0.65;
 /// While one ellipsoid has served, clusters are sought for only one bound in this many.
 const SEEK_EVERY: u64 = 4;
 
@@ -234,13 +233,8 @@ impl Nested<'_> {
         }
         let state = &mut self.parts.state[0];
         (state.bounds, state.stale) = (state.bounds + 1, 0);
-        let excess = tree.nodes[0].log_volume - state.anchored - log(LOOSE);
-        let growth = (2.0 * excess).clamp(0.0, log(5.0));
         // The region only shrinks, so the old bound still serves if this one went badly.
-        if state.slicing == 0
-            && state.ellipsoids > 0
-            && tree.nodes[0].log_volume + growth > before + LN_2
-        {
+        if state.slicing == 0 && state.ellipsoids > 0 && tree.nodes[0].log_volume > before + LN_2 {
             return;
         }
         state.ellipsoids = 0;
@@ -249,15 +243,34 @@ impl Nested<'_> {
             let (leaf, index) = (tree.leaf(place), state.ellipsoids as usize);
             let memory = &mut self.parts.bound[index * size..][..size];
             memory.copy_from_slice(&tree.ellipsoids[leaf * size..][..size]);
-            Ellipsoid::resize(memory, dim, memory[0] * libm::exp(growth / dim as f64));
             (place, state.ellipsoids) = (tree.nodes[leaf].end, state.ellipsoids + 1);
             self.parts.ends[index] = place as u32;
         }
-        let ordered = Room::carve(room, self.shape).centred;
+        let Room { centred: ordered, work, .. } = Room::carve(room, self.shape);
+        self.cover_the_peak(level, work);
         for (to, &at) in ordered.chunks_exact_mut(dim).zip(&*tree.members) {
             to.copy_from_slice(&self.parts.anchors[at as usize * dim..][..dim]);
         }
         self.parts.anchors.copy_from_slice(ordered);
+    }
+
+    /// If the best live point is near the edge of its ellipsoid, adds a copy centred on it. The
+    /// region then has a tip, as a funnel does, that holds too few points to be fitted, and that
+    /// will soon be all that is left.
+    fn cover_the_peak(&mut self, level: Level, work: &mut [f64]) {
+        let (dim, bound, size) =
+            (self.shape.dim, self.bound(level), Ellipsoid::values(self.shape.dim));
+        let (best, count) =
+            (&self.parts.points[self.parts.order[0] as usize * dim..][..dim], bound.count);
+        if self.parts.state[0].slicing == 1 || count % self.shape.ellipsoids() == 0 {
+            return;
+        }
+        let cell = bound.cell(best, 0, work);
+        if bound.ellipsoid(cell).reach(level, best, EDGE, work).is_none() {
+            self.parts.bound.copy_within(cell * size..(cell + 1) * size, count * size);
+            self.parts.bound[count * size + Ellipsoid::HEAD..][..dim].copy_from_slice(best);
+            self.parts.state[0].ellipsoids += 1;
+        }
     }
 
     fn bound(&self, level: Level) -> Bound<'_> {
