@@ -102,8 +102,9 @@ impl Nested<'_> {
         let left = self.parts.state[0].budget - calls;
         let mut count =
             if left > 0 && self.parts.state[0].slicing == 1 { self.moving() } else { 0 };
+        let mut stuck = false;
         while count == 0 {
-            let ending = self.reason_to_end(calls);
+            let ending = if stuck { Ending::Complete } else { self.reason_to_end(calls) };
             self.parts.state[0].ending = ending as u64;
             if matches!(ending, Ending::Complete | Ending::Budget) {
                 self.finish(level, (scratch.weights, scratch.slots), stream);
@@ -112,6 +113,8 @@ impl Nested<'_> {
                 return;
             }
             count = self.start_round(level, scratch, stream);
+            // If no chain has a point to try, the region has no room left.
+            stuck = self.parts.state[0].slicing == 1;
         }
         let (count, parts) = ((count as u64).min(left) as usize, &mut self.parts);
         Prior::view(parts.prior).cube_to_user(&parts.trials[..count * dim], parts.inputs);

@@ -178,6 +178,7 @@ impl Object for Nested<'_> {
                 && state.failures.max(state.slice_calls) <= batch.runs
                 && (state.enclosing | state.stale | state.slicing) <= 1
                 && state.cut < f64::INFINITY
+                && state.debt >= 0.0
                 && [state.anchored, state.debt, state.retry, state.effective]
                     .iter()
                     .all(|x| x.is_finite())

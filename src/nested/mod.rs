@@ -68,7 +68,7 @@ impl Default for Options {
 
 impl State {
     fn check_options(&self, shape: Shape) -> Result<()> {
-        check_count("steps", self.steps, 1, 1 << 30)?;
+        check_count("steps", self.steps, 1, 100_000)?;
         let (budget, live) = (self.budget, shape.live);
         let template = "budget is {}, but must be at least the {} live points";
         crate::ensure!(budget >= live as u64, Value, template, budget, live);
