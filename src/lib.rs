@@ -103,6 +103,8 @@ pub use simd::{Level, Monitor, Workspace};
 mod manual {
     #[doc = include_str!("../docs/abc.md")]
     mod abc {}
+    #[doc = include_str!("../docs/calibration.md")]
+    mod calibration {}
     #[doc = include_str!("../docs/design.md")]
     mod design {}
     #[doc = include_str!("../docs/diagnostics.md")]

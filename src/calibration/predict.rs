@@ -242,7 +242,7 @@ impl Likelihood<'_> {
                     let (draw, row) = (first + point, output - outputs.start);
                     let tally = &mut tallies[row];
                     if of == Of::Function {
-                        tally.emulator += weight * outlook.moments()[1];
+                        tally.emulator += outlook.moments()[1];
                         return;
                     }
                     tally.add(weight, outlook.moments());

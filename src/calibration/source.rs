@@ -112,7 +112,8 @@ impl<'m> Source<'m> {
         }
     }
 
-    /// Shows `visit` the outlooks of the `wanted` outputs at each column of `x`.
+    /// Shows `visit` the outlooks of the `wanted` outputs at each column of `x`. Of the function,
+    /// a mixture is shown as one normal with its moments.
     pub(super) fn each(
         &self,
         work: &mut Workspace<'_>,
@@ -168,7 +169,7 @@ fn of_mixture(
     visit: Visit<'_>,
 ) -> Result<()> {
     match emulator.variant() {
-        Variant::Regimes(regimes) => of_regimes(&regimes, work, of, x, visit),
+        Variant::Regimes(regimes) if of == Of::Run => of_regimes(&regimes, work, x, visit),
         _ => of_plain(emulator, work, of, x, visit),
     }
 }
@@ -176,7 +177,6 @@ fn of_mixture(
 fn of_regimes(
     regimes: &Regimes<'_>,
     work: &mut Workspace<'_>,
-    of: Of,
     x: &[f64],
     visit: Visit<'_>,
 ) -> Result<()> {
@@ -193,11 +193,10 @@ fn of_regimes(
             }
         };
         match regimes.part(regime)? {
-            Some(part) => of_plain(&part, &mut work, of, x, &mut show)?,
+            Some(part) => of_plain(&part, &mut work, Of::Run, x, &mut show)?,
             None => {
                 let (mean, scatter) = regimes.constant(regime);
-                let variance = if of == Of::Run { scatter * scatter } else { 0.0 };
-                let outlook = Outlook::normal(mean, variance);
+                let outlook = Outlook::normal(mean, scatter * scatter);
                 (0..points).for_each(|point| show(point, 0, Role::Whole, &outlook));
             }
         }

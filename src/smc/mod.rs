@@ -12,12 +12,14 @@ mod block;
 mod chains;
 mod evidence;
 mod options;
+mod pool;
 mod proposal;
 mod results;
 mod schedule;
 
 pub use block::{MAX_CHAINS, MAX_LENGTH, MAX_PARAMETERS, Shape};
 pub use options::Options;
+pub use pool::Pool;
 pub use results::Report;
 
 use crate::error::{Fact, check_columns};

@@ -79,7 +79,7 @@ impl Case {
         let (mut scores, mut nroy) = (vec![0.0; count], vec![0; count]);
         let kept = results.screen(&mut work, x, &mut scores, &mut nroy).unwrap();
         assert!(scores.iter().zip(&nroy).all(|(&score, &nroy)| (score <= 3.0) == (nroy == 1)));
-        assert_eq!(kept as i32, nroy.iter().sum());
+        assert_eq!(kept as i32, nroy.iter().sum::<i32>());
         scores
     }
 
