@@ -1,5 +1,6 @@
 //! The `emuq` command: files, messages and plots around the core, which has all the mathematics.
 
+mod calibration;
 mod commands;
 mod console;
 mod files;
@@ -30,9 +31,10 @@ Examples:
   emuq validate model.emuq --plot checks.svg
   emuq predict model.emuq points.csv
   emuq match study.toml --out study
+  emuq calibrate study
 
 Results go to standard output and messages to standard error. A file called - is the standard stream.
-Exit codes: 0 success, 1 error, 2 wrong usage, 3 `validate --check` found a fault.";
+Exit codes: 0 success, 1 error, 2 wrong usage, 3 --check found a fault.";
 
 /// Emulate a slow simulator, and find the inputs at which it matches observations
 #[derive(Parser)]
@@ -70,6 +72,8 @@ enum Command {
     Screen(screen::Arguments),
     /// Write a page of a study's results, with plots
     Report(commands::report::Arguments),
+    /// Find the posterior of the inputs, given observations of the outputs
+    Calibrate(commands::calibrate::Arguments),
     /// Make one run, as a task of a Slurm job
     #[command(hide = true)]
     Task(task::Arguments),
@@ -90,6 +94,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Status(arguments) => status::run(&arguments)?,
         Command::Screen(arguments) => screen::run(&arguments)?,
         Command::Report(arguments) => commands::report::run(&arguments)?,
+        Command::Calibrate(arguments) => return commands::calibrate::run(&arguments),
         Command::Task(arguments) => task::run(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -59,11 +59,15 @@ fn parse(option: &str) -> Result<(String, Dist)> {
     let (name, prior) = option.rsplit_once('=').context("write NAME=LOW:HIGH, as in rain=0:2")?;
     let named = prior.split_once(':').filter(|(first, _)| first.starts_with(char::is_alphabetic));
     let (family, values) = named.unwrap_or(("range", prior));
+    Ok((names::parse(name)?, build(family, &numbers(values)?)?))
+}
+
+/// Reads numbers with colons between them.
+pub fn numbers(list: &str) -> Result<Vec<f64>> {
     let number = |text: &str| {
         text.trim().parse().ok().with_context(|| format!("{} is not a number", quoted(text)))
     };
-    let values = values.split(':').map(number).collect::<Result<Vec<_>>>()?;
-    Ok((names::parse(name)?, build(family, &values)?))
+    list.split(':').map(number).collect()
 }
 
 fn read(path: &Path) -> Result<Vec<(String, Dist)>> {

@@ -55,7 +55,7 @@ fn a_study_gives_the_simulators_posterior_with_the_tails_that_it_ruled_out() {
 
 #[test]
 fn later_waves_never_revive_what_an_earlier_one_ruled_out() {
-    let options = Options { stop_early: false, ..Options::default() };
+    let options = Options { stop_early: false, revise: false, ..Options::default() };
     let shape = Shape { training: 16, ..small(2, 1, 3, 16) };
     let (goals, priors) = ([Goal::value(0.0, 0.01)], crate::waves::cube(2));
     let bowl: Simulator<'_> = &|x, _| vec![(x[0] - 0.5).hypot(x[1] - 0.5).powi(2).atan() - 0.02];

@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+pub mod calibrate;
 pub mod design;
 pub mod export;
 pub mod fit;
@@ -13,6 +14,9 @@ pub mod validate;
 pub mod waves;
 
 use anyhow::{Result, ensure};
+
+/// The exit code when `--check` finds a fault.
+const FAULT: u8 = 3;
 
 /// Reads a probability that is neither 0 nor 1.
 fn probability(text: &str) -> Result<f64> {

@@ -1,11 +1,11 @@
 //! `emuq screen`.
 
-use crate::console::{note, warning};
+use crate::console::note;
 use crate::files::Guard;
 use crate::matching::Opened;
 use crate::table::{self, Csv, Table};
 use crate::work::{in_parallel, with_scratch};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use emuq::history::Results;
 use std::path::PathBuf;
 
@@ -40,11 +40,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let destination = Guard::new([Some(&arguments.points)])?.text(&arguments.out)?;
     let opened = Opened::read(&arguments.study)?;
-    let (results, inputs) = (opened.results()?, opened.study.input_names());
-    ensure!(!results.waves().is_empty(), "{} has not finished a wave", arguments.study.display());
-    if let Some(run) = opened.store.unfinished().next() {
-        warning!("wave {} has not finished, so only those before it are used", run.wave);
-    }
+    let (results, inputs) = (opened.finished_waves()?, opened.study.input_names());
     let table = Table::read(&arguments.points, &arguments.tables, &inputs)?;
     let x = table.points(&table.find(&inputs)?, 0..table.rows())?;
 

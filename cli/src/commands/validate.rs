@@ -20,8 +20,6 @@ Examples:
 
 A sound emulator's output is failed about one time in twenty.";
 
-const FAILED: u8 = 3;
-
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -91,7 +89,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let written =
         destination.write(&if arguments.csv { figures(&findings) } else { verdicts(&findings) });
     if arguments.check && findings.iter().any(|it| it.report.verdict != Verdict::Valid) {
-        return Ok(FAILED.into());
+        return Ok(super::FAULT.into());
     }
     written.map(|()| ExitCode::SUCCESS)
 }

@@ -3,13 +3,16 @@
 mod analysis;
 mod settings;
 pub mod summary;
+mod target;
 
 pub use analysis::Analysis;
 pub use settings::Settings;
+pub use target::{Stated, goal};
 
+use crate::console::warning;
 use crate::store::{Run, Store};
 use crate::study::Study;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use emuq::history::Results;
 use std::path::Path;
 
@@ -30,6 +33,16 @@ impl Opened {
 
     pub fn results(&self) -> Result<Results<'_>> {
         self.analysis.results()
+    }
+
+    /// The results, for a command that needs emulators.
+    pub fn finished_waves(&self) -> Result<Results<'_>> {
+        let (results, folder) = (self.results()?, self.store.folder.shown.display());
+        ensure!(!results.waves().is_empty(), "{folder} has not finished a wave");
+        if let Some(run) = self.store.unfinished().next() {
+            warning!("wave {} has not finished, so only those before it are used", run.wave);
+        }
+        Ok(results)
     }
 }
 

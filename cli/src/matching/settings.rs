@@ -1,8 +1,9 @@
 //! What a study file says about history matching: the targets, and the options of the waves.
 
-use crate::study::{self, Entry, OUTPUT_KEYS, Study};
+use super::goal;
+use crate::study::{self, Entry, Study};
 use crate::work::memory;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use emuq::dist::Dist;
 use emuq::history::{self, Design, Goal, Options, Scoring, Shape};
 
@@ -20,7 +21,6 @@ const KEYS: [&str; 12] = [
     "training",
     "particles",
 ];
-const TARGET_KEYS: [&str; 6] = ["value", "sd", "discrepancy", "range", "min", "max"];
 const SCORINGS: [(&str, Scoring); 2] = [("band", Scoring::Band), ("classical", Scoring::Classical)];
 const DESIGNS: [(&str, Design); 4] = [
     ("mixed", Design::Mixed),
@@ -38,39 +38,6 @@ pub struct Settings {
     pub options: Options,
     pub priors: Vec<Dist>,
     pub goals: Vec<Goal>,
-}
-
-fn goal(target: &Entry<'_>) -> Result<Goal> {
-    target.only(&[&TARGET_KEYS[..], &OUTPUT_KEYS].concat())?;
-    let number = |key| target.optional(key, Entry::number);
-    let range = target.optional("range", |range| match range.items()[..] {
-        [lower, upper] => Ok(Goal::interval(lower.extended_number()?, upper.extended_number()?)),
-        _ => Err(range.fault("range takes 2 numbers, as in [0.5, 2]")),
-    })?;
-    let (sd, discrepancy) = (number("sd")?, number("discrepancy")?);
-    let limits = match (number("value")?, range, number("min")?, number("max")?) {
-        (Some(value), None, None, None) => {
-            let complaint = format_args!(
-                "{} needs an sd, which is 0 if only the exact value matches",
-                target.key
-            );
-            target.require(sd.or(discrepancy).is_some(), complaint)?;
-            Goal::interval(value, value)
-        }
-        (None, Some(range), None, None) => range,
-        (None, None, None, None) if sd.or(discrepancy).is_some() => {
-            return Err(
-                target.fault(format_args!("{} needs a value, range, min or max", target.key))
-            );
-        }
-        (None, None, min, max) => {
-            Goal::interval(min.unwrap_or(Goal::NONE.lower), max.unwrap_or(Goal::NONE.upper))
-        }
-        _ => return Err(target.fault("give only one of value, range, or min and max")),
-    };
-    let goal = Goal { sd: sd.unwrap_or(0.0), discrepancy: discrepancy.unwrap_or(0.0), ..limits };
-    goal.check().with_context(|| target.place())?;
-    Ok(goal)
 }
 
 impl Settings {

@@ -46,7 +46,7 @@ pub struct Model {
     /// The outputs in use.
     pub outputs: Vec<String>,
     /// The place of each among the emulator's own.
-    places: Vec<usize>,
+    pub places: Vec<usize>,
     /// Whether the inputs' names were made up.
     anonymous: bool,
 }

@@ -22,6 +22,8 @@ use layout::Layout;
 use rows::{Row, Rows};
 use std::path::Path;
 
+const NOT_A_NUMBER: &str = "is not a number; correct it, or name it with --missing";
+
 #[derive(clap::Args)]
 #[group(id = "tables")]
 #[command(next_help_heading = "Reading tables")]
@@ -108,12 +110,36 @@ impl Table {
         Ok(points)
     }
 
+    /// A column's cells, as names.
+    pub fn texts(&self, column: usize) -> Vec<String> {
+        let mut texts = Vec::new();
+        self.reread(0, |_, row| {
+            texts.push(names::cleaned(row.cell(column)));
+            true
+        });
+        texts
+    }
+
+    /// A column in which each cell is a number or is missing.
+    pub fn optional_numbers(&self, column: usize, options: &Options) -> Result<Vec<Option<f64>>> {
+        self.check_marks(column)?;
+        let cells = self.columns[column].values.iter().zip(self.texts(column));
+        let numbers = cells.enumerate().map(|(row, (&value, text))| {
+            self.check_length(row)?;
+            let is_gap = Cell::read(&text) == Cell::Missing || options.missing.contains(&text);
+            match value.is_nan() {
+                true if !is_gap => Err(self.fault(row, column, NOT_A_NUMBER)),
+                is_nan => Ok((!is_nan).then_some(value)),
+            }
+        });
+        numbers.collect()
+    }
+
     /// A column of results, with NaN for each run that has none.
     fn results(&self, column: usize) -> Result<&[f64]> {
         self.check_marks(column)?;
         if let Some(row) = self.columns[column].garbled {
-            let advice = "is not a number; correct it, or name it with --missing";
-            return Err(self.fault(row, column, advice));
+            return Err(self.fault(row, column, NOT_A_NUMBER));
         }
         let Column { name, numbers, values, .. } = &self.columns[column];
         ensure!(*numbers > 0, "{}: column {name} has no numbers", self.source);

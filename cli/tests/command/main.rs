@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod analysis;
+mod calibrate;
 mod design;
 mod files;
 mod fit;
