@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 10] = [
+const FIXTURES: [(&str, usize, bool); 11] = [
     ("smc_tempered_f64", 4, true),
     ("waves_f64", 2, true),
     ("emulator_f64", 2, false),
