@@ -101,7 +101,7 @@ impl Nested<'_> {
                 }
             }
             (0, true) if searched => Ending::Complete,
-            (_, true) if tally.log_share_left(self.height_at(0)) < libm::log(state.tolerance) => {
+            (1.., true) if tally.log_share_left(self.height_at(0)) < libm::log(state.tolerance) => {
                 Ending::Complete
             }
             _ if spent => Ending::Budget,
