@@ -6,8 +6,8 @@
 
 #include "emuq_run.h"
 
-static uint64_t block[1 << 14], scratch[1 << 14];
-static uint8_t bytes[sizeof block];
+static uint64_t block[1 << 20], scratch[1 << 20];
+static uint8_t bytes[1 << 17];
 static emuq_handle h = {
     .block = block, .block_size = sizeof block, .scratch = scratch, .scratch_size = sizeof scratch};
 
@@ -92,6 +92,72 @@ static void filter(void) {
     print((double[]){info.log_likelihood, mean}, 2);
 }
 
+static const emuq_dist box[] = {{EMUQ_DIST_UNIFORM, {-5, 5}}, {EMUQ_DIST_UNIFORM, {-5, 5}}};
+
+static double log_likelihood(const double *x, double *gradient, void *context) {
+    (void)context;
+    if (gradient) {
+        gradient[0] = 1 - x[0];
+        gradient[1] = -4 * x[1];
+    }
+    return -0.5 * ((x[0] - 1) * (x[0] - 1) + 4 * (x[1] * x[1]));
+}
+
+static void smc(void) {
+    emuq_smc_options options;
+    emuq_smc_info info;
+    emuq_smc_defaults(&options);
+    options.seed = 42;
+    check(emuq_smc_init(&h, &options, 2, box));
+    check(emuq_sample(&h, log_likelihood, NULL));
+    check(emuq_smc_describe(&h, &info));
+    print(&info.log_evidence, 1);
+}
+
+static void nested(void) {
+    emuq_nested_options options;
+    emuq_nested_info info;
+    emuq_nested_defaults(&options);
+    options.seed = 42;
+    check(emuq_nested_init(&h, &options, 2, box));
+    check(emuq_sample(&h, log_likelihood, NULL));
+    check(emuq_nested_describe(&h, &info));
+    print(&info.log_evidence, 1);
+}
+
+static void nuts(void) {
+    double first[2];
+    emuq_mcmc_options options;
+    emuq_mcmc_defaults(&options);
+    options.seed = 42;
+    options.gradient = 1;
+    check(emuq_mcmc_init(&h, &options, 2, box, 0, NULL));
+    check(emuq_sample(&h, log_likelihood, NULL));
+    check(emuq_draws(&h, 2, 1, first));
+    print(first, 2);
+}
+
+static int32_t parabola(emuq_handle *handle, const emuq_request *request, void *context) {
+    const double *x = request->in;
+    (void)handle, (void)context;
+    for (int i = 0; i < request->n; i++, x += 2) request->out[i] = x[0] + x[1] * x[1];
+    return EMUQ_RUN_OK;
+}
+
+static void waves(void) {
+    const emuq_goal goal = {1, 1, 0.1, 0};
+    emuq_waves_options options;
+    emuq_waves_info info;
+    emuq_waves_defaults(&options);
+    options.seed = 42;
+    options.waves = 2;
+    options.runs_per_wave = 20;
+    check(emuq_waves_init(&h, &options, 2, box, 1, &goal));
+    check(emuq_run(&h, parabola, NULL));
+    check(emuq_waves_describe(&h, &info));
+    print((double[]){(double)info.matches, info.volume}, 2);
+}
+
 int main(int argc, char **argv) {
     int writing = argc == 3 && strcmp(argv[2], "write") == 0;
     FILE *file = argc > 1 ? fopen(argv[1], writing ? "wb" : "rb") : NULL;
@@ -102,6 +168,10 @@ int main(int argc, char **argv) {
         predict(file);
         abc();
         filter();
+        smc();
+        nested();
+        nuts();
+        waves();
     }
     return fclose(file);
 }

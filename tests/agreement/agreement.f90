@@ -5,10 +5,14 @@ program agreement
 
   integer, parameter :: dp = emuq_dp
   character(len=*), parameter :: digits = "(es24.16e3)"
+  type(emuq_dist) :: box(2)
 
+  box = emuq_uniform(-5.0_dp, 5.0_dp)
   call predict()
   call reject()
   call filter_series()
+  call sample()
+  call match()
 
 contains
 
@@ -61,6 +65,52 @@ contains
     call filter%moments(mean)
     call show([filter%log_likelihood(), mean])
   end subroutine filter_series
+
+  subroutine sample()
+    type(emuq_smc) :: smc
+    type(emuq_nested) :: nested
+    type(emuq_mcmc) :: nuts
+    type(emuq_smc_info) :: tempered
+    type(emuq_nested_info) :: shrunk
+    real(dp), allocatable :: theta(:, :)
+    call smc%init(box, seed=42)
+    call answer(smc)
+    tempered = smc%info()
+    call nested%init(box, seed=42)
+    call answer(nested)
+    shrunk = nested%info()
+    call nuts%init(box, gradient=.true., seed=42)
+    call answer(nuts)
+    call nuts%draws(theta)
+    call show([tempered%log_evidence, shrunk%log_evidence, theta(:, 1)])
+  end subroutine sample
+
+  subroutine match()
+    type(emuq_waves) :: study
+    type(emuq_waves_info) :: info
+    call study%init(box, [emuq_target(1.0_dp, sd=0.1_dp)], waves=2, runs_per_wave=20, seed=42)
+    call answer(study)
+    info = study%info()
+    call show([real(info%matches, dp), info%volume])
+  end subroutine match
+
+  !> The likelihood of the samplers, and the simulator of the waves.
+  subroutine answer(algorithm)
+    class(emuq_algorithm), intent(inout), target :: algorithm
+    type(emuq_request) :: request
+    real(dp) :: a, b
+    integer :: i
+    do while (algorithm%ask(request))
+      do i = 1, request%n
+        a = request%input(1, i)
+        b = request%input(2, i)
+        request%output(1, i) = -0.5_dp*((a - 1)*(a - 1) + 4*(b*b))
+        if (request%task == EMUQ_TASK_GRADIENT) request%output(2:, i) = [1 - a, -4*b]
+        if (request%task == EMUQ_TASK_SIMULATE) request%output(1, i) = a + b*b
+      end do
+      call algorithm%tell(request)
+    end do
+  end subroutine answer
 
   subroutine show(numbers)
     real(dp), intent(in) :: numbers(:)

@@ -2,8 +2,12 @@
 
 use emuq::abc::{self, Acceptance, Rejection};
 use emuq::filter::{self, Filter};
+use emuq::history::{self, Goal, Study};
+use emuq::mcmc::{self, Mcmc};
 use emuq::memory::archive::Archive;
+use emuq::nested::{self, Nested};
 use emuq::protocol::{AskTell, Outcome, Request, Task};
+use emuq::smc::{self, Smc};
 use emuq::{Level, Workspace, dist::Dist, gp::Gp};
 
 /// The simulator of ABC, and the filter's model.
@@ -20,9 +24,23 @@ fn answer(Request { task, time, runs, input, output, .. }: Request<'_, f64>) -> 
     Outcome::Ok
 }
 
+/// The likelihood of the samplers, and the simulator of the waves.
+fn evaluate(Request { task, n, input, output, .. }: Request<'_, f64>) -> Outcome {
+    let width = output.len() / n;
+    for (x, output) in input.chunks(2).zip(output.chunks_mut(width)) {
+        let (a, b) = (x[0], x[1]);
+        let likelihood = [-0.5 * ((a - 1.0) * (a - 1.0) + 4.0 * (b * b)), 1.0 - a, -4.0 * b];
+        match task {
+            Task::Simulate => output[0] = a + b * b,
+            _ => output.copy_from_slice(&likelihood[..width]),
+        }
+    }
+    Outcome::Ok
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let file = std::fs::read(std::env::args().nth(1).ok_or("name the emulator's file")?)?;
-    let (block, scratch) = (&mut vec![0; 1 << 14], &mut vec![0; 1 << 14]);
+    let (block, scratch) = (&mut vec![0; 1 << 20], &mut vec![0; 1 << 20]);
     let work = &mut Workspace::new(scratch);
     let (mut mean, mut variance) = ([0.0; 3], [0.0; 3]);
 
@@ -44,6 +62,30 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     filter.run(work, answer)?;
     filter.moments(work, None, &mut mean[..1], &mut variance[..1])?;
     numbers.extend([filter.report()?.log_likelihood, mean[0]]);
+
+    let priors = [Dist::uniform(-5.0, 5.0)?; 2];
+    let options = smc::Options { seed: 42, ..Default::default() };
+    let mut smc = Smc::init(block, work, smc::Shape::new(2, 4000), &options, &priors)?;
+    smc.run(work, evaluate)?;
+    numbers.push(smc.report()?.log_evidence);
+
+    let options = nested::Options { seed: 42, ..Default::default() };
+    let mut nested = Nested::init(block, nested::Shape::new(2), &options, &priors)?;
+    nested.run(work, evaluate)?;
+    numbers.push(nested.report().log_evidence);
+
+    let shape = mcmc::Shape { gradient: true, ..mcmc::Shape::new(2) };
+    let options = mcmc::Options { seed: 42, ..Default::default() };
+    let mut nuts = Mcmc::init(block, shape, &options, &priors)?;
+    nuts.run(work, evaluate)?;
+    numbers.extend(&nuts.draws(0)[..2]);
+
+    let (shape, goals) = (history::Shape::new(2, 1, 2, 20), [Goal::value(1.0, 0.1)]);
+    let options = history::Options { seed: 42, ..Default::default() };
+    let mut study = Study::init(block, shape, &options, &priors, &goals)?;
+    study.run(work, evaluate)?;
+    let summary = study.results().summary();
+    numbers.extend([summary.matches as f64, summary.volume]);
 
     numbers.iter().for_each(|number| println!("{number:.16e}"));
     Ok(())

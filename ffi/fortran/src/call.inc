@@ -168,6 +168,34 @@
     call need_extent(c, name, "columns", size(x, 2), columns)
   end subroutine need_shape
 
+  subroutine need_positive(c, name, number)
+    type(emuq_c_call), intent(inout) :: c
+    character(len=*), intent(in) :: name
+    integer, intent(in), optional :: number
+    if (given_or(number, 1_i64) >= 1) return
+    call refuse(c, EMUQ_ERROR_VALUE, &
+        name//" is "//trim(decimal(long(number)))//", but must be at least 1")
+  end subroutine need_positive
+
+  !> Copies a result to an optional argument, which must have its size.
+  subroutine hand_over(c, name, found, x)
+    type(emuq_c_call), intent(inout) :: c
+    character(len=*), intent(in) :: name
+    real(dp), intent(in) :: found(:)
+    real(dp), intent(inout), optional :: x(:)
+    call need_size(c, name, x, size(found))
+    if (c%ok() .and. present(x)) x = found
+  end subroutine hand_over
+
+  !> Writes to the error unit, unless `wanted` is false.
+  subroutine give_warning(message, wanted)
+    character(len=*), intent(in) :: message
+    logical, intent(in), optional :: wanted
+    if (flag_or(wanted, 1_i32) == 0) return
+    write (error_unit, "(2a)") "emuq warning: ", trim(message)
+    flush (error_unit)
+  end subroutine give_warning
+
   !> Sets an option's code from its name, if one is given. Case does not matter.
   subroutine choose(c, option, name, names, code)
     type(emuq_c_call), intent(inout) :: c
@@ -239,6 +267,14 @@
     if (length > 0) text(:) = transfer(letters(:length), text)
   end subroutine read_letters
 
+  !> The text before the terminator, and then blanks.
+  pure function padded(letters)
+    character(len=1, kind=c_char), intent(in) :: letters(:)
+    character(len=size(letters)) :: padded
+    padded = transfer(letters, padded)
+    padded(index(padded//c_null_char, c_null_char):) = ""
+  end function padded
+
   elemental integer(i64) function long(number)
     integer, intent(in) :: number
     long = int(number, i64)
@@ -251,6 +287,14 @@
     given_or = usual
     if (present(number)) given_or = number
   end function given_or
+
+  !> An optional logical as C has it, or else its usual value.
+  pure integer(i32) function flag_or(flag, usual)
+    logical, intent(in), optional :: flag
+    integer(i32), intent(in) :: usual
+    flag_or = usual
+    if (present(flag)) flag_or = merge(1_i32, 0_i32, flag)
+  end function flag_or
 
   !> Not every compiler allocates on assignment by default.
   subroutine keep_copy(x, copy)

@@ -27,11 +27,7 @@
   elemental type(emuq_dist) function emuq_truncated_normal(mean, sd, lower, upper) result(dist)
     real(dp), intent(in) :: mean, sd
     real(dp), intent(in), optional :: lower, upper
-    real(dp) :: infinity
-    infinity = transfer(infinity_bits, infinity)
-    dist = member(EMUQ_DIST_TRUNCATED_NORMAL, [mean, sd, -infinity, infinity])
-    if (present(lower)) dist%raw%parameters(3) = lower
-    if (present(upper)) dist%raw%parameters(4) = upper
+    dist = member(EMUQ_DIST_TRUNCATED_NORMAL, [mean, sd, limits(lower, upper)])
   end function emuq_truncated_normal
 
   elemental type(emuq_dist) function emuq_log_normal(meanlog, sdlog)
@@ -79,6 +75,20 @@
     real(dp), intent(in) :: lower, upper
     between_whole_reals = member(EMUQ_DIST_DISCRETE_UNIFORM, [lower, upper])
   end function between_whole_reals
+
+  !> An improper prior, which only emuq_mcmc takes. At least one limit is absent, and so infinite.
+  elemental type(emuq_dist) function emuq_flat(lower, upper)
+    real(dp), intent(in), optional :: lower, upper
+    emuq_flat = member(EMUQ_DIST_FLAT, limits(lower, upper))
+  end function emuq_flat
+
+  pure function limits(lower, upper)
+    real(dp), intent(in), optional :: lower, upper
+    real(dp) :: limits(2)
+    limits = transfer([ibset(infinity_bits, 63), infinity_bits], limits)
+    if (present(lower)) limits(1) = lower
+    if (present(upper)) limits(2) = upper
+  end function limits
 
   subroutine map_values(dist, name, map, n, x, y, stat, errmsg)
     class(emuq_dist), intent(in) :: dist

@@ -29,19 +29,17 @@
       words(bytes/8 + 1:(bytes + h%block_size)/8) = part
       bytes = bytes + h%block_size
     end do
+    call join_names(input_names, inputs)
+    call join_names(output_names, outputs)
     if (present(expansion)) then
-      if (present(input_names) .or. present(output_names)) then
-        call refuse(c, EMUQ_ERROR_VALUE, "an emulator of a field takes no names")
-      end if
       call find_block(c, expansion, h)
       if (c%ok()) c%status = emuq_c_components_join_size(c%h, h%block_size, h%block, bytes, &
           c_loc(words(1)), block_size)
       call prepare(c, block_size)
       if (c%ok()) c%status = emuq_c_components_join(c%h, h%block_size, h%block, bytes, &
           c_loc(words(1)))
+      if (present(input_names) .or. present(output_names)) call name_block(c, inputs, outputs)
     else
-      call join_names(input_names, inputs)
-      call join_names(output_names, outputs)
       if (c%ok()) c%status = emuq_c_independent_join_size(c%h, bytes, c_loc(words(1)), inputs, &
           outputs, block_size)
       call prepare(c, block_size)
@@ -50,6 +48,38 @@
     call commit(c, self)
     call c%finish("emuq_emulator%join", stat, errmsg)
   end subroutine emulator_join
+
+  !> Gives the emulator these names in place of any that it has. An absent list has none.
+  subroutine emulator_set_names(self, input_names, output_names, stat, errmsg)
+    class(emuq_emulator), intent(inout), target :: self
+    character(len=*), intent(in), optional :: input_names(:), output_names(:)
+    integer, intent(out), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(emuq_c_call), target :: c
+    character(len=:), allocatable :: inputs, outputs
+    call join_names(input_names, inputs)
+    call join_names(output_names, outputs)
+    call c%attach(self)
+    call name_block(c, inputs, outputs)
+    call commit(c, self)
+    call c%finish("emuq_emulator%set_names", stat, errmsg)
+  end subroutine emulator_set_names
+
+  !> Points the handle at a new block, which is a named copy of its emulator.
+  subroutine name_block(c, inputs, outputs)
+    type(emuq_c_call), intent(inout), target :: c
+    character(len=*), intent(in) :: inputs, outputs
+    integer(i64), allocatable, target :: unnamed(:)
+    type(emuq_c_handle) :: h
+    integer(i64) :: bytes
+    if (c%ok()) c%status = emuq_c_emulator_name_size(c%h, inputs, outputs, bytes)
+    h = c%h
+    call move_alloc(c%made%words, unnamed)
+    call prepare(c, bytes)
+    if (.not. c%ok()) return
+    c%status = emuq_c_emulator_name(h, inputs, outputs, bytes, c%h%block)
+    if (.not. c%ok()) c%h = h
+  end subroutine name_block
 
   !> Copies one part, such as the emulator of one output, into an emuq_gp or an emuq_emulator.
   subroutine emulator_part(self, position, copy, stat, errmsg)

@@ -60,6 +60,7 @@
     procedure :: leave_one_out => emulator_leave_one_out
     procedure :: info => emulator_info
     procedure :: names => emulator_names
+    procedure :: set_names => emulator_set_names
     procedure :: join => emulator_join
     procedure :: part => emulator_part
     procedure :: fit_shared => emulator_fit_shared

@@ -15,17 +15,20 @@ module emuq
   public :: emuq_nan, emuq_is_nan, emuq_version
   public :: emuq_uniform, emuq_log_uniform, emuq_normal, emuq_truncated_normal, emuq_log_normal, &
       emuq_exponential, emuq_gamma, emuq_inverse_gamma, emuq_beta, emuq_student_t, &
-      emuq_discrete_uniform
+      emuq_discrete_uniform, emuq_flat
   public :: emuq_latin_hypercube, emuq_sobol_points, emuq_extend_design, emuq_resample
   public :: emuq_value_at, emuq_derivative_at, emuq_integral_over
   public :: emuq_implausibility, emuq_multivariate_implausibility, emuq_screen
   public :: emuq_simulator, emuq_run_simulator, emuq_initialiser, emuq_stepper, emuq_observer
+  public :: emuq_likelihoods, emuq_likelihood, emuq_likelihood_and_gradient
+  public :: emuq_check_gradient, emuq_diagnose, emuq_compare_models, emuq_log_likelihood
 
   !> The kind of every real, which is double precision.
   integer, parameter, public :: emuq_dp = c_double
   integer, parameter :: dp = c_double, i32 = c_int32_t, i64 = c_int64_t
   !> The bits of +infinity. Tests on bits raise no exception, and survive -ffast-math.
   integer(i64), parameter :: infinity_bits = 2047*2_i64**52
+  integer, parameter :: waves_sentence_size = 512
 
   include "generated/header.inc"
 
@@ -119,7 +122,7 @@ module emuq
   !> seed and the run, so any order, splitting or restart of the work gives the same results.
   type, public :: emuq_runs
     integer :: n = 0
-    !> The position of the observation that a filter has reached.
+    !> The position of the observation that a filter has reached, or the number of a study's wave.
     integer :: time = 0
     type(emuq_c_runs), private :: key
   contains
@@ -143,6 +146,10 @@ module emuq
 
   !> An algorithm that asks for simulator runs. To use ask, declare it as a target.
   type, abstract, extends(emuq_object), public :: emuq_algorithm
+    !> Whether a result that cannot be trusted says so on the error unit.
+    logical :: warn = .true.
+    !> Kept from one ask or tell to the next, which spares each an allocation.
+    type(emuq_c_call), private :: session
   contains
     procedure :: ask => algorithm_ask
     procedure :: tell => algorithm_tell
@@ -185,6 +192,8 @@ module emuq
   end type emuq_filter
 
   include "analysis_types.inc"
+  include "waves_types.inc"
+  include "sampler_types.inc"
 
   abstract interface
     !> Simulates y(:, i) at each theta(:, i). A NaN marks a run that failed.
@@ -271,6 +280,13 @@ contains
   include "rejection.inc"
   include "filter.inc"
   include "filter_summary.inc"
+  include "waves.inc"
+  include "waves_results.inc"
+  include "sampler.inc"
+  include "mcmc.inc"
+  include "diagnostics.inc"
+  include "evidence.inc"
+  include "calibration.inc"
   include "generated/reports.inc"
 
 end module emuq

@@ -7,9 +7,13 @@
     type(emuq_request), intent(out) :: request
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
-    type(emuq_c_call), target :: c
-    call c%attach(self)
+    type(emuq_c_call), pointer :: c
+    c => resumed(self)
     asked = next_request(c, request)
+    if (.not. asked) then
+      call warn_at_end(c, self)
+      if (allocated(c%scratch)) deallocate (c%scratch)
+    end if
     call c%finish("emuq ask", stat, errmsg)
   end function algorithm_ask
 
@@ -22,11 +26,11 @@
     integer, intent(in), optional :: outcome, first, last
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
-    type(emuq_c_call), target :: c
+    type(emuq_c_call), pointer :: c
     integer(i64) :: from, to
     from = given_or(first, 1_i64)
     to = given_or(last, long(request%n))
-    call c%attach(self)
+    c => resumed(self)
     if (request%n == 0) call refuse(c, EMUQ_ERROR_STATE, "request is empty; ask first")
     if (from < 1 .or. to < from .or. to > request%n) call refuse(c, EMUQ_ERROR_SHAPE, &
         "first is "//trim(decimal(from))//" and last is "//trim(decimal(to))// &
@@ -35,6 +39,40 @@
         int(given_or(outcome, long(EMUQ_RUN_OK)), i32))
     call c%finish("emuq tell", stat, errmsg)
   end subroutine algorithm_tell
+
+  !> The algorithm's own call, ready for another step. A copy of an algorithm has stale addresses.
+  function resumed(algorithm) result(c)
+    class(emuq_algorithm), intent(inout), target :: algorithm
+    type(emuq_c_call), pointer :: c
+    c => algorithm%session
+    c%status = EMUQ_OK
+    c%h%scratch = c_null_ptr
+    c%h%scratch_size = 0
+    if (allocated(c%scratch)) then
+      c%h%scratch = c_loc(c%scratch(1))
+      c%h%scratch_size = 8*size(c%scratch, kind=i64)
+    end if
+    call c%attach(algorithm)
+  end function resumed
+
+  !> Passes on what a sampler or a study says of itself, if it has ended in doubt.
+  subroutine warn_at_end(c, algorithm)
+    type(emuq_c_call), intent(inout) :: c
+    class(emuq_algorithm), intent(in) :: algorithm
+    type(sampler_state) :: state
+    type(emuq_c_waves_info) :: study
+    character(len=:), allocatable :: message
+    if (.not. (c%ok() .and. algorithm%warn)) return
+    select type (algorithm)
+    class is (emuq_sampler)
+      call survey(c, algorithm, state)
+      if (state%doubtful) call give_warning(padded(state%sentence))
+    class is (emuq_waves)
+      c%status = emuq_c_waves_describe(c%h, study)
+      call read_waves_sentence(c, message)
+      if (any(study%ending == [EMUQ_STOP_EMPTY, EMUQ_STOP_FAILED])) call give_warning(message)
+    end select
+  end subroutine warn_at_end
 
   logical function next_request(c, request)
     type(emuq_c_call), intent(inout) :: c
@@ -45,6 +83,8 @@
     if (.not. next_request) return
     request%n = int(raw%n)
     request%time = int(raw%time)
+    ! C counts a time as a position, but a wave has a number of its own.
+    if (raw%task == EMUQ_TASK_SIMULATE) request%time = request%time - 1
     request%key = raw%runs
     request%task = raw%task
     request%ticket = raw%ticket
@@ -75,6 +115,7 @@
       call simulate(request%emuq_runs, request%input, request%output)
       call tell_all(c, request, EMUQ_RUN_OK)
     end do
+    call warn_at_end(c, self)
     call c%finish(name, stat, errmsg)
   end subroutine drive
 
@@ -97,5 +138,6 @@
       end do
       call tell_all(c, request, EMUQ_RUN_OK)
     end do
+    call warn_at_end(c, self)
     call c%finish(name, stat, errmsg)
   end subroutine drive_each

@@ -34,7 +34,7 @@
     options%batch = given_or(batch, options%batch)
     options%seed = given_or(seed, options%seed)
     if (present(tolerance)) options%tolerance = tolerance
-    if (present(probabilistic)) options%probabilistic = merge(1_i32, 0_i32, probabilistic)
+    options%probabilistic = flag_or(probabilistic, options%probabilistic)
     if (present(observed)) then
       allocate (summaries(size(observed)))
       summaries(:) = observed

@@ -51,6 +51,7 @@ contains
 
   subroutine a_field_of_two_modes_is_emulated()
     type(emuq_emulator) :: emulator, parts(2)
+    character(len=8), allocatable :: inputs(:), outputs(:)
     real(dp) :: x(2, 25), fields(30, 25), coefficients(2, 25), point(2, 1), mean(30, 1)
     call emuq_latin_hypercube(x)
     do i = 1, 25
@@ -70,7 +71,14 @@ contains
     do i = 1, 2
       call parts(i)%fit(x, (coefficients(i, :)), "se")
     end do
-    call emulator%join(parts, expansion=expansion)
+    call emulator%join(parts, ["speed", "angle"], expansion=expansion)
+    call emulator%names(inputs, outputs)
+    call check(all(inputs == ["speed", "angle"]) .and. size(outputs) == 0, "a field takes names")
+    call emulator%set_names(["speed"], stat=stat)
+    call check(stat < 0, "each input needs one")
+    call emulator%set_names(["u", "v"])
+    call emulator%names(inputs, outputs)
+    call check(all(inputs == ["u", "v"]), "they can be changed")
     call emulator%predict(point, mean)
     call near([mean], field_at(point(:, 1)), "joined components", 1e-2_dp)
   end subroutine a_field_of_two_modes_is_emulated

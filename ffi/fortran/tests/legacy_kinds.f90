@@ -58,6 +58,7 @@ contains
     call predicts_the_outputs("independent outputs")
     call emuqf_emulator_input_names(block, used, errmsg, ierr)
     call check(errmsg == "depth", "their input's name")
+    call names_can_be_changed()
     call emuqf_shared_defaults(kernel, trend, nugget, ierr)
     call emuqf_shared_size(kernel, trend, nugget, 1, 2, n, used, ierr)
     call emuqf_shared_fit(block, used, kernel, trend, nugget, 1, 2, n, x, y, .false., none, ierr)
@@ -143,5 +144,15 @@ contains
     call emuqf_informed_estimates(block, used, 1, 1, n, mean, spreads, flags, ierr)
     call near([mean(1), r(1)], [at, 1.0_dp], "what was stated")
   end subroutine knowledge_is_used
+
+  subroutine names_can_be_changed()
+    real(dp), allocatable :: copy(:)
+    integer :: needed
+    call emuqf_emulator_name_size(block, used, "height", "", needed, ierr)
+    allocate (copy(needed))
+    call emuqf_emulator_name(block, used, "height", "", needed, copy, ierr)
+    call emuqf_emulator_input_names(copy, needed, errmsg, ierr)
+    call check(errmsg == "height", "a copy has the new name")
+  end subroutine names_can_be_changed
 
 end program test_legacy_kinds

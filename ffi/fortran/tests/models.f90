@@ -24,6 +24,14 @@ contains
     y = emuq_nan()
   end subroutine crash
 
+  subroutine sum_and_difference(runs, theta, y)
+    type(emuq_runs), intent(in) :: runs
+    real(dp), intent(in) :: theta(:, :)
+    real(dp), intent(out) :: y(:, :)
+    y(1, :) = theta(1, :) + theta(2, :)
+    y(2, :) = theta(1, :) - theta(2, :)
+  end subroutine sum_and_difference
+
   !> Two linear outputs of three inputs.
   subroutine planes(rng, theta, y)
     type(emuq_rng), intent(inout) :: rng

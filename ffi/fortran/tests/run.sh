@@ -16,6 +16,9 @@ for program in "$@"; do
         valgrind --quiet --error-exitcode=1 --leak-check=full "$root/$program" 2>log ||
             { cat log && exit 1; }
         grep -q 'array temporary' log
+    elif [ "$name" = warnings ]; then
+        "$root/$program" >expected 2>log || { cat log && exit 1; }
+        diff expected log
     else
         # gfortran reports each array that it copies, and only `objects` has strided ones.
         if ! "$root/$program" 2>log || [ -s log ]; then cat log && exit 1; fi
