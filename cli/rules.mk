@@ -34,3 +34,10 @@ test-study: $(COMMAND)
 needs.slurm := slurmctld slurmd sbatch munged ip unshare
 test-slurm: $(COMMAND)
 	cli/tests/slurm.sh $<
+
+# Any build of Chromium or Chrome.
+CHROMIUM ?= chromium
+SUITES += browser
+needs.browser := $(CHROMIUM)
+test-browser: $(COMMAND)
+	CHROMIUM='$(CHROMIUM)' cli/tests/browser/run.sh $<

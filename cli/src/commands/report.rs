@@ -1,6 +1,5 @@
 //! `emuq report`.
 
-use crate::console::note;
 use crate::matching::Opened;
 use crate::report::study::{self, Choice};
 use anyhow::Result;
@@ -24,7 +23,5 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { study, out, choice }: &Arguments) -> Result<()> {
-    let page = study::write(&Opened::read(study)?, choice, out.as_ref().unwrap_or(study))?;
-    note!("the report is {}", page.display());
-    Ok(())
+    study::write(&Opened::read(study)?, choice, out.as_ref().unwrap_or(study))
 }

@@ -3,6 +3,7 @@
 use crate::console::note;
 use crate::files::Destination;
 use crate::matching::{Analysis, Opened, Settings, summary};
+use crate::report::study as report;
 use crate::simulator::Simulator;
 use crate::store::{self, Folder, Store};
 use crate::study::{Document, Study};
@@ -92,7 +93,5 @@ fn conclude(opened: &Opened) -> Result<()> {
     let Opened { study, store, .. } = opened;
     Destination::Standard.write(summary::ending(study, &opened.results()?)?.as_bytes())?;
     note!("the runs are in {}", store.folder.shown.join("runs.csv").display());
-    let page = crate::report::study::write(opened, &Default::default(), &store.folder.shown)?;
-    note!("the report is {}", page.display());
-    Ok(())
+    report::write(opened, &report::Choice::default(), &store.folder.shown)
 }

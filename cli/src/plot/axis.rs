@@ -37,9 +37,13 @@ impl Scale {
         }
     }
 
+    /// Logarithmic if the values are positive and far apart, and many would crowd at the foot.
     pub fn of_values(values: impl Iterator<Item = f64>) -> Self {
-        let [low, high] = extremes(values);
-        if low > 0.0 && high > WIDE * low { Self::Log } else { Self::Linear }
+        let values = Vec::from_iter(values.filter(|value| value.is_finite()));
+        let [low, high] = extremes(values.iter().copied());
+        let small = values.iter().filter(|&&value| value < 0.1 * high).count();
+        let is_wide = low > 0.0 && high > WIDE * low && 4 * small > values.len();
+        if is_wide { Self::Log } else { Self::Linear }
     }
 
     /// A measure of distance on the page.

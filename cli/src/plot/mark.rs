@@ -132,6 +132,12 @@ impl Mark {
                 chart.draw_series(columns.iter().map(|&([from, to], y)| {
                     Rectangle::new([(from, y), (to, 0.0)], ink.rgb().filled())
                 }))?;
+                // Those that are narrower than a pixel would vanish.
+                let pixel = |x| chart.backend_coord(&(x, 0.0)).0;
+                let thin = columns.iter().filter(|&&([from, to], _)| pixel(from) == pixel(to));
+                let thin =
+                    Vec::from_iter(thin.map(|&([x, _], y)| line((x, 0.0), (x, y), ink.rgb())));
+                chart.draw_series(thin)?;
             }
             Self::Intervals(lines) => {
                 let interval = |&(x, [low, high]): &(f64, [f64; 2])| {

@@ -9,9 +9,11 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 /// The width that the panels share, the least and most for each, and the gap between them.
-const WIDTH: i32 = 1100;
+const WIDTH: i32 = 1080;
 const SIDES: [i32; 2] = [112, 300];
 const GAP: i32 = 8;
+/// The width of a letter in a label.
+const LETTER: i32 = 7;
 /// The room below the panels.
 const FOOT: i32 = 46;
 /// The points that all the panels may show, in one ink.
@@ -20,16 +22,30 @@ const POINTS: usize = 12_000;
 pub struct Variable {
     name: String,
     axis: Axis,
-    /// Clear of the ends, where they would run into a neighbour's.
-    ticks: Vec<f64>,
 }
 
 impl Variable {
     /// Its axis just spans these values.
     pub fn new(name: &str, scale: &Scale, values: &[f64]) -> Self {
-        let axis = Axis::around(scale, values.iter().copied(), 0.0);
-        let ticks = Axis::around(scale, [axis.low, axis.high].into_iter(), -0.1).ticks(3);
-        Self { name: name.into(), axis, ticks }
+        Self { name: name.into(), axis: Axis::around(scale, values.iter().copied(), 0.0) }
+    }
+
+    /// Those whose labels fit within a panel of this size, and keep clear of each other.
+    fn ticks(&self, side: i32) -> Vec<f64> {
+        let fitting = |most| {
+            let (mut ticks, mut taken) = (self.axis.ticks(most), -LETTER - GAP / 2);
+            ticks.retain(|tick| {
+                let at = self.axis.map(tick, (0, side));
+                let half = LETTER * self.axis.label(*tick).len() as i32 / 2;
+                let fits = at - half >= taken + LETTER && at + half <= side + GAP / 2;
+                let fits = fits && (LETTER / 2..=side - LETTER / 2).contains(&at);
+                taken = if fits { at + half } else { taken };
+                fits
+            });
+            ticks
+        };
+        let enough = [4, 7, 12].map(|most| fitting(most.max(side as usize / 50)));
+        enough.iter().find(|ticks| ticks.len() > 1).unwrap_or(&enough[2]).clone()
     }
 }
 
@@ -38,8 +54,9 @@ impl Variable {
 pub fn pairs(variables: &[Variable], marks: &dyn Fn(usize, usize) -> Vec<Mark>) -> Result<String> {
     let count = variables.len() as i32;
     let side = (WIDTH / count.max(1) - GAP).clamp(SIDES[0], SIDES[1]);
-    let labels = variables.iter().flat_map(|it| it.ticks.iter().map(|&tick| it.axis.label(tick)));
-    let left = 32 + 7 * labels.map(|label| label.len()).max().unwrap_or(1) as i32;
+    let labels =
+        variables.iter().flat_map(|it| it.ticks(side).into_iter().map(|tick| it.axis.label(tick)));
+    let left = 32 + LETTER * labels.map(|label| label.len()).max().unwrap_or(1) as i32;
     let (pitch, most) = (side + GAP, (POINTS / variables.len().pow(2).max(1)).clamp(100, 1500));
     let foot = count * pitch;
     picture(((left + foot + GAP) as u32, (foot + FOOT) as u32), |area| {
@@ -53,8 +70,8 @@ pub fn pairs(variables: &[Variable], marks: &dyn Fn(usize, usize) -> Vec<Mark>) 
                 has_pairs |= up.is_some() && !marks.is_empty();
                 cell(&area.clone().shrink(corner, (side, side)), &marks, &other.axis, up, most)?;
             }
-            let Variable { name, axis, ticks } = variable;
-            for &tick in ticks {
+            let Variable { name, axis } = variable;
+            for tick in variable.ticks(side) {
                 let (x, y) =
                     (axis.map(&tick, (start, start + side)), axis.map(&tick, (top + side, top)));
                 area.draw(&PathElement::new([(x, foot), (x, foot + 4)], BLACK))?;
@@ -64,7 +81,7 @@ pub fn pairs(variables: &[Variable], marks: &dyn Fn(usize, usize) -> Vec<Mark>) 
                     area.draw_text(&axis.label(tick), &style(14, HPos::Right), (left - 6, y))?;
                 }
             }
-            let (name, mut bold) = (cut(name, side as usize / 8), style(16, HPos::Center));
+            let (name, mut bold) = (cut(name, side as usize / 9), style(16, HPos::Center));
             bold.font = bold.font.style(FontStyle::Bold);
             area.draw_text(&name, &bold, (start + side / 2, foot + 34))?;
             area.draw_text(&name, &bold, (start + side / 2, top + 12))?;

@@ -8,6 +8,7 @@ mod fit;
 mod kinds;
 mod outputs;
 mod predict;
+mod report;
 mod resuming;
 mod studies;
 mod study_file;

@@ -45,7 +45,7 @@ pub struct Page {
     pub summary: String,
     pub tone: Tone,
     pub facts: Vec<Fact>,
-    /// What to do next.
+    /// What to do next. Backticks mark code, and two together stand for one.
     pub advice: Vec<String>,
     /// Any that is empty is left out.
     pub sections: Vec<Section>,
@@ -122,11 +122,16 @@ impl Page {
             let id = title.to_lowercase().replace(' ', "-");
             context! { title => *title, id, blocks => blocks.clone() }
         });
+        let pieces = |step: &String| {
+            Value::from_iter(
+                step.replace("``", "\0").split('`').map(|piece| piece.replace('\0', "`")),
+            )
+        };
         let page = context! {
             title, headline, summary, tables,
             tone => tone.class(),
             facts => Value::from_iter(facts),
-            advice => advice.clone(),
+            advice => Value::from_iter(advice.iter().map(pieces)),
             sections => Value::from_iter(sections),
             style => Value::from_safe_string(include_str!("style.css").into()),
             version => env!("CARGO_PKG_VERSION"),

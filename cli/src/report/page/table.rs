@@ -59,6 +59,7 @@ impl Table {
         };
         let row = |cells: &[Cell]| Value::from_iter(cells.iter().zip(&classes).map(cell));
         context! {
+            count => self.rows.len(),
             header => row(&Vec::from_iter(self.header.iter().map(|name| name.as_str().into()))),
             rows => Value::from_iter(self.rows.iter().map(|cells| row(cells))),
         }

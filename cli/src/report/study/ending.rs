@@ -1,15 +1,22 @@
 //! How the study ended, and what to do next.
 
+use super::validation::is_skipped;
 use super::{Report, percent, span};
 use crate::console::{list, rounded, to_digits};
 use crate::report::page::{Fact, Page, Section, Table, Tone};
 use crate::table::Csv;
 use anyhow::Result;
-use emuq::history::{Conflict, Scoring, Stop, Summary, Verdict};
+use emuq::history::{Conflict, Scoring, Stop, Summary};
+use std::fmt::Display;
 
 /// Above these, the shares of true matches lost and of runs failed call for advice.
 const MANY_LOST: f64 = 0.05;
 const MANY_FAILED: f64 = 0.1;
+
+/// A list for the advice, in which a name's backticks do not mark code.
+fn verbatim(items: &[impl Display]) -> String {
+    list(items.iter()).replace('`', "``")
+}
 
 impl Report<'_> {
     /// The head of the page.
@@ -95,13 +102,13 @@ impl Report<'_> {
     }
 
     fn next_steps(&self, summary: &Summary, stop: Stop) -> Result<Vec<String>> {
-        let again = "in the study file and run emuq match again. No run is repeated.";
+        let again = "in the study file and run `emuq match` again. No run is repeated.";
         Ok(match stop {
             Stop::Running => vec![
-                "emuq status shows whether the study is running. If it is not, the same emuq match command goes on.".into(),
+                "`emuq status` shows whether the study is running. If it is not, the same `emuq match` command goes on.".into(),
             ],
             Stop::Failed => vec![
-                "Look at the causes under Failures. emuq match --dry-run shows what goes into a run and what comes out.".into(),
+                "Look at the causes under Failures. `emuq match --dry-run` shows what goes into a run and what comes out.".into(),
             ],
             Stop::Empty => {
                 let needs = self.results.conflicts().map(|Conflict { output, discrepancy, .. }| {
@@ -112,26 +119,26 @@ impl Report<'_> {
                     needs if needs.is_empty() => vec![doubt.into()],
                     needs => vec![
                         doubt.into(),
-                        format!("If the simulator is at fault, set a discrepancy of at least {} {again}", list(needs.iter())),
+                        format!("If the simulator is at fault, set a `discrepancy` above {} {again}", verbatim(&needs)),
                     ],
                 }
             }
             Stop::Settled if summary.matches == 0 => vec![
                 "Look under Outputs for the targets that no run meets, and check their values and errors.".into(),
-                format!("To search further, set stop_early = false and design = \"match_seeking\" {again}"),
+                format!("To search further, set `stop_early = false` and `design = \"match_seeking\"` {again}"),
             ],
-            _ if summary.matches == 0 => vec![format!("Raise waves {again}")],
+            _ if summary.matches == 0 => vec![format!("Raise `waves` {again}")],
             _ => {
                 let change = match stop {
-                    Stop::Matches => "raise matches",
-                    Stop::Settled => "set stop_early = false",
-                    _ => "raise waves",
+                    Stop::Matches => "raise `matches`",
+                    Stop::Settled => "set `stop_early = false`",
+                    _ => "raise `waves`",
                 };
                 let share = percent(self.results.wave(summary.waves)?.match_share);
                 let chance = Some(format!(" About {share} of what is left is expected to match."));
                 let chance = chance.filter(|_| self.has_emulators()).unwrap_or_default();
                 vec![
-                    "Use the runs in matches.csv. emuq screen says whether any other point has been ruled out.".into(),
+                    "Use the runs in `matches.csv`, and ask `emuq screen` whether any other point has been ruled out.".into(),
                     format!("For more matches, {change} {again}{chance}"),
                 ]
             }
@@ -142,8 +149,8 @@ impl Report<'_> {
         let mut cautions = Vec::new();
         if summary.lost > MANY_LOST && summary.stop != Stop::Empty {
             let cure = match self.results.options().scoring {
-                Scoring::Classical => "scoring = \"band\" keeps more",
-                Scoring::Band => "A study with more runs_per_wave keeps more",
+                Scoring::Classical => "`scoring = \"band\"` keeps more",
+                Scoring::Band => "A study with more `runs_per_wave` keeps more",
             };
             cautions.push(format!("Many true matches may have been ruled out. {cure}."));
         }
@@ -151,14 +158,12 @@ impl Report<'_> {
             return cautions;
         }
         let last = self.checks.last().into_iter().flat_map(|(_, checks)| checks);
-        let unused = last
-            .zip(&self.study.outputs)
-            .filter(|(check, _)| !check.verdict.is_used() && check.verdict != Verdict::Untargeted);
+        let unused = last.zip(&self.study.outputs).filter(|(check, _)| is_skipped(check.verdict));
         let names = Vec::from_iter(unused.map(|(_, output)| &output.name));
-        if !names.is_empty() {
+        if !names.is_empty() && summary.stop != Stop::Empty {
             cautions.push(format!(
-                "The last wave had no emulator for {}, so more is left than the targets allow. See Validation.",
-                list(names.iter())
+                "The last wave had no emulator for {}, so more may be left than the targets allow. See Validation.",
+                verbatim(&names)
             ));
         }
         if self.failed() as f64 > MANY_FAILED * self.runs.len() as f64 {
@@ -202,9 +207,10 @@ impl Report<'_> {
             );
             section.table(table).data("conflicts", csv);
         }
+        let names = self.study.input_names();
         let (mut table, mut csv) =
-            (Table::new(self.study.input_names()), Csv::with_header(self.study.input_names()));
-        table.row(closest.iter().map(|&x| x.into()));
+            (Table::new([&["Input".into()], &names[..]].concat()), Csv::with_header(names));
+        table.row(["Value".into()].into_iter().chain(closest.iter().map(|&x| x.into())));
         csv.numbers(closest.iter().copied()).end_row();
         section.text("The nearest point is:").table(table).data("closest", csv);
         Ok(section)

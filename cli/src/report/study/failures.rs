@@ -4,6 +4,7 @@ use super::{Finished, INPUT_PANELS, Report};
 use crate::console::list;
 use crate::plot::{self, Ink, Key, Mark, Panel, Scale};
 use crate::report::page::{Figure, Section, Table};
+use crate::study::COLUMNS;
 use crate::table::Csv;
 use anyhow::Result;
 
@@ -41,7 +42,7 @@ impl Report<'_> {
             section.text(format!("The CSV file has {} rarer causes too.", causes.len() - CAUSES));
         }
 
-        let [run, wave, status] = crate::study::COLUMNS.map(String::from);
+        let [run, wave, status] = COLUMNS.map(String::from);
         let mut csv =
             Csv::with_header([vec![run, wave], self.study.input_names(), vec![status]].concat());
         let mut rows = vec![((Ink::Grey, "ok"), Vec::new())];
@@ -70,7 +71,8 @@ impl Report<'_> {
                 ))
             })
         });
-        let caption = "Each run's inputs, with a row for each cause. Failures that gather where few runs are ok depend on that input.";
+        let caption = "Each run's inputs, with a row for each cause. \
+                       Failures that gather where few runs are ok depend on that input.";
         let figure = Figure::panels(
             format!("{caption}{}", self.some_inputs(&shown)),
             &Vec::from_iter(panels),

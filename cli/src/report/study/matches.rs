@@ -55,7 +55,8 @@ impl Report<'_> {
             true => "none".into(),
             false => span(extremes(values.into_iter())).into(),
         };
-        let mut table = Table::new(["Input", "Prior's range", "What is left", "Matches"]);
+        let mut table =
+            Table::new(["Input", "Prior's range", "Samples of what is left", "Matches"]);
         for (at, input) in self.study.inputs.iter().enumerate() {
             let whole = || span(input.prior.support().into()).into();
             let left =

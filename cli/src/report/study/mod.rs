@@ -10,14 +10,15 @@ mod waves;
 
 use super::page::Page;
 use super::{percent, span};
+use crate::console::note;
 use crate::matching::Opened;
 use crate::names;
 use crate::plot::Scale;
 use crate::store::{Run, Store};
-use crate::study::Study;
+use crate::study::{Input, Study};
 use anyhow::Result;
 use emuq::history::{self, Check, Results};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The most inputs, and the most outputs, that get a panel each unless they are asked for.
 const INPUT_PANELS: usize = 60;
@@ -89,8 +90,8 @@ struct Report<'s> {
     outputs: Ranking,
 }
 
-/// Writes `report.html` and `report/` in a folder, and returns the page's path.
-pub fn write(opened: &Opened, choice: &Choice, folder: &Path) -> Result<PathBuf> {
+/// Writes `report.html` and `report/` in a folder.
+pub fn write(opened: &Opened, choice: &Choice, folder: &Path) -> Result<()> {
     let report = Report::new(opened, choice)?;
     let sections = vec![
         report.conflicts()?,
@@ -103,7 +104,9 @@ pub fn write(opened: &Opened, choice: &Choice, folder: &Path) -> Result<PathBuf>
         report.validation()?,
         report.failures()?,
     ];
-    Page { sections, ..report.ending()? }.write(folder, "report")
+    let page = Page { sections, ..report.ending()? }.write(folder, "report")?;
+    note!("the report is {}", page.display());
+    Ok(())
 }
 
 impl<'s> Report<'s> {
@@ -125,7 +128,7 @@ impl<'s> Report<'s> {
         });
         let checks = checks.collect::<Result<Vec<_>>>()?;
 
-        let width = |(at, input): (usize, &crate::study::Input)| {
+        let width = |(at, input): (usize, &Input)| {
             let mut left = left_of(&results, at);
             left.sort_by(f64::total_cmp);
             let cdf =

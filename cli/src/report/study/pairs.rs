@@ -7,8 +7,14 @@ use crate::table::Csv;
 use crate::work::{in_parallel, with_scratch};
 use anyhow::Result;
 
-/// The most inputs that are paired unless they are asked for.
-const PAIRED: usize = 9;
+/// The most inputs that are paired, and the most that may be asked for.
+const PAIRED: [usize; 2] = [9, 20];
+/// Fewer are paired if the grids would compare more points with training runs than this, which
+/// takes a few seconds.
+const EFFORT: usize = 2_000_000_000;
+/// The cells along a grid's side, and about how many points the core tries in each.
+const SIDES: [usize; 3] = [24, 18, 14];
+const TRIES: usize = 24;
 /// The points at which a single input is plotted, across its prior and again in what is left.
 const STEPS: usize = 200;
 
@@ -43,22 +49,31 @@ impl Report<'_> {
     }
 
     pub(super) fn pairs(&self) -> Result<Section> {
-        let mut section = Section::new("What is left");
-        match (self.study.inputs.len(), self.inputs.first(PAIRED)) {
+        let is_single = self.study.inputs.len() == 1;
+        let mut section = Section::new(if is_single { "Implausibility" } else { "Pairs" });
+        let most = (3..=PAIRED[0]).rfind(|&count| self.affords(count, SIDES[2])).unwrap_or(3);
+        let shown = self.inputs.first(most);
+        match shown.len() {
             _ if !self.has_emulators() => {}
-            (1, _) => self.profile(&mut section)?,
-            (_, shown) if shown.len() > 1 => self.square(&mut section, &shown)?,
+            _ if is_single => self.profile(&mut section)?,
+            count @ 2.. => self.square(&mut section, &shown[..count.min(PAIRED[1])])?,
             _ => {}
         }
         Ok(section)
     }
 
+    fn affords(&self, inputs: usize, side: usize) -> bool {
+        let checks = self.checks.iter().flat_map(|(_, checks)| checks);
+        let runs: usize = checks.filter(|it| it.verdict.is_used()).map(|it| it.points).sum();
+        let points = self.results.shape().samples() + TRIES * side * side;
+        (inputs * (inputs - 1) / 2 * points).saturating_mul(runs) <= EFFORT
+    }
+
     fn square(&self, section: &mut Section, shown: &[usize]) -> Result<()> {
-        let side = match shown.len() {
-            ..=3 => 32,
-            4..=5 => 20,
-            _ => 14,
-        };
+        // Small panels have no room for fine cells.
+        let fits =
+            |&side: &usize| side * shown.len() <= 5 * SIDES[0] && self.affords(shown.len(), side);
+        let side = SIDES.into_iter().find(fits).unwrap_or(SIDES[2]);
         let pairs =
             (0..shown.len()).flat_map(|up| (0..up).map(move |across| [shown[across], shown[up]]));
         let grids = in_parallel("plotting", &Vec::from_iter(pairs), |&pair| self.grid(pair, side))?;
@@ -99,7 +114,8 @@ impl Report<'_> {
             }
             false => {
                 "Below the diagonal is the least implausibility that a search over the other inputs found in each \
-                 cell: orange is ruled out. Above it is the optical depth, or the share of the cell that is left. \
+                 cell: orange is ruled out. Above it is the optical depth, or the share of the cell that is \
+                 left, as counted from the samples. \
                  The axes are zoomed to what is left."
             }
         };

@@ -6,6 +6,11 @@ use crate::report::page::{Cell, Figure, Section, Table, Tone};
 use crate::table::Csv;
 use anyhow::Result;
 use emuq::history::{Check, LeftOut, Verdict};
+use std::cmp::Reverse;
+
+pub(super) fn is_skipped(verdict: Verdict) -> bool {
+    !verdict.is_used() && verdict != Verdict::Untargeted
+}
 
 fn verdict(check: &Check) -> Cell {
     let (text, tone) = match check.verdict {
@@ -39,7 +44,15 @@ impl Report<'_> {
         let mut csv = Csv::with_header([
             "output", "wave", "verdict", "points", "widening", "error", "coverage", "relaxed",
         ]);
-        for (at, output) in self.study.outputs.iter().enumerate() {
+        let count = |at: usize, is_counted: fn(Verdict) -> bool| {
+            self.checks.iter().filter(|(_, checks)| is_counted(checks[at].verdict)).count()
+        };
+        let troubles = |at| [count(at, is_skipped), count(at, |it| it == Verdict::Widened)];
+        let mut outputs = Vec::from_iter(self.study.outputs.iter().enumerate());
+        outputs.sort_by_key(|&(at, _)| Reverse(troubles(at)));
+        let [skipped, widened] =
+            [0, 1].map(|kind| outputs.iter().map(|it| troubles(it.0)[kind]).sum::<usize>());
+        for (at, output) in outputs {
             let figures = |check: &Check| match check.verdict.is_used()
                 || check.verdict == Verdict::Unskilled
             {
@@ -62,10 +75,11 @@ impl Report<'_> {
                 csv.numbers(figures(check)).numbers([check.relaxed.into()]).end_row();
             }
         }
-        section.text(
-            "Each emulator predicts each of its runs from the others. One whose errors are larger than it \
-             says is widened until they are not. One that is skipped rules nothing out in that wave.",
-        );
+        section.text(format!(
+            "Each emulator predicts each of its runs from the others. One whose errors are larger \
+             than it says is widened, and one that is skipped rules nothing out in its wave. \
+             Here {widened} were widened and {skipped} skipped; any such are listed first."
+        ));
         section.table(table);
         if self.checks.iter().flat_map(|(_, checks)| checks).any(|check| check.relaxed) {
             section.text("* No run had reached the target, so the nearest stood in for it.");
@@ -74,7 +88,8 @@ impl Report<'_> {
             let caution = self.results.wave(wave)?.caution;
             if caution > 1.0 {
                 section.text(format!(
-                    "Wave {wave} would have left nothing, so all its emulators were widened {caution:.2}-fold more."
+                    "All the emulators of wave {wave} were widened {caution:.2}-fold more, because they \
+                     would have left nothing, or ruled out matches that later ones predict."
                 ));
             }
         }

@@ -91,8 +91,12 @@ impl Report<'_> {
                 .spanning(&[0.0, 1.0])
                 .with(columns(Ink::Blue, |wave| wave.matches as f64)),
         ];
-        let caption =
-            "Each wave. The volume's bars reach two standard errors, and may be too short to see.";
+        let caption = match left().count() < waves.len() {
+            true => format!("Wave {last} left nothing, which the first panel cannot show."),
+            false => {
+                "The volume's bars reach two standard errors, and may be too short to see.".into()
+            }
+        };
         section.table(table).figure("waves", csv, Figure::panels(caption, &panels)?);
         Ok(section)
     }
