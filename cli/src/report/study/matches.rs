@@ -17,7 +17,7 @@ impl Report<'_> {
         let mut best = Vec::from_iter(self.matching());
         let text = match best.len() {
             0 => "No run matches. These came nearest.".into(),
-            ..=LISTED => "These runs match, the closest first.".into(),
+            1..=LISTED => "These runs match, the closest first.".into(),
             all => format!("These are the closest {LISTED} of the {all} runs that match."),
         };
         let file = if best.is_empty() { "nearest" } else { "best" };
