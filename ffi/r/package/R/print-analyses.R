@@ -5,13 +5,17 @@ percent <- function(share) {
 }
 
 # A line for each output, as far as that is readable.
-output_lines <- function(outputs, lines, most = 12) {
+output_lines <- function(outputs, lines) {
   if (length(outputs) == 1) {
     return(unname(lines))
   }
-  left <- length(outputs) - most
+  first_lines(paste0(outputs, ": ", lines))
+}
+
+first_lines <- function(lines, most = 12) {
+  left <- length(lines) - most
   c(
-    utils::head(paste0(outputs, ": ", lines), most),
+    utils::head(lines, most),
     if (left > 0) sprintf("... and %s more outputs", counted(left))
   )
 }

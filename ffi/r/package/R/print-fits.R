@@ -37,7 +37,7 @@ posterior_lines <- function(fit) {
         fit$log_evidence, format(fit$log_evidence_error, digits = 2)
       )
     },
-    strwrap(fit$message),
+    strwrap(c(fit$message, prediction_lines(fit[["predictions"]]))),
     if (fit$ending == "running") "Stopped; resume() carries on from here"
   )
 }

@@ -67,15 +67,20 @@ run_sampler <- function(handle, model) {
     nested = list(progress = nested_progress, result = nested_result)
   )
   describe <- function() core(paste0(model$algorithm, "_describe"), handle)
+  source <- attr(model[[1]], "source", exact = TRUE)
   advance <- function(meter) {
     show <- function() meter$show(sampler$progress(describe()))
+    if (!is.null(source)) {
+      running <- function() describe()$ending == constants$ENDING_RUNNING
+      return(sample_source(handle, source, running, show))
+    }
     frame <- sampling_frame(model, if (model$progress) show)
     .Call(C_sample_all, handle, frame, current)
   }
   result <- function() sampler$result(handle, describe(), model)
   fit <- supervise(handle, model$progress, advance, result)
   if (!fit$converged || fit$failed > 0) warn("%s", fit$message)
-  fit
+  if (is.null(source)) fit else with_predictions(fit, source)
 }
 
 # A fit with `count` draws, and the `fields` that are its sampler's own.

@@ -34,13 +34,13 @@ table_targets <- function(table) {
   stats::setNames(rows, outputs)
 }
 
-as_targets <- function(targets) {
+as_targets <- function(targets, name = "targets") {
   if (is.data.frame(targets)) targets <- table_targets(targets)
   if (!is.list(targets) || !all(vapply(targets, inherits, NA, "emuq_target"))) {
-    refuse("targets", "a named list of target(), or a data frame", targets)
+    refuse(name, "a named list of target(), or a data frame", targets)
   }
   if (!length(targets) || !are_distinct_names(names(targets))) {
-    fail("each of the `targets` needs the name of its output")
+    fail("each target in `%s` needs the name of its output", name)
   }
   targets
 }
@@ -69,7 +69,8 @@ new_study <- function(model, targets, imported) {
     cutoff = check_number(given$cutoff, "cutoff"),
     design = code_of(given$design, codes$DESIGN, "design"),
     scoring = code_of(given$scoring, codes$SCORING, "scoring"),
-    stop_early = check_flag(given$stop_early, "stop_early")
+    stop_early = check_flag(given$stop_early, "stop_early"),
+    revise = check_flag(given$revise, "revise")
   )
   sized_call(
     "waves_size", "waves_init",
@@ -107,7 +108,7 @@ history_match <- function(simulate, prior, targets, waves = 4,
                           runs_per_wave = NULL, replicates = 1, runs = NULL,
                           matches = NULL, design = "mixed", scoring = "band",
                           cutoff = 3, nth = 1, training = NULL,
-                          particles = NULL, stop_early = TRUE,
+                          particles = NULL, stop_early = TRUE, revise = TRUE,
                           vectorised = FALSE, seed = NULL,
                           progress = interactive()) {
   targets <- as_targets(targets)
@@ -115,7 +116,7 @@ history_match <- function(simulate, prior, targets, waves = 4,
     waves = waves, runs_per_wave = runs_per_wave, replicates = replicates,
     matches = matches, design = design, scoring = scoring, cutoff = cutoff,
     nth = nth, training = training, particles = particles,
-    stop_early = stop_early
+    stop_early = stop_early, revise = revise
   )
   model <- waves_model(
     simulate, prior, names(targets), settings, vectorised, seed, progress
@@ -224,7 +225,8 @@ finish_runs <- function(study, outputs, progress = interactive()) {
 
 changed <- function(old, changes, name) {
   if (sum(names(changes) %in% names(old)) != length(changes)) {
-    fail("`%s` can change only %s, by name", name, quoted(names(old)))
+    known <- quoted(utils::head(names(old), 20))
+    fail("`%s` can hold only %s, by name", name, known)
   }
   replace(old, names(changes), changes)
 }
@@ -250,7 +252,13 @@ update.emuq_waves <- function(object, simulate = NULL, targets = NULL,
   waves <- c(optional_count(waves, 0), left)[1]
   settings <- changed(object$settings, list(...), "...")
   adopting <- is.null(runs) && waves_still_fit(object, settings)
-  settings$waves <- waves + if (adopting) last else 0
+  # More waves alone cannot bring back what has all been ruled out.
+  same <- identical(
+    list(targets, prior, runs, settings),
+    list(NULL, object$prior, NULL, object$settings)
+  )
+  waves <- waves * !all(same, object$ending == "empty")
+  settings$waves <- waves + last * adopting
   if (!is.null(targets)) targets <- as_targets(targets)
   targets <- changed(table_targets(object$targets), targets, "targets")
   model <- waves_model(

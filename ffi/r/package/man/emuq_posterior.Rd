@@ -13,7 +13,8 @@ What \code{\link{nuts}}, \code{\link{markov_chains}}, \code{\link{smc}},
 \arguments{
 \item{x}{A posterior.}
 \item{which}{\code{"trace"}, the default for Markov chains; \code{"pairs"}, the
-default otherwise; or \code{"marginals"}. Divergences are marked in red.}
+default otherwise; \code{"marginals"}; or after \code{\link{calibrate}},
+\code{"predictions"}. Divergences, and predictions with a warning, are in red.}
 \item{parameters}{Their names or positions. By default all, or for pairs the first ten.}
 \item{...}{Graphical parameters.}
 }

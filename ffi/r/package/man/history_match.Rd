@@ -12,8 +12,8 @@ and rules out more. An emulator that fails validation is widened or skipped, and
 history_match(simulate, prior, targets, waves = 4, runs_per_wave = NULL,
               replicates = 1, runs = NULL, matches = NULL, design = "mixed",
               scoring = "band", cutoff = 3, nth = 1, training = NULL,
-              particles = NULL, stop_early = TRUE, vectorised = FALSE,
-              seed = NULL, progress = interactive())
+              particles = NULL, stop_early = TRUE, revise = TRUE,
+              vectorised = FALSE, seed = NULL, progress = interactive())
 target(value = NULL, sd = 0, discrepancy = 0, lower = -Inf, upper = Inf)
 }
 \arguments{
@@ -46,6 +46,8 @@ implausibility that is kept.}
 \item{training}{The most points in an emulator; by default all, up to 1,000.}
 \item{particles}{The uniform samples that stand for what is left; 4,000 by default.}
 \item{stop_early}{Whether to stop once the emulators no longer improve.}
+\item{revise}{Whether to widen a wave once later emulators predict matches that it
+ruled out.}
 \item{vectorised}{Whether \code{simulate} takes a matrix with a row for each run,
 and returns a row for each.}
 \item{seed}{A whole number, or \code{NULL} to take one from R's generator.}

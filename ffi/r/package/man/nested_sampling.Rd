@@ -16,7 +16,7 @@ nested_sampling(log_lik, prior, n = NULL, live = NULL, search = "automatic",
 without the prior. \code{-Inf} rejects the point, and \code{NA} is a failure, which
 is counted and rejected. An error stops the work; see \code{\link{resume}}.}
 \item{prior}{A proper \code{\link{prior}}.}
-\item{n}{The number of draws; by default four for each live point.}
+\item{n}{The number of draws; by default four for each live point, up to 10,000.}
 \item{live}{The live points; by default 450, or 25 for each parameter if that is
 more. Four times as many halve the error.}
 \item{search}{How new points are found: \code{"ellipsoids"}, \code{"slices"}, or

@@ -41,7 +41,7 @@ which swap states. Try 12 if the posterior may have several modes.}
 \item{metric}{What warm-up learns of the posterior's shape: \code{"unit"} for
 nothing, \code{"diagonal"}, \code{"low_rank"} or \code{"dense"}.}
 \item{acceptance}{The mean acceptance to aim at. For NUTS it is 0.8 by default, or
-0.9 with tempering; raise it if trajectories diverge.}
+0.9 with tempering, and rises if warm-up nearly diverges.}
 \item{step}{A fixed step, in units of the metric. By default it adapts.}
 \item{max_depth}{The most times that a trajectory doubles.}
 \item{power}{What the log-likelihood is multiplied by.}

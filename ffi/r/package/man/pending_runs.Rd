@@ -26,7 +26,8 @@ with \code{NA} for what is missing. If it also has all the inputs, to five
 significant digits or more, the rows may be in any order.}
 \item{targets}{The targets to change, by name.}
 \item{waves}{How many more waves to run; by default, those that were still to come.
-Give \code{stop_early = FALSE} to run them even if the emulators have settled.}
+Give \code{stop_early = FALSE} to run them even if the emulators have settled. A
+study with nothing left runs no more unless something else changes.}
 \item{runs}{More old runs. With these, or with smaller waves, all the runs so far
 become wave 0.}
 \item{simulate, prior, vectorised, seed, progress, ...}{As for
