@@ -88,7 +88,7 @@
 
   !> The log-likelihood that calibrate uses, and its gradient, at each column of x. Use it to add
   !> terms of your own.
-  subroutine emuq_log_likelihood(source, x, values, targets, gradients, stat, errmsg)
+  subroutine emuq_emulated_log_lik(source, x, values, targets, gradients, stat, errmsg)
     class(emuq_object), intent(in), target :: source
     real(dp), intent(in) :: x(:, :)
     real(dp), intent(out) :: values(:)
@@ -110,8 +110,8 @@
         size(x, 1, i64), size(x, 2, i64), x, size(found, 1, i64), found)
     if (c%ok()) values = found(1, :)
     if (c%ok() .and. present(gradients)) gradients = found(2:, :)
-    call c%finish("emuq_log_likelihood", stat, errmsg)
-  end subroutine emuq_log_likelihood
+    call c%finish("emuq_emulated_log_lik", stat, errmsg)
+  end subroutine emuq_emulated_log_lik
 
   subroutine attach_source(c, source, targets, goals)
     type(emuq_c_call), intent(inout), target :: c

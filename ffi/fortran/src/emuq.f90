@@ -21,7 +21,7 @@ module emuq
   public :: emuq_implausibility, emuq_multivariate_implausibility, emuq_screen
   public :: emuq_simulator, emuq_run_simulator, emuq_initialiser, emuq_stepper, emuq_observer
   public :: emuq_likelihoods, emuq_likelihood, emuq_likelihood_and_gradient
-  public :: emuq_check_gradient, emuq_diagnose, emuq_compare_models, emuq_log_likelihood
+  public :: emuq_check_gradient, emuq_diagnose, emuq_compare_models, emuq_emulated_log_lik
 
   !> The kind of every real, which is double precision.
   integer, parameter, public :: emuq_dp = c_double

@@ -161,7 +161,7 @@ contains
     real(dp) :: values(1), gradients(2, 1)
     observed = emuq_target([1.0_dp, 0.2_dp], sd=0.05_dp)
     call emulator%fit(x(:, :20), y(:, :20))
-    call emuq_log_likelihood(emulator, reshape([0.65_dp, 0.4_dp], [2, 1]), values, observed, &
+    call emuq_emulated_log_lik(emulator, reshape([0.65_dp, 0.4_dp], [2, 1]), values, observed, &
         gradients)
     call near([values, gradients], [-1 - log(2*pi*0.0025_dp), -40.0_dp, 0.0_dp], "a point", 0.05_dp)
     call nuts%init(square, gradient=.true., draws=2000, warmup=200)
