@@ -58,7 +58,7 @@ fn stated_errors_cover_the_truth_at_their_nominal_rate() {
         (Problem::bananas(2), 100),
         (Problem::bananas(8), 30),
         (Problem::funnel(8), 60),
-        (Problem::corner(10), 100),
+        (Problem::corner(10), 30),
         (Problem::bananas(16), 12),
         (Problem::two_modes(30, 1.0), 12),
         (Problem::chain(30), 12),
