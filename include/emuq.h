@@ -1199,7 +1199,7 @@ typedef struct emuq_request {
      */
     int32_t task;
     /**
-     * The position of the observation that a filter has reached.
+     * The position of the observation that a filter has reached, or the number of a study's wave.
      */
     int64_t time;
     /**

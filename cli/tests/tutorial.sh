@@ -11,6 +11,11 @@ mkdir -p "$folder/examples/seirs"
 cp examples/seirs/{seirs.f90,params.nml,study.toml} "$folder/examples/seirs"
 tests/docs/extract.sh sh docs/tutorial.md >"$folder/tutorial.sh"
 
+# The README's commands are among them.
+while read -r line; do
+    grep -qxF "${line%%    #*}" "$folder/tutorial.sh"
+done < <(tests/docs/extract.sh sh README.md 2)
+
 cd "$folder"
 bash -euo pipefail tutorial.sh >output.txt 2>&1 || { cat output.txt && exit 1; }
 cd examples/seirs

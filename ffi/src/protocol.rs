@@ -64,6 +64,8 @@ macro_rules! request_from {
     ($request:ident, $real:ty) => {
         impl From<(Request<'_, $real>, usize)> for $request {
             fn from((request, origin): (Request<'_, $real>, usize)) -> Self {
+                // A filter's time is a position, but a wave has a number of its own.
+                let origin = if request.task == Task::Simulate { 0 } else { origin };
                 Self {
                     ticket: request.ticket.0,
                     task: request.task as i32,
@@ -89,7 +91,7 @@ pub struct emuq_request {
     pub ticket: i64,
     /// An `EMUQ_TASK_` code.
     pub task: i32,
-    /// The position of the observation that a filter has reached.
+    /// The position of the observation that a filter has reached, or the number of a study's wave.
     pub time: i64,
     /// The number of runs.
     pub n: i64,

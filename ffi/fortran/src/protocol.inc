@@ -83,8 +83,6 @@
     if (.not. next_request) return
     request%n = int(raw%n)
     request%time = int(raw%time)
-    ! C counts a time as a position, but a wave has a number of its own.
-    if (raw%task == EMUQ_TASK_SIMULATE) request%time = request%time - 1
     request%key = raw%runs
     request%task = raw%task
     request%ticket = raw%ticket

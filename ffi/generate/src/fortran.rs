@@ -9,7 +9,7 @@ const WIDTH: usize = 100;
 /// Options that the front takes by name.
 const CHOICES: [&str; 6] = ["kernel", "trend", "contents", "resampling", "distance", "language"];
 /// Counts that can pass 2^31.
-const LONG_COUNTS: [&str; 2] = ["simulations", "failed"];
+const LONG_COUNTS: [&str; 5] = ["simulations", "failed", "evaluations", "calls", "failures"];
 const FLAGS: [&str; 1] = ["converged"];
 
 /// Free-form source, with long statements continued.

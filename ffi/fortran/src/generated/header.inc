@@ -750,7 +750,7 @@
     integer :: draws = 0
     integer :: iterations = 0
     integer :: planned = 0
-    integer :: evaluations = 0
+    integer(c_int64_t) :: evaluations = 0
     integer(c_int64_t) :: failed = 0
     integer :: divergences = 0
     integer :: deep = 0
@@ -773,7 +773,7 @@
     character(len=16) :: trend = ""
     character(len=16) :: contents = ""
     logical :: converged = .false.
-    integer :: evaluations = 0
+    integer(c_int64_t) :: evaluations = 0
     real(c_double) :: variance = 0
     real(c_double) :: nugget = 0
     real(c_double) :: jitter = 0
@@ -837,8 +837,8 @@
     integer :: dim = 0
     integer :: draws = 0
     integer :: stages = 0
-    integer :: calls = 0
-    integer :: failures = 0
+    integer(c_int64_t) :: calls = 0
+    integer(c_int64_t) :: failures = 0
     integer :: schedule = 0
     integer :: ending = 0
     logical :: converged = .false.
@@ -854,9 +854,9 @@
     integer :: dim = 0
     integer :: live = 0
     integer :: draws = 0
-    integer :: calls = 0
+    integer(c_int64_t) :: calls = 0
     integer :: slice_calls = 0
-    integer :: failures = 0
+    integer(c_int64_t) :: failures = 0
     integer :: ellipsoids = 0
     integer :: ending = 0
     integer :: verdict = 0

@@ -11,7 +11,7 @@
     info%draws = int(raw%draws)
     info%iterations = int(raw%iterations)
     info%planned = int(raw%planned)
-    info%evaluations = int(raw%evaluations)
+    info%evaluations = raw%evaluations
     info%failed = raw%failed
     info%divergences = int(raw%divergences)
     info%deep = int(raw%deep)
@@ -36,7 +36,7 @@
     info%trend = name_of(raw%trend, trend_names)
     info%contents = name_of(raw%contents, contents_names)
     info%converged = raw%converged /= 0
-    info%evaluations = int(raw%evaluations)
+    info%evaluations = raw%evaluations
     info%variance = raw%variance
     info%nugget = raw%nugget
     info%jitter = raw%jitter
@@ -112,8 +112,8 @@
     info%dim = int(raw%dim)
     info%draws = int(raw%draws)
     info%stages = int(raw%stages)
-    info%calls = int(raw%calls)
-    info%failures = int(raw%failures)
+    info%calls = raw%calls
+    info%failures = raw%failures
     info%schedule = int(raw%schedule)
     info%ending = int(raw%ending)
     info%converged = raw%converged /= 0
@@ -131,9 +131,9 @@
     info%dim = int(raw%dim)
     info%live = int(raw%live)
     info%draws = int(raw%draws)
-    info%calls = int(raw%calls)
+    info%calls = raw%calls
     info%slice_calls = int(raw%slice_calls)
-    info%failures = int(raw%failures)
+    info%failures = raw%failures
     info%ellipsoids = int(raw%ellipsoids)
     info%ending = int(raw%ending)
     info%verdict = int(raw%verdict)
