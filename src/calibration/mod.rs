@@ -19,7 +19,8 @@ use crate::history::Goal;
 use crate::math::log_add;
 use crate::protocol::{AskTell, Outcome, Task};
 use crate::real::check_finite;
-use crate::{ErrorKind, Result, Workspace, ensure, error};
+use crate::target::Draws;
+use crate::{ErrorKind, Result, Workspace, ensure};
 use source::Role;
 
 /// The likelihood of a simulator's inputs, given observations of its outputs.
@@ -136,19 +137,20 @@ impl<'m> Likelihood<'m> {
         out: &mut [f64],
     ) -> Result<()> {
         let dim = self.source.dim();
-        let (width, call): (_, fn(&Self, &mut Workspace<'_>, &[f64], &mut [f64]) -> _) = match task
-        {
-            Task::LogLikelihood => (1, Self::evaluate),
-            Task::Gradient => (dim + 1, Self::with_gradient),
-            _ => return Err(error!(State, "the sampler does not ask for a log-likelihood")),
+        let asks = matches!(task, Task::LogLikelihood | Task::Gradient);
+        ensure!(asks, State, "the sampler does not ask for a log-likelihood");
+        let width = if task == Task::Gradient { dim + 1 } else { 1 };
+        let mut call = |x: &[f64], out: &mut [f64]| match width {
+            1 => self.evaluate(work, x, out),
+            _ => self.with_gradient(work, x, out),
         };
         let is_remote = |result: &Result<()>| result.is_err_and(|e| e.kind() == ErrorKind::Value);
-        let whole = call(self, work, x, out);
+        let whole = call(x, out);
         if !is_remote(&whole) {
             return whole;
         }
         for (x, out) in x.chunks_exact(dim).zip(out.chunks_exact_mut(width)) {
-            let alone = call(self, work, x, out);
+            let alone = call(x, out);
             if is_remote(&alone) { out.fill(f64::NAN) } else { alone? }
         }
         Ok(())
@@ -159,16 +161,16 @@ impl<'m> Likelihood<'m> {
     pub fn drive(
         &self,
         work: &mut Workspace<'_>,
-        sampler: &mut impl AskTell<f64>,
+        sampler: &mut (impl AskTell<f64> + Draws),
         requests: usize,
     ) -> Result<bool> {
+        let (priors, dim) = (sampler.draws_shape().0, self.source.dim());
+        let template = "there are {} priors, but the emulator has {} inputs";
+        ensure!(priors == dim, Shape, template, priors, dim);
         for _ in 0..requests {
             work.watch.check()?;
             let Some(request) = sampler.ask(work)? else { return Ok(true) };
-            let (ticket, n, dim) = (request.ticket, request.n, self.source.dim());
-            let (priors, template) =
-                (request.input.len() / n, "there are {} priors, but the emulator has {} inputs");
-            ensure!(priors == dim, Shape, template, priors, dim);
+            let (ticket, n) = (request.ticket, request.n);
             self.answer(work, request.task, request.input, request.output)?;
             sampler.tell(work, ticket, 0, n, Outcome::Ok)?;
         }

@@ -1,6 +1,6 @@
 //! Observations, from options, a table, or the `[targets]` of a TOML file.
 
-use crate::console::{list, note, warning};
+use crate::console::{list, warning};
 use crate::matching::{Stated, goal};
 use crate::study::Document;
 use crate::table::{self, Table};
@@ -105,10 +105,11 @@ impl Options {
         for (row, name) in table.texts(column("output")?).into_iter().enumerate() {
             let [value, min, max, sd, discrepancy] = [0, 1, 2, 3, 4].map(|at| numbers[at][row]);
             let goal = if value.or(min).or(max).is_some() {
+                let place = || format!("{}, line {}", table.source, table.line(row));
+                // A blank cell is more likely to be unknown than zero.
+                ensure!(value.is_none() || sd.is_some(), "{}: {name} needs an sd", place());
                 let stated = Stated { value, range: None, min, max, sd, discrepancy };
-                stated
-                    .goal(&name)
-                    .with_context(|| format!("{}, line {}", table.source, table.line(row)))?
+                stated.goal(&name).with_context(place)?
             } else {
                 missing.push(name.clone());
                 Goal::NONE
@@ -116,7 +117,7 @@ impl Options {
             named.push((name, goal));
         }
         if !missing.is_empty() {
-            note!("{}: missing, and so left out: {}", table.source, list(missing.iter()));
+            warning!("{}: missing, and so left out: {}", table.source, list(missing.iter()));
         }
         Ok(named)
     }

@@ -58,7 +58,7 @@ fn two_modes_get_their_weights() {
 #[test]
 fn options_tables_and_toml_give_the_same_draws_on_any_threads() {
     let folder = Folder::fitted();
-    folder.write("seen.csv", "Output;Value;SD;discrepancy\nflow;NA;;\nhead;1,7;0,06;0,08\n");
+    folder.write("seen.csv", "Output;Value;SD;discrepancy\nflow;NA;0,1;\nhead;1,7;0,06;0,08\n");
     folder.write("seen.toml", "[targets]\nhead = { value = 1.7, sd = 0.06, discrepancy = 0.08 }");
     folder.write("bounds.csv", "output,min,max\nflow,1.2,\nhead,1.5,1.7\n");
     let expected = folder.ok(&format!("{QUICK} --observe head=1.7:0.06:0.08 -j 1")).out;

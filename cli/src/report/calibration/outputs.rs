@@ -87,6 +87,7 @@ impl Row<'_> {
             .with(Mark::Line(Ink::Blue, vec![(0.0, lower), (0.0, upper)]))
             .with(Mark::Line(Ink::Purple, vec![(1.0, own[0]), (1.0, own[1])]))
             .with(Mark::Points(Ink::Blue, vec![(0.0, median)]))
+            .with(Mark::Points(Ink::Purple, vec![(1.0, median)]))
     }
 }
 
