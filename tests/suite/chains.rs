@@ -61,6 +61,9 @@ impl Subject for Chains {
         ticket: Ticket,
     ) -> Vec<Result<()>> {
         let mut mcmc = Mcmc::view(block).unwrap();
+        // The tell that ends a batch opens the next, whose ticket would be no misuse.
+        let open = if ticket == Ticket(0) { None } else { mcmc.ask(work).unwrap() };
+        let ticket = open.map_or(ticket, |request| request.ticket);
         let mut calls = bad_tells(&mut mcmc, work, ticket);
         calls.extend([mcmc.tell(work, ticket, 0, 1, Outcome::Missing), mcmc.ladder(2).map(drop)]);
         calls.push(self.init(block, -1.0));
