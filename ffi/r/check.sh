@@ -13,6 +13,8 @@ for page in docs/r.md docs/r-*.md; do
 done
 cd "$folder"
 unset EMUQ_LIBRARY
+# Lighter optimisation halves the build. The agreement suite runs R on the fully optimised library.
+export CARGO_PROFILE_RELEASE_OPT_LEVEL=2 CARGO_PROFILE_RELEASE_LTO=off
 
 # R looks up a repository's index to check dependencies; an empty local one keeps it off the network.
 mkdir -p repository/src/contrib
