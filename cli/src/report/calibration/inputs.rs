@@ -98,7 +98,7 @@ pub fn pairs(problem: &Problem<'_>, posterior: &Posterior) -> Result<Section> {
             .iter()
             .copied()
             .zip(ys.iter().copied())
-            .take(POINTS.min(24_000 / inputs.len().pow(2)));
+            .take(POINTS.min(12_000 / inputs.len().pow(2)));
         match across.cmp(&up) {
             std::cmp::Ordering::Less => vec![Mark::Points(Ink::Blue, points.collect())],
             std::cmp::Ordering::Equal => vec![Mark::histogram(Ink::Grey, scale, xs)],

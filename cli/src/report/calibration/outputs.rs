@@ -178,7 +178,7 @@ pub fn shares(problem: &Problem<'_>, posterior: &Posterior) -> Result<Section> {
         percent(largest)
     ));
     let panel = Panel::bars("", "% of the variance", &names, series.map(|bars| ("", bars)))
-        .reaching(&[0.0, 100.0]);
+        .reaching(&[0.0]);
     let key = Key::of([(Ink::Blue, "in the likelihood"), (Ink::Orange, "in the prediction")]);
     let caption = "The emulator's share of each observed output's variance, over the posterior.";
     section.figure("shares", csv, Figure::panels(caption, &[panel])?.key(key));
