@@ -156,3 +156,17 @@ fn failed_runs_are_counted_and_their_points_rejected() {
         assert!(run.report.warns() && run.report.to_string().contains("The model failed in"));
     }
 }
+
+#[test]
+fn a_nan_gradient_does_not_stop_a_chain_with_a_correlated_metric() {
+    // The difference is tightly known, and the model fails where the sum is negative.
+    let options = Options { draws: 3000, ..Options::default() };
+    let run = run(nuts(2), &options, &each(Dist::normal(0.0, 1.0), 2), &mut |x, gradient| {
+        let gap = if x[0] + x[1] < 0.0 { f64::NAN } else { x[0] - x[1] };
+        write(gradient, &[-100.0 * gap, 100.0 * gap]);
+        -50.0 * gap * gap
+    });
+    let mean = std::f64::consts::PI.sqrt().recip();
+    run.assert_moments(0, mean, (0.5 - mean * mean + 0.25 / 100.5).sqrt());
+    assert!(run.report.acceptance > 0.5, "{}", run.report);
+}

@@ -107,7 +107,10 @@ impl Nuts<'_> {
         dim: usize,
     ) {
         let width = start.len();
-        stream.normals(level, &mut self.memory.as_flattened_mut()[..dim]);
+        let (momentum, padding) = self.memory[..width].as_flattened_mut().split_at_mut(dim);
+        stream.normals(level, momentum);
+        // The metric's directions spread a failed gradient's NaN to the padding, where it would stay.
+        padding.fill(0.0);
         let directions = stream.word();
         let step = if directions & 1 == 0 { step } else { -step };
         *self.tree = Tree { directions, step, weight: 1.0, ..Tree::default() };
