@@ -4,6 +4,8 @@
 //!     cargo run --release --example co2_storage -- [--quick] [FOLDER]
 
 mod banded;
+#[path = "../case_study/mod.rs"]
+mod case_study;
 mod checks;
 mod emulate;
 mod ensemble;
@@ -12,11 +14,10 @@ mod report;
 mod simulator;
 mod study;
 
-use std::{error::Error, fs, path::Path, process::ExitCode};
+use std::{fs, path::Path, process::ExitCode};
 use study::{Sizes, Study};
 
-fn run(quick: bool, folder: &Path) -> Result<(), Box<dyn Error>> {
-    fs::create_dir_all(folder).map_err(|cause| format!("{}: {cause}", folder.display()))?;
+fn run(quick: bool, folder: &Path) -> case_study::Outcome {
     checks::print(if quick { 32 } else { 100 });
     let study = Study::run(if quick { Sizes::QUICK } else { Sizes::FULL })?;
     report::print(&study);
@@ -27,19 +28,7 @@ fn run(quick: bool, folder: &Path) -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> ExitCode {
-    let (flags, folders): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|word| word.starts_with('-'));
-    let result = if folders.len() > 1 || flags.iter().any(|flag| flag != "--quick") {
-        Err("usage: co2_storage [--quick] [FOLDER]".into())
-    } else {
-        run(
-            !flags.is_empty(),
-            Path::new(folders.first().map_or("build/co2_storage", String::as_str)),
-        )
-    };
-    result
-        .inspect_err(|error| eprintln!("{error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    case_study::main("co2_storage", run)
 }
 
 #[cfg(test)]

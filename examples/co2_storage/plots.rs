@@ -1,30 +1,13 @@
 //! The two figures, as SVG.
 
+use crate::case_study::plot::{Area, BLUE_INK, Drawn, FONT, ORANGE_INK, Panel, figure};
 use crate::emulate::FieldScore;
 use crate::study::{FluxResult, Study, rank};
-use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
-
-const FONT: &str = "sans-serif";
 /// A field's width and height in pixels, which are in the layer's proportions.
 const PANEL: (i32, i32) = (170, 216);
-const BLUE_INK: RGBColor = RGBColor(33, 102, 172);
-const ORANGE_INK: RGBColor = RGBColor(214, 96, 20);
-
-fn figure(size: (u32, u32), draw: impl FnOnce(&Area<'_>) -> Drawn) -> Drawn<String> {
-    let mut svg = String::new();
-    {
-        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        area.fill(&WHITE)?;
-        draw(&area)?;
-        area.present()?;
-    }
-    Ok(svg)
-}
 
 fn label(area: &Area<'_>, text: &str, at: (i32, i32), size: u32) -> Drawn {
     area.draw_text(
@@ -151,22 +134,16 @@ pub fn cdf(study: &Study) -> Drawn<String> {
 /// Up to threshold `end`, and probability `top`.
 fn cdf_panel(area: &Area<'_>, study: &Study, title: &str, (end, top): (usize, f64)) -> Drawn {
     let (cuts, legend) = (&study.thresholds[..end], end == study.thresholds.len());
-    let mut chart = ChartBuilder::on(area)
-        .caption(title, (FONT, 22))
-        .margin(14)
-        .x_label_area_size(44)
-        .y_label_area_size(56)
-        .build_cartesian_2d(cuts[0]..cuts[end - 1], 0.0..top)?;
-    let mut mesh = chart.configure_mesh();
-    mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.08)).label_style((FONT, 16));
-    mesh.x_labels(9).y_labels(7).x_desc("Flux S").y_desc("Probability").draw()?;
+    let axes = [("Flux S", cuts[0]..cuts[end - 1]), ("Probability", 0.0..top)];
+    let mut panel = Panel::new(area, title, axes)?;
     let curve = |flux: &FluxResult| flux.cdf.iter().map(|cdf| cdf.value).collect();
     let band = cuts.iter().zip(&study.by_regime.cdf);
     let outline = band
         .clone()
         .map(|(&s, cdf)| (s, cdf.upper))
         .chain(band.rev().map(|(&s, cdf)| (s, cdf.lower)));
-    chart
+    panel
+        .0
         .draw_series([Polygon::new(outline.collect::<Vec<_>>(), BLUE_INK.mix(0.22))])?
         .label("95% band, by regime")
         .legend(|(x, y)| {
@@ -178,17 +155,10 @@ fn cdf_panel(area: &Area<'_>, study: &Study, title: &str, (end, top): (usize, f6
         (format!("{} simulator runs", study.test.members.len()), BLACK, study.test_cdf()),
     ];
     for (name, ink, values) in curves {
-        chart
-            .draw_series(LineSeries::new(cuts.iter().copied().zip(values), ink.stroke_width(2)))?
-            .label(name)
-            .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], ink.stroke_width(2)));
+        panel.line(&name, ink, cuts.iter().copied().zip(values).collect())?;
     }
     if legend {
-        chart
-            .configure_series_labels()
-            .position(SeriesLabelPosition::LowerRight)
-            .label_font((FONT, 17))
-            .draw()?;
+        panel.legend(SeriesLabelPosition::LowerRight)?;
     }
     Ok(())
 }
