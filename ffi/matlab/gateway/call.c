@@ -159,7 +159,8 @@ void call_function(const char *name, command c) {
     prepare_pointers(&f, c.wanted);
     /* Loading an argument's block may have moved the scratch, so the handle comes last. */
     emuq_handle h = handle_on(block);
-    int32_t status = run_function(f.function, &h, f.values);
+    bool quiet = block && !mxIsUint8(c.in[0]) && session_find(c.in[0])->quiet;
+    int32_t status = run_function(f.function, &h, f.values, quiet);
     trim_scratch();
     check(&h, status);
     reserve_scratch(write_outputs(&f, c.wanted, c.out));

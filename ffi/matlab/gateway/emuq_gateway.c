@@ -38,6 +38,7 @@ static const struct {
     void (*run)(command);
 } commands[] = {
     {".tell", 2, tell_answer},     {".runs", 0, pending_runs},
+    {".slopes", 3, tell_gradient}, {".pause", 2, pause_after},
     {".missing", 1, tell_missing}, {".ask", 2, ask_first},
     {".open", 1, open_block},      {".close", 1, close_block},
     {".pending", 1, is_pending},   {".watch", 2, watch_filter},

@@ -14,29 +14,47 @@ static const char *result_of(int32_t task) {
         return "the result of step";
     case EMUQ_TASK_WEIGH:
         return "the result of log_obs";
+    case EMUQ_TASK_LOG_LIKELIHOOD:
+    case EMUQ_TASK_GRADIENT:
+        return "the result of log_lik";
+    case EMUQ_TASK_LOSS:
+        return "the result of loss";
     default:
         return "the function's result";
     }
 }
 
-/* Returns the answer's values if the core can read them as they are, and otherwise writes them. */
+/* Whether an answer is the one NaN that fails a single run, however many values it should have. */
+static bool is_lone_nan(const mxArray *answer, size_t n) {
+    return n == 1 && mxGetNumberOfElements(answer) == 1 && isnan(number_at(answer, 0));
+}
+
+static void check_answer(const char *name, const mxArray *answer, size_t n, size_t dim) {
+    check_numbers(name, answer);
+    size_t rows = mxGetM(answer), columns = mxGetN(answer);
+    bool upright = rows == n && columns == dim && mxGetNumberOfDimensions(answer) == 2;
+    bool turned = rows == dim && columns == n && (n == 1 || dim == 1);
+    if (!upright && !turned && !is_lone_nan(answer, n))
+        fail("shape", "%s is %.0f-by-%.0f, but must be %.0f-by-%.0f", name, (double)rows,
+             (double)columns, (double)n, (double)dim);
+}
+
+/* Returns the answer's values for the core to read, or null if they are written in the request. */
 static const double *take_answer(const emuq_request *request, const mxArray *answer) {
     const char *name = result_of(request->task);
-    check_numbers(name, answer);
     size_t n = (size_t)request->n, dim = (size_t)request->out_dim;
-    size_t rows = mxGetM(answer), columns = mxGetN(answer);
-    if (n == 1 && rows * columns == 1 && isnan(number_at(answer, 0))) {
+    check_answer(name, answer, n, dim);
+    if (is_lone_nan(answer, n)) {
         for (size_t j = 0; j < dim; j++) request->out[j] = NAN;
         return NULL;
     }
-    bool upright = rows == n && columns == dim && mxGetNumberOfDimensions(answer) == 2;
-    if (!upright && !(rows == dim && columns == n && (n == 1 || dim == 1)))
-        fail("shape", "%s is %.0f-by-%.0f, but must be %.0f-by-%.0f", name, (double)rows,
-             (double)columns, (double)n, (double)dim);
     if ((n == 1 || dim == 1) && mxIsDouble(answer) && !mxIsComplex(answer))
         return mxGetData(answer);
-    read_values(name, answer, TABLE_DOUBLE, n, request->out);
-    return NULL;
+    /* A sampler must see a value before its block does, since it may refuse it. */
+    bool checked = request->task == EMUQ_TASK_LOG_LIKELIHOOD || request->task == EMUQ_TASK_LOSS;
+    double *copy = checked ? mxMalloc(n * dim * sizeof *copy) : NULL;
+    read_values(name, answer, TABLE_DOUBLE, n, copy ? copy : request->out);
+    return copy;
 }
 
 /* Whether a filter is about to hand back the very column of states that it was just given. */
@@ -49,6 +67,7 @@ static bool hands_back(const emuq_request *request, const mxArray *answer) {
 
 static void ask(session *s, emuq_handle *h) {
     emuq_request *request = &s->request;
+    s->pending = false; /* A run that ends in an error has nothing to resume. */
     s->pending = check(h, emuq_ask(h, request)) == EMUQ_EVALUATE;
     if (!s->pending) *request = (emuq_request){0};
     if (request->n > s->most) request->n = s->most;
@@ -63,18 +82,29 @@ static void write_request(const emuq_request *request, bool held, command c) {
     if (c.wanted > 3) c.out[3] = mxCreateLogicalScalar(held);
 }
 
-/* A null answer stands for a missing observation. */
-static void tell(const mxArray *answer, command c) {
+static session *answering(command c) {
     session *s = session_find(c.in[0]);
     if (!s->pending) fail("state", "there is no request to answer");
+    return s;
+}
+
+/* Hands out the next request, or none if it is time for a report. */
+static void go_on(session *s, emuq_handle *h, const mxArray *answer, command c) {
+    static const emuq_request none;
+    ask(s, h);
+    write_request(is_paused(s) ? &none : &s->request, answer && hands_back(&s->request, answer), c);
+}
+
+/* A null answer stands for a missing observation. */
+static void tell(const mxArray *answer, command c) {
+    session *s = answering(c);
     const double *values = answer ? take_answer(&s->request, answer) : NULL;
     emuq_handle h = handle_on(&s->block);
     int32_t outcome = answer ? EMUQ_RUN_OK : EMUQ_RUN_MISSING;
     check(&h, values ? emuq_answer(&h, s->request.out_dim, s->request.n, values)
                      : emuq_tell(&h, s->request.ticket, 1, s->request.n, outcome));
     if (s->request.task != EMUQ_TASK_WEIGH) {
-        ask(s, &h);
-        write_request(&s->request, answer && hands_back(&s->request, answer), c);
+        go_on(s, &h, answer, c);
         return;
     }
     /* Only resampling changes the states between an observation and the next step. */
@@ -97,11 +127,32 @@ void ask_first(command c) {
 
 void tell_answer(command c) { tell(c.in[1], c); }
 
+void tell_gradient(command c) {
+    session *s = answering(c);
+    if (s->request.task != EMUQ_TASK_GRADIENT) fail("state", "no gradient was asked for");
+    const mxArray *values = c.in[1], *slopes = c.in[2];
+    size_t n = (size_t)s->request.n, dim = (size_t)s->request.in_dim, width = dim + 1;
+    check_answer(result_of(EMUQ_TASK_GRADIENT), values, n, 1);
+    /* A point with no density has no slope, so whatever stands for that will do. */
+    bool sloped = n > 1 || isfinite(number_at(values, 0));
+    if (sloped) check_answer("the gradient", slopes, n, dim);
+    sloped = sloped && !is_lone_nan(slopes, n);
+    double *answer = mxMalloc(n * width * sizeof *answer);
+    for (size_t i = 0; i < n; i++) {
+        answer[i * width] = number_at(values, i);
+        for (size_t j = 0; j < dim; j++)
+            answer[i * width + 1 + j] = sloped ? number_at(slopes, j * n + i) : NAN;
+    }
+    emuq_handle h = handle_on(&s->block);
+    check(&h, emuq_answer(&h, (int64_t)width, (int64_t)n, answer));
+    go_on(s, &h, NULL, c);
+}
+
 void tell_missing(command c) { tell(NULL, c); }
 
 void pending_runs(command c) {
     const session *s = session_pending();
-    if (!s) fail("state", "keyed random numbers exist only inside simulate, init, step or log_obs");
+    if (!s) fail("state", "keyed random numbers exist only inside a function that emuq calls");
     c.out[0] = write_structs(&struct_emuq_runs, 1, (const char *)&s->request.runs);
     if (c.wanted > 1) c.out[1] = mxCreateDoubleScalar((double)s->request.n);
 }

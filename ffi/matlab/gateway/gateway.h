@@ -43,6 +43,8 @@ typedef struct session {
     bool pending;         /* Whether `request` awaits its answer. */
     emuq_request request; /* Cut to at most `most` runs. */
     int64_t most;
+    double pause_at; /* When the loop should next stop to report, or 0. */
+    bool quiet;      /* Whether long calls keep their progress to themselves. */
     history history;
 } session;
 
@@ -83,7 +85,10 @@ void read_structs(const char *name, const mxArray *array, const table_struct *re
 mxArray *write_structs(const table_struct *record, size_t count, const char *values);
 
 /* progress.c */
-int32_t run_function(const table_function *function, emuq_handle *h, const table_value *values);
+int32_t run_function(const table_function *function, emuq_handle *h, const table_value *values,
+                     bool quiet);
+void pause_after(command c);
+bool is_paused(const session *s);
 
 /* call.c */
 void call_function(const char *name, command c);
@@ -92,6 +97,7 @@ void list_constants(command c);
 /* exchange.c */
 void ask_first(command c);
 void tell_answer(command c);
+void tell_gradient(command c);
 void tell_missing(command c);
 void pending_runs(command c);
 

@@ -1,6 +1,7 @@
 /* Progress and Ctrl-C in long calls. While a call is under way the host is never entered, since it
  * could unwind and free the call's arrays. So reports go straight to standard error. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for threads. */
+#include <math.h>
 #include <stdio.h>
 
 #include "emuq_worker.h"
@@ -44,7 +45,9 @@ static const char *pointwise_task(const char *name) {
     static const char *const tasks[][2] = {
         {"emulator_predict", "predicting"},  {"emulator_mean", "predicting"},
         {"emulator_quantile", "predicting"}, {"gp_predict", "predicting"},
-        {"match_scores", "screening"},       {"screen", "screening"}};
+        {"match_scores", "screening"},       {"screen", "screening"},
+        {"waves_screen", "screening"},       {"waves_scores", "screening"},
+        {"waves_chances", "screening"}};
     for (size_t k = 0; k < TABLE_COUNT(tasks); k++)
         if (strcmp(name, tasks[k][0]) == 0) return tasks[k][1];
     return NULL;
@@ -82,15 +85,30 @@ static int32_t run_in_pieces(const char *task, const table_function *function, e
     return EMUQ_OK;
 }
 
-int32_t run_function(const table_function *function, emuq_handle *h, const table_value *values) {
+int32_t run_function(const table_function *function, emuq_handle *h, const table_value *values,
+                     bool quiet) {
     const char *task = pointwise_task(function->name);
     if (task) return run_in_pieces(task, function, h, values);
     worker w;
     task = worker_task(function, h);
     if (!task || !worker_start(&w, function, h, values)) return function->call(h, values);
     meter m = new_meter(task);
+    if (quiet) m.due = INFINITY;
     while (worker_is_busy(&w) && !is_interrupted()) report(&m, worker_progress(&w));
     int32_t status = worker_end(&w);
     yield_to_interrupt();
     return status;
 }
+
+/* The gateway watches the clock, because in Octave that costs a sampler's loop as much as a tell. */
+void pause_after(command c) {
+    session *s = session_find(c.in[0]);
+    double seconds;
+    check_numbers("seconds", c.in[1]);
+    if (mxGetNumberOfElements(c.in[1]) != 1) fail("shape", "seconds must be one number");
+    read_values("seconds", c.in[1], TABLE_DOUBLE, 1, &seconds);
+    s->quiet = isinf(seconds);
+    s->pause_at = s->quiet ? 0 : worker_seconds() + seconds;
+}
+
+bool is_paused(const session *s) { return s->pause_at > 0 && worker_seconds() >= s->pause_at; }

@@ -19,12 +19,15 @@ function varargout = emuq_gateway(varargin)
     %     RAW = emuq_gateway('.raw', BYTES)                the raw block of saved bytes
     %     [X, TASK, TIME, SAME] = emuq_gateway('.ask', ID, MOST)   MOST runs a request, from now on
     %     [...] = emuq_gateway('.tell', ID, Y)             answers one, and asks for the next
+    %     [...] = emuq_gateway('.slopes', ID, Y, G)        the same, with a gradient
     %     [...] = emuq_gateway('.missing', ID)             the same, for a missing observation
+    %     emuq_gateway('.pause', ID, SECONDS)              when to report next; Inf for never
     %     YES = emuq_gateway('.pending', ID)               whether a request awaits its answer
     %     [RUNS, N] = emuq_gateway('.runs')                the key of the request being answered
     %     emuq_gateway('.watch', ID, PROBS)                summarises a filter at each time
     %     ROWS = emuq_gateway('.history', ID)              those summaries
     %     emuq_gateway('.constants'), emuq_gateway('.version')
-    %   TASK is 0 at the end. If SAME, X is left empty: the states are those last given or taken.
+    %   TASK is 0 at the end, and after an answer once a report is due. If SAME, X is left empty:
+    %   the states are those last given or taken.
     error('emuq:build', 'the gateway is not compiled yet; run emuq.build');
 end

@@ -1,6 +1,10 @@
 function [values, detail] = draws(object, varargin)
     % DRAWS  Equally weighted draws, a row for each.
-    %   [X, NAMES] = draws(FIT) gives the draws of emuq.abc_rejection, and the columns' names.
+    %   [X, NAMES] = draws(FIT) gives the draws of ABC or of any sampler, and the columns' names.
+    %   Markov chains follow one another.
+    %
+    %   [X, NAMES] = draws(STUDY) gives the study's own sample of the prior within what history
+    %   matching has left, and draws(STUDY, N) a fresh one. Neither is of independent draws.
     %
     %   [X, NAMES] = draws(D, N) makes N (1) draws from a distribution or a prior.
     %
@@ -10,16 +14,19 @@ function [values, detail] = draws(object, varargin)
     %
     %   FIELDS = draws(E, N) makes N (1) Gaussian fields from an expansion.
     %
-    %   The last three take 'seed', which by default comes from rand.
-    object = emuq.internal.unpack('object', object, ...
-                                  {'distribution', 'prior', 'emulator', 'rejection', 'expansion'});
+    %   Those with N take 'seed', which by default comes from rand.
+    kinds = {'distribution', 'prior', 'emulator', 'rejection', 'expansion', 'posterior', 'waves'};
+    object = emuq.internal.unpack('object', object, kinds);
     switch object.kind
-        case 'rejection'
+        case {'rejection', 'posterior'}
             if nargin > 1
                 error('emuq:name', 'the draws of a result take no other argument');
             end
             values = object.draws;
             detail = object.names;
+        case 'waves'
+            values = from_study(object, varargin);
+            detail = object.inputs;
         case 'emulator'
             [values, detail] = from_emulator(object, varargin);
         case 'expansion'
@@ -55,6 +62,17 @@ function [values, jitter] = from_emulator(em, given)
     end
     values = emuq.internal.spread(reshape(values, n * count, size(x, 1))', known);
     values = permute(reshape(values, size(values, 1), n, count), [2 1 3]);
+end
+
+function values = from_study(study, given)
+    chosen = emuq.internal.named_options({'n', 'seed'}, given);
+    info = emuq_gateway('waves_describe', study.bytes);
+    if isempty(chosen.n)
+        values = emuq.internal.kept_draws(study.bytes, info.dim, info.draws);
+    else
+        values = emuq_gateway('waves_sample', study.bytes, emuq.internal.seed(chosen.seed), ...
+                              info.dim, emuq.internal.count('n', chosen.n, 0));
+    end
 end
 
 function fields = from_expansion(e, given)

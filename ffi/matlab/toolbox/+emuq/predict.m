@@ -14,6 +14,13 @@ function varargout = predict(em, varargin)
     %   With several outputs, the mean and sd have a column for each, and the quantiles are
     %   point-by-output-by-probability.
     %
+    %   P = predict(STUDY, NEWDATA) screens points through every wave of history matching. P has the
+    %   columns implausibility, nroy (not ruled out yet), and p_match and p_crash, the chances that
+    %   a run there matches or fails. With 'each', true it is a matrix of each target's score.
+    %
+    %   P = predict(FIT) gives the posterior predictions of emuq.calibrate, which describes them.
+    %   The option 'level' is the probability of their intervals (0.95).
+    %
     %   See also emuq.emulate, emuq.predict_joint, emuq.predict_gradient, emuq.draws.
     if ~isa(em, 'emuq_object')
         emuq.internal.unpack('em', em, 'emulator');

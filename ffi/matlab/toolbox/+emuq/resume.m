@@ -15,7 +15,8 @@ function fit = resume(varargin)
     if isempty(fit)
         error('emuq:state', 'fit is empty, because no run was stopped');
     end
-    fields = emuq.internal.unpack('fit', fit, {'rejection', 'particle_filter', 'sensitivity'});
+    kinds = {'rejection', 'particle_filter', 'sensitivity', 'posterior', 'waves'};
+    fields = emuq.internal.unpack('fit', fit, kinds);
     if ~strcmp(fields.ending, 'running')
         return
     end

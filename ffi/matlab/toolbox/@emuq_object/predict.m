@@ -16,5 +16,12 @@ function [result, sd, outside] = predict(em, x, varargin)
     if nargin > 1
         given = [{x}, given];
     end
-    [result, sd, outside] = emuq.internal.prediction(em, given, nargout);
+    fields = to_struct(em);
+    if ~any(strcmp(fields.kind, {'waves', 'posterior'}))
+        [result, sd, outside] = emuq.internal.prediction(em, given, nargout);
+    elseif nargout > 1
+        error('emuq:value', 'predict gives one result for a study or a calibration');
+    else
+        result = feval(['emuq.internal.' fields.kind '.prediction'], fields, given);
+    end
 end

@@ -14,16 +14,18 @@ end
 
 function value = checked(name, value)
     switch name
-        case {'kernel', 'trend', 'sampling'}
+        case {'kernel', 'trend', 'sampling', 'metric', 'search', 'design', 'scoring'}
             value = emuq.internal.code(name, value);
         case 'transforms'
             states = {'off', 'on'};
             value = emuq.internal.code(name, states{1 + emuq.internal.flag(name, value)});
-        case 'estimated'
+        case {'estimated', 'stop_early', 'revise'}
             value = emuq.internal.flag(name, value);
-        case {'restarts', 'realisations'}
+        case {'restarts', 'realisations', 'warmup', 'waves'}
             value = emuq.internal.count(name, value, 0);
-        case {'modes', 'most', 'points'}
+        case {'modes', 'most', 'points', 'chains', 'temperatures', 'max_depth', 'live', 'steps', ...
+              'batch', 'budget', 'runs_per_wave', 'replicates', 'training', 'particles', ...
+              'matches', 'nth'}
             value = emuq.internal.count(name, value, 1);
         otherwise
             value = emuq.internal.number(name, value);

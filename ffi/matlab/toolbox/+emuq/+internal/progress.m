@@ -4,7 +4,8 @@ function due = progress(job, due, varargin)
         fprintf(2, 'emuq: %s\n', sprintf(varargin{:}));
         due = due + min(due, 60);
     elseif job.progress
-        due = 5;
+        due = str2double(getenv('EMUQ_PROGRESS_AFTER'));
+        due(isnan(due)) = 5;
     else
         due = Inf;
     end

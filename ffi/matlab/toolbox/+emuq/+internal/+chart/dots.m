@@ -1,5 +1,8 @@
-function dots(panel, across, up, colour)
-    % DOTS  Marks points.
-    line(across, up, 'Parent', panel, 'LineStyle', 'none', 'Marker', 'o', 'MarkerSize', 4, ...
+function dots(panel, across, up, colour, width)
+    % DOTS  Marks points, with dots of this width (4).
+    if nargin < 5
+        width = 4;
+    end
+    line(across, up, 'Parent', panel, 'LineStyle', 'none', 'Marker', 'o', 'MarkerSize', width, ...
          'Color', colour, 'MarkerFaceColor', colour);
 end

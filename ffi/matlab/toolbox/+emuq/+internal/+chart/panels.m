@@ -1,7 +1,7 @@
 function [handles, colours] = panels(count, across)
     % PANELS  Axes in a grid on the cleared figure, and the colours to draw in.
     %   A single panel takes the current axes instead, as plot would.
-    colours = struct('line', [0.10 0.35 0.60], 'fill', [0.75 0.85 0.94], 'guide', [0.5 0.5 0.5]);
+    colours = emuq.internal.chart.palette();
     if count == 1
         handles = newplot();
         return

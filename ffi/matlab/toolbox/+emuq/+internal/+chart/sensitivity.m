@@ -24,9 +24,8 @@ function panels = by_factor(s, k, statistics, titles)
         emuq.internal.chart.label(panels(j), '', titles{j});
         shown = [shown; edges(:)]; %#ok<AGROW>
     end
-    % With gnuplot, an underscore in a tick's label always starts a subscript.
-    set(panels, 'XLim', [0.5, places(end) + 0.5], 'XTick', places, ...
-        'XTickLabel', strrep(s.factors, '_', ' '), 'YLim', limits(shown));
+    emuq.internal.chart.categories(panels, s.factors);
+    set(panels, 'YLim', emuq.internal.chart.limits(shown));
 end
 
 function panels = curves(s, k)
@@ -37,10 +36,5 @@ function panels = curves(s, k)
                                  [found.lower(:, j, k), found.upper(:, j, k)], colours);
         emuq.internal.chart.label(panels(j), s.factors{j}, ['effect on ' s.outputs{k}]);
     end
-    set(panels, 'YLim', limits([found.lower(:, :, k), found.upper(:, :, k)]));
-end
-
-function span = limits(values)
-    span = [min(values(:)), max(values(:))];
-    span = span + [-0.05 0.05] * (diff(span) + (diff(span) == 0));
+    set(panels, 'YLim', emuq.internal.chart.limits([found.lower(:, :, k), found.upper(:, :, k)]));
 end

@@ -1,0 +1,16 @@
+function [lines, columns] = posterior(fit)
+    % POSTERIOR  Lines about a sampler's run, and its table.
+    titles = struct('nuts', 'NUTS', 'walk', 'Random walk', 'slice', 'Slice sampling', ...
+                    'differential', 'Differential evolution', 'smc', 'Sequential Monte Carlo', ...
+                    'nested', 'Nested sampling');
+    lines = {sprintf('%s (%s): %d draws of %s, from %d evaluations', titles.(fit.method), ...
+                     fit.ending, size(fit.draws, 1), emuq.internal.listed(fit.names), ...
+                     fit.evaluations)};
+    lines = [lines; emuq.internal.describe.wrapped(fit.message)];
+    if nargout > 1 && isfield(fit, 'chains') && ~isempty(fit.draws)
+        diagnosis = emuq.diagnose(emuq_object(fit));
+        columns = emuq.internal.describe.brief(diagnosis.table);
+    elseif nargout > 1
+        columns = emuq.internal.describe.sample(fit.draws, fit.names);
+    end
+end

@@ -1,0 +1,8 @@
+function [lines, columns] = report(r)
+    % REPORT  Lines about a report, and its table. A caller who leaves that gets it in the lines.
+    lines = emuq.internal.describe.wrapped(r.message);
+    columns = r.table;
+    if nargout < 2
+        lines = [lines; {''}; emuq.internal.describe.rows(emuq.internal.describe.brief(columns))];
+    end
+end

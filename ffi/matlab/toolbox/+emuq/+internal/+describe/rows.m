@@ -1,0 +1,13 @@
+function lines = rows(columns)
+    % ROWS  A column of lines that sets out a struct of columns, whose first holds the rows' names.
+    block = char([{''}; columns.name(:)]);
+    for heading = fieldnames(rmfield(columns, 'name'))'
+        values = columns.(heading{1});
+        if ~iscell(values)
+            values = arrayfun(@(value) sprintf('%.5g', value), values, 'UniformOutput', false);
+        end
+        texts = strjust(char([heading; values(:)]), 'right');
+        block = [block, repmat(' ', size(block, 1), 2), texts]; %#ok<AGROW>
+    end
+    lines = cellstr(block);
+end

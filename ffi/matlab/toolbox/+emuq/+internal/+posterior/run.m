@@ -1,0 +1,58 @@
+function fit = run(job, block_size, start)
+    % RUN  Starts a sampler with the gateway's call START, and answers it to the end.
+    id = emuq_gateway('.open', block_size);
+    guard = onCleanup(@() emuq.internal.release(id, 'posterior', job));
+    emuq_gateway(start{1}, id, start{2:end});
+    started = tic();
+    due = emuq.internal.progress(job);
+    while true
+        emuq_gateway('.pause', id, due - toc(started));
+        answer_until_paused(id, job);
+        if ~emuq_gateway('.pending', id)
+            break
+        end
+        info = emuq_gateway([job.sampler '_describe'], id);
+        due = emuq.internal.progress(job, toc(started), '%s', how_far(job.sampler, info));
+    end
+    fields = emuq.internal.posterior.result(id, job);
+    fit = emuq_object(fields);
+    if ~fields.converged || fields.failed > 0
+        warning('emuq:unsound', '%s', fields.message);
+    end
+end
+
+function answer_until_paused(id, job)
+    % The interpreter is most of a cheap model's cost, so each loop holds the least that it can.
+    [x, task] = emuq_gateway('.ask', id, max(1, job.vectorised * flintmax));
+    functions = struct2cell(job.functions);
+    f = functions{1};
+    if ~job.gradient
+        while task
+            [x, task] = emuq_gateway('.tell', id, f(x));
+        end
+    elseif isscalar(functions)
+        while task
+            [value, slopes] = f(x);
+            [x, task] = emuq_gateway('.slopes', id, value, slopes);
+        end
+    else
+        g = job.functions.gradient;
+        while task
+            [x, task] = emuq_gateway('.slopes', id, f(x), g(x));
+        end
+    end
+end
+
+function text = how_far(sampler, info)
+    switch sampler
+        case 'mcmc'
+            text = sprintf('%d of %d iterations, %d divergences', info.iterations, info.planned, ...
+                           info.divergences);
+        case 'smc'
+            text = sprintf('%d evaluations, stage %d, at level %.3g', info.calls, info.stages, ...
+                           info.level);
+        otherwise
+            text = sprintf('%d evaluations, log volume %.1f, log evidence so far %.2f', ...
+                           info.calls, info.log_volume, info.log_evidence);
+    end
+end

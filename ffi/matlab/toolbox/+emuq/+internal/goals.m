@@ -1,0 +1,8 @@
+function records = goals(targets)
+    % GOALS  The core's records for an argument that must be a struct of targets.
+    if ~isstruct(targets) || ~isscalar(targets) || isempty(fieldnames(targets))
+        error('emuq:type', 'targets must be a struct with an emuq.target for each output');
+    end
+    record = @(name) rmfield(emuq.internal.unpack(['targets.' name], targets.(name), 'target'), 'kind');
+    records = cellfun(record, fieldnames(targets));
+end
