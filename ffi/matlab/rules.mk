@@ -15,6 +15,7 @@ mkdir -p $1/{include,lib}
 cp -R ffi/matlab/toolbox/. ffi/matlab/gateway LICENSE-APACHE LICENSE-MIT NOTICE $1
 cp -R examples/matlab $1/examples
 cp docs/matlab.md $1/README.md
+cp docs/matlab-inference.md $1
 cp ffi/table/* $1/gateway
 cp $(HEADERS) $1/include
 cp $(LIBRARY) $1/lib
@@ -23,7 +24,7 @@ endef
 DISTS += dist-matlab
 dist-matlab: $(TOOLBOX_ARCHIVE)
 
-$(TOOLBOX_ARCHIVE): $(TOOLBOX_C) $(TOOLBOX_M) docs/matlab.md
+$(TOOLBOX_ARCHIVE): $(TOOLBOX_C) $(TOOLBOX_M) $(wildcard docs/matlab*.md)
 	$(call lay_out_toolbox,build/matlab/$(TOOLBOX_NAME))
 	@mkdir -p $(@D)
 	tar -czf $@ --owner=0 --group=0 -C build/matlab $(TOOLBOX_NAME)

@@ -13,4 +13,15 @@ function agreement(file)
     fit = emuq.particle_filter([0.5 -0.25 NaN 1.5], init, step, log_obs, 'n', 100, 'seed', 42);
 
     fprintf('%.17g\n', m, sd, draws(abc), abc.simulations, fit.log_likelihood, fit.mean(end));
+
+    p = emuq.prior('a', emuq.dist_uniform(-5, 5), 'b', emuq.dist_uniform(-5, 5));
+    log_lik = @(x) -0.5 * ((x(:, 1) - 1) .* (x(:, 1) - 1) + 4 * (x(:, 2) .* x(:, 2)));
+    usual = {'seed', 42, 'vectorised', true};
+    tempered = emuq.smc(log_lik, p, usual{:});
+    nested = emuq.nested_sampling(log_lik, p, usual{:});
+    chains = emuq.nuts(log_lik, p, @(x) [1 - x(:, 1), -4 * x(:, 2)], usual{:});
+    study = emuq.history_match(@(x) x(:, 1) + x(:, 2) .* x(:, 2), p, ...
+                               struct('y', emuq.target(1, 0.1)), 2, 20, usual{:});
+    fprintf('%.17g\n', tempered.log_evidence, nested.log_evidence, chains.draws(1, :), ...
+            size(study.matches.x, 1), study.volume);
 end

@@ -72,8 +72,10 @@ static size_t length_of(const frame *f, const table_parameter *p) {
     return (size_t)length;
 }
 
+/* Structs start as zeros, since a call may leave one unwritten, as `emuq_next` does at the end. */
 static void *room_for(const table_parameter *p, size_t length) {
-    return mxMalloc((length + 1) * (p->record ? p->record->size : value_size(p->type)));
+    if (p->record) return mxCalloc(length + 1, p->record->size);
+    return mxMalloc((length + 1) * value_size(p->type));
 }
 
 static void *read_input(const frame *f, const table_parameter *p, const mxArray *array) {

@@ -36,13 +36,14 @@ echo 'test matlab examples_run ... ok'
 {
     echo "warning('off', 'Octave:gnuplot-graphics'); set(0, 'DefaultFigureVisible', 'off');"
     "$checkout/tests/docs/extract.sh" matlab "$toolbox/README.md"
+    "$checkout/tests/docs/extract.sh" matlab "$toolbox/matlab-inference.md"
 } >manual.m
 quietly manual.m >printed
 echo 'test matlab manual_runs ... ok'
 
 # Only a session with a prompt outlives Ctrl-C.
 octave --interactive --no-line-editing <"$tests/interrupt.txt" >session 2>&1
-[ "$(grep -c 'resumed to the same result' session)" -eq 2 ] || { cat session; exit 1; }
+[ "$(grep -c 'resumed to the same result' session)" -eq 4 ] || { cat session; exit 1; }
 echo 'test matlab ctrl_c_leaves_work_that_can_be_resumed ... ok'
 for words in 'emuq: fitting, about' 'long calls were stopped'; do
     grep -q "$words" session || { cat session; exit 1; }

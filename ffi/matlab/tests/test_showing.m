@@ -157,3 +157,32 @@ function the_plot_of_a_filter_shows_its_means_and_effective_size()
     end
     assert(given_curve(panels(1), [fit.quantiles(:, 1); flipud(fit.quantiles(:, 2))]));
 end
+
+function a_posterior_shows_its_verdict_traces_and_pairs()
+    guard = given_figure();
+    p = emuq.prior('flow_rate', emuq.dist_log_normal(), 'b', emuq.dist_flat());
+    given_text(@() summary(p), 'flat(lower = -Inf', 'NaN');
+    fit = warned('unsound', @() emuq.nuts(@(x) -x(:, 2).^2, p, 'n', 80, 'warmup', 20, ...
+                                          'vectorised', true));
+    given_text(@() summary(fit), 'NUTS (complete): 80 draws of flow_rate, b', 'ess_tail');
+    given_text(@() disp(emuq.diagnose(fit)), 'rhat', 'flow_rate');
+    assert(given_curve(given_picture(fit, 'trace'), fit.draws(21:40, 1)));
+    assert(given_curve(plot(fit, 'pairs'), fit.draws(:, 2)));
+    refuses('value', 'which', @() plot(fit, 'predictions'));
+end
+
+function each_picture_of_a_study_shows_its_data()
+    guard = given_figure();
+    study = small_study(@(x) x * [1 1; 1 -1] + 1i * (x(1) < 0.1));
+    given_text(@() summary(study), 'of a, b to total, gap', 'wave 2', 'volume_error');
+    assert(given_curve(given_picture(study, 'volume'), log10(study.waves.volume)));
+    assert(given_curve(plot(study, 'matches'), study.matches.x(:, 2)));
+    assert(given_curve(plot(study, 'outputs', 'outputs', 'gap'), study.matches.y(:, 2)));
+    assert(given_curve(plot(study, 'cuts', 'wave', 1), [0; 1; 1; 0] * study.checks.cuts(1, :)));
+    same(numel(plot(study, 'validation')), 2);
+    heights = get(findobj(plot(study, 'failures', 'inputs', 1), 'Type', 'patch'), 'YData');
+    same(sort(cellfun(@sum, heights)), 2 * [nnz(study.runs.failed); 40]);
+    same(numel(findobj(plot(study, 'pairs', 'cells', 4), 'Type', 'image')), 2);
+    fit = emuq.calibrate(study);
+    assert(given_curve(plot(fit, 'predictions'), fit.predictions.median));
+end

@@ -10,6 +10,7 @@
 %   dist_uniform, dist_log_uniform, dist_normal, dist_truncated_normal, dist_log_normal,
 %   dist_exponential, dist_gamma, dist_inverse_gamma, dist_beta, dist_student_t,
 %   dist_discrete_uniform       - The distributions.
+%   dist_flat                   - An improper prior, for Markov chains.
 %   prior                       - Named, independent distributions.
 %   log_density, cdf, quantile  - Their functions.
 %   to_real, from_real          - Maps between the support and the real line.
@@ -59,11 +60,24 @@
 %   morris                      - Screen many inputs with few runs.
 %
 % History matching
+%   history_match, target       - Find the inputs that match observations, in waves.
+%   pending_runs, finish_runs   - Make a wave's runs elsewhere.
+%   update                      - Change a study's targets, or add waves.
+%   pair_grid                   - What is left, seen along two inputs.
 %   implausibility              - Distance from the observations, in standard deviations.
 %   multivariate_implausibility - The same for correlated errors.
 %   not_ruled_out               - Screen many candidates.
 %
-% Inference
+% Posteriors and evidence
+%   nuts, markov_chains         - Markov chains, with and without gradients.
+%   smc, nested_sampling        - A posterior with its evidence.
+%   sample_below                - The prior where a loss is small, with that set's volume.
+%   calibrate                   - A posterior through an emulator or a study.
+%   check_gradient, diagnose    - Check a gradient, or the convergence of chains.
+%   compare_models              - Bayes factors and model probabilities.
+%   prior_sensitivity           - The evidence under another prior.
+%
+% Inference without a likelihood
 %   abc_rejection               - Rejection ABC.
 %   particle_filter             - The bootstrap particle filter.
 %   resample                    - Ancestors for weighted particles.

@@ -62,13 +62,10 @@ function found = evidence(name, fit)
         error('emuq:type', '%s must be a fit from emuq.smc or emuq.nested_sampling', name);
     elseif isfield(fit, 'ending') && ~strcmp(fit.ending, 'complete')
         error('emuq:state', '%s did not finish, so its evidence is not known', name);
-    elseif any(isfield(fit, {'converged', 'reliable'})) && ~is_sound(fit)
+    elseif (isfield(fit, 'converged') && ~fit.converged) || ...
+           (isfield(fit, 'reliable') && ~fit.reliable)
         warning('emuq:unsound', '%s: %s', name, fit.message);
     end
     found = [emuq.internal.number([name '.log_evidence'], fit.log_evidence), ...
              emuq.internal.number([name '.log_evidence_error'], fit.log_evidence_error)];
-end
-
-function yes = is_sound(fit)
-    yes = (isfield(fit, 'converged') && fit.converged) || (isfield(fit, 'reliable') && fit.reliable);
 end

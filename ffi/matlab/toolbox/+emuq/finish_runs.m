@@ -17,11 +17,12 @@ function study = finish_runs(study, outputs)
     if isempty(x)
         error('emuq:state', 'study has ended, so no runs are pending');
     end
-    if has_inputs(outputs, study, numel(numbers))
-        runs = emuq.internal.answers('outputs', outputs, [study.inputs, study.outputs], numel(numbers));
+    n = numel(numbers);
+    if has_inputs(outputs, study, n)
+        runs = emuq.internal.answers('outputs', outputs, [study.inputs, study.outputs], n);
         y = runs(rows_of(x, runs(:, 1:size(x, 2)), numbers), size(x, 2) + 1:end);
     else
-        y = emuq.internal.answers('outputs', outputs, study.outputs, numel(numbers));
+        y = emuq.internal.answers('outputs', outputs, study.outputs, n);
     end
     emuq_gateway('answer', id, y);
     study = emuq.internal.waves.advance(id, job);
@@ -29,7 +30,8 @@ end
 
 function yes = has_inputs(outputs, study, n)
     if isstruct(outputs) || isa(outputs, 'table')
-        yes = all(ismember(study.inputs, emuq.internal.column_names('outputs', outputs, [], 'y', 0)));
+        names = emuq.internal.column_names('outputs', outputs, [], 'y', 0);
+        yes = all(ismember(study.inputs, names));
     else
         yes = isequal(size(outputs), [n, numel(study.inputs) + numel(study.outputs)]);
     end

@@ -21,6 +21,7 @@ function study = history_match(simulate, prior, targets, varargin)
     %     training       The most points in an emulator (1000).
     %     particles      The uniform samples that stand for what is left (4000).
     %     stop_early     Stop once the emulators no longer improve (true).
+    %     revise         Widen a wave that later emulators contradict (true).
     %     vectorised     true gives SIMULATE a whole wave, with a row for each run (false).
     %     seed           By default it comes from rand.
     %     progress       false stops the reports that a long study prints (true).
@@ -50,8 +51,8 @@ function study = history_match(simulate, prior, targets, varargin)
     end
     chosen = struct('waves', [], 'runs_per_wave', [], 'replicates', [], 'runs', [], ...
                     'matches', [], 'design', [], 'scoring', [], 'cutoff', [], 'nth', [], ...
-                    'training', [], 'particles', [], 'stop_early', [], 'vectorised', false, ...
-                    'seed', [], 'progress', true);
+                    'training', [], 'particles', [], 'stop_early', [], 'revise', [], ...
+                    'vectorised', false, 'seed', [], 'progress', true);
     chosen = emuq.internal.options(chosen, varargin);
     job = emuq.internal.waves.job(simulate, prior, targets, chosen);
     study = emuq.internal.waves.start(job, emuq.internal.waves.old_runs(job, chosen.runs));

@@ -14,7 +14,7 @@ function columns = summary(object)
         return
     end
     if ~isempty(found.name)
-        lines = [lines(:); {''}; emuq.internal.describe.rows(found)];
+        lines = [lines(:); {''}; emuq.internal.describe.tabulated(found)];
     end
     fprintf('  %s\n', lines{:});
 end

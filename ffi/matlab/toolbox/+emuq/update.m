@@ -28,9 +28,9 @@ function study = update(study, varargin)
     chosen = emuq.internal.options(chosen, varargin);
     adopting = isempty(chosen.runs) && waves_still_fit(old, before, chosen);
     chosen.waves = emuq.internal.count('waves', chosen.waves, 0) + adopting * last;
+    targets = emuq.internal.changed_targets('targets', old.job.targets, chosen.targets);
     job = emuq.internal.waves.job(chosen.simulate, ...
-                                  emuq.internal.like_prior(chosen.prior, old.inputs), ...
-                                  changed(old.job.targets, chosen.targets), ...
+                                  emuq.internal.like_prior(chosen.prior, old.inputs), targets, ...
                                   rmfield(chosen, {'simulate', 'targets', 'prior'}));
     if adopting
         job.options.imported = nnz(old.runs.wave == 0);
@@ -49,13 +49,4 @@ function yes = waves_still_fit(old, before, chosen)
         room = emuq.internal.count('runs_per_wave', chosen.runs_per_wave, 1);
         yes = all(accumarray(old.runs.wave(old.runs.wave > 0), 1) <= room);
     end
-end
-
-function targets = changed(targets, changes)
-    if ~isstruct(changes) || ~isscalar(changes)
-        error('emuq:type', 'targets must be a struct of emuq.target');
-    elseif ~all(isfield(targets, fieldnames(changes)))
-        error('emuq:name', 'targets can change only %s', strjoin(fieldnames(targets)', ', '));
-    end
-    targets = emuq.internal.merged(targets, changes);
 end

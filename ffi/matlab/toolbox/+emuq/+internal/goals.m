@@ -3,6 +3,6 @@ function records = goals(targets)
     if ~isstruct(targets) || ~isscalar(targets) || isempty(fieldnames(targets))
         error('emuq:type', 'targets must be a struct with an emuq.target for each output');
     end
-    record = @(name) rmfield(emuq.internal.unpack(['targets.' name], targets.(name), 'target'), 'kind');
-    records = cellfun(record, fieldnames(targets));
+    record = @(name) emuq.internal.unpack(['targets.' name], targets.(name), 'target');
+    records = rmfield(cellfun(record, fieldnames(targets)), 'kind');
 end

@@ -1,5 +1,8 @@
 function bars(panel, across, up, edges, colour)
     % BARS  Marks points, each with an upright bar between its row of EDGES.
+    if isempty(across)
+        return
+    end
     gaps = NaN(size(across));
     line(reshape([across, across, gaps]', [], 1), reshape([edges, gaps]', [], 1), ...
          'Parent', panel, 'Color', colour);

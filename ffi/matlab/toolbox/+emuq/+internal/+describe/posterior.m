@@ -7,6 +7,11 @@ function [lines, columns] = posterior(fit)
                      fit.ending, size(fit.draws, 1), emuq.internal.listed(fit.names), ...
                      fit.evaluations)};
     lines = [lines; emuq.internal.describe.wrapped(fit.message)];
+    if isfield(fit, 'predictions')
+        rows = ~ismember(fit.predictions.verdict, {'fits', 'unobserved'});
+        doubts = emuq.internal.posterior.doubts(fit.predictions, rows);
+        lines = [lines; emuq.internal.describe.wrapped(doubts)];
+    end
     if nargout > 1 && isfield(fit, 'chains') && ~isempty(fit.draws)
         diagnosis = emuq.diagnose(emuq_object(fit));
         columns = emuq.internal.describe.brief(diagnosis.table);

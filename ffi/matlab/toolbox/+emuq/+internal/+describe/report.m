@@ -3,6 +3,7 @@ function [lines, columns] = report(r)
     lines = emuq.internal.describe.wrapped(r.message);
     columns = r.table;
     if nargout < 2
-        lines = [lines; {''}; emuq.internal.describe.rows(emuq.internal.describe.brief(columns))];
+        shown = emuq.internal.describe.brief(columns);
+        lines = [lines; {''}; emuq.internal.describe.tabulated(shown)];
     end
 end

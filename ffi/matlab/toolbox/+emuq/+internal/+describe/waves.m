@@ -4,8 +4,8 @@ function [lines, columns] = waves(study)
                           emuq.internal.listed(study.inputs), emuq.internal.listed(study.outputs))}
                  emuq.internal.waves.verdict(study)];
     if strcmp(study.ending, 'running')
-        sentences{end + 1, 1} = ['Run emuq.pending_runs and give the outputs to emuq.finish_runs, ', ...
-                                 'or give a simulator to emuq.resume.'];
+        sentences{end + 1, 1} = ['Run emuq.pending_runs and give the outputs to ', ...
+                                 'emuq.finish_runs, or give a simulator to emuq.resume.'];
     end
     names = arrayfun(@(wave) sprintf('wave %d', wave), study.waves.wave, 'UniformOutput', false);
     columns = emuq.internal.merged(struct('name', {names}), study.waves, ...

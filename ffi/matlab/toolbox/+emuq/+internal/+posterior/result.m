@@ -7,15 +7,23 @@ function [fit, job] = result(id, job)
                  'prior', job.prior, 'seed', job.seed);
     if strcmp(job.sampler, 'mcmc')
         fit = with_chains(fit, id, info);
-        return
+    else
+        fit = with_population(fit, id, info);
     end
+    if isfield(job, 'source') && ~isempty(fit.draws)
+        fit.source = job.source;
+        fit.predictions = emuq.internal.posterior.prediction(fit, {});
+    end
+end
+
+function fit = with_population(fit, id, info)
     fit.draws = emuq.internal.kept_draws(id, info.dim, info.draws);
     [fit.effective, fit.evaluations, fit.failed] = deal(info.effective, info.calls, info.failures);
     % Before the end, the core's estimate is of something else.
     if ~strcmp(fit.ending, 'complete')
         [info.log_evidence, info.error] = deal(NaN);
     end
-    if strcmp(job.sampler, 'smc')
+    if strcmp(fit.method, 'smc')
         fit = with_stages(fit, id, info);
     else
         [fit.log_evidence, fit.log_evidence_error] = deal(info.log_evidence, info.error);
@@ -46,7 +54,8 @@ function fit = with_chains(fit, id, info)
 end
 
 function fit = with_stages(fit, id, info)
-    [fit.stages, fit.converged, fit.best] = deal(info.stages, info.converged == 1, NaN(1, info.dim));
+    [fit.stages, fit.converged] = deal(info.stages, info.converged == 1);
+    fit.best = NaN(1, info.dim);
     if isfinite(info.smallest_loss)
         fit.best = emuq_gateway('smc_best', id, info.dim)';
     end

@@ -7,7 +7,11 @@ function fit = run(job, block_size, start)
     due = emuq.internal.progress(job);
     while true
         emuq_gateway('.pause', id, due - toc(started));
-        answer_until_paused(id, job);
+        if isfield(job, 'source')
+            answer_in_core(id, job.source);
+        else
+            answer_until_paused(id, job);
+        end
         if ~emuq_gateway('.pending', id)
             break
         end
@@ -19,6 +23,19 @@ function fit = run(job, block_size, start)
     if ~fields.converged || fields.failed > 0
         warning('emuq:unsound', '%s', fields.message);
     end
+    if isfield(fields, 'predictions') && any(fields.predictions.warning)
+        doubts = emuq.internal.posterior.doubts(fields.predictions, fields.predictions.warning);
+        warning('emuq:unsound', '%s', strjoin(doubts', ' '));
+    end
+end
+
+function answer_in_core(id, source)
+    % Asking before and after tells the gateway whether Ctrl-C has left work to resume.
+    [~] = emuq_gateway('.ask', id, 1);
+    raw = emuq_gateway('.raw', source.bytes);
+    [~] = emuq_gateway('calibrate_size', id, raw);
+    emuq_gateway('calibrate', id, raw, source.goals, 0);
+    [~] = emuq_gateway('.ask', id, 1);
 end
 
 function answer_until_paused(id, job)

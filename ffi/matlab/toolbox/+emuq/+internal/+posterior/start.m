@@ -27,8 +27,8 @@ end
 
 function options = for_chains(chosen)
     if isfield(chosen, 'method')
-        moves = {'slice', 'differential', 'walk'};
-        chosen.method = emuq.internal.code('move', emuq.internal.one_of('method', chosen.method, moves));
+        move = emuq.internal.one_of('method', chosen.method, {'slice', 'differential', 'walk'});
+        chosen.method = emuq.internal.code('move', move);
     end
     options = emuq.internal.core_options('mcmc', chosen);
     if ~isempty(chosen.n)

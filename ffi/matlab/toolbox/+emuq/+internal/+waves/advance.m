@@ -24,14 +24,15 @@ function answer_all(id, job)
             if ~task
                 return
             end
-            y = emuq.internal.answers('the result of simulate', feval(job.functions.simulate, x), ...
-                                      job.outputs, size(x, 1));
+            y = feval(job.functions.simulate, x);
+            y = emuq.internal.answers('the result of simulate', y, job.outputs, size(x, 1));
             emuq_gateway('answer', id, y);
             done = done + size(x, 1);
             if toc(started) > due
                 info = emuq_gateway('waves_describe', id);
-                due = emuq.internal.progress(job, toc(started), 'wave %d, run %d of %d; %d matches', ...
-                                             wave, numbers(done), numbers(end), info.matches);
+                due = emuq.internal.progress(job, toc(started), ...
+                                             'wave %d, run %d of %d; %d matches', wave, ...
+                                             numbers(done), numbers(end), info.matches);
             end
         end
     end

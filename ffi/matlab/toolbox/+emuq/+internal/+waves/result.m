@@ -17,8 +17,9 @@ function [study, job] = result(id, job)
     study.conflicts = [];
     if strcmp(study.ending, 'empty')
         [closest, predicted, needed] = emuq_gateway('waves_conflicts', id, info.dim, info.outputs);
-        study.conflicts = struct('closest', closest', 'implausibility', info.least_implausibility, ...
-                                 'predicted', predicted', 'discrepancy', needed');
+        study.conflicts = struct('closest', closest', 'predicted', predicted', ...
+                                 'discrepancy', needed', ...
+                                 'implausibility', info.least_implausibility);
     end
     study.bytes = emuq.internal.saved(id);
     study.job = job;

@@ -4,10 +4,9 @@ function sentences = verdict(study)
     if isempty(study.conflicts)
         return
     end
+    form = 'At the closest point %s is %.4g; a discrepancy of %.3g would reconcile it.';
     for k = find(~isnan(study.conflicts.predicted))
-        sentences{end + 1, 1} = ...
-            sprintf('At the closest point %s is %.4g; a discrepancy of %.3g would reconcile it.', ...
-                    study.outputs{k}, study.conflicts.predicted(k), ...
-                    study.conflicts.discrepancy(k)); %#ok<AGROW>
+        sentences{end + 1, 1} = sprintf(form, study.outputs{k}, study.conflicts.predicted(k), ...
+                                        study.conflicts.discrepancy(k)); %#ok<AGROW>
     end
 end

@@ -1,5 +1,5 @@
-function lines = rows(columns)
-    % ROWS  A column of lines that sets out a struct of columns, whose first holds the rows' names.
+function lines = tabulated(columns)
+    % TABULATED  A column of lines that sets out a struct of columns, with the rows' names first.
     block = char([{''}; columns.name(:)]);
     for heading = fieldnames(rmfield(columns, 'name'))'
         values = columns.(heading{1});
