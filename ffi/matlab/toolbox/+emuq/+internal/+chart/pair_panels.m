@@ -3,11 +3,11 @@ function panels = pair_panels(names, spans, whole, draw)
     %   DRAW(PANEL, ACROSS, UP) fills each. SPANS has a row of limits for each name.
     clf();
     count = numel(names);
-    side = [0.88, 0.8] / count;
+    side = [0.85, 0.8] / count;
     panels = {};
     for up = 1:count
         for across = 1:max(up, whole * count)
-            corner = [0.1, 0.11] + side .* [across - 1, count - up];
+            corner = [0.13, 0.11] + side .* [across - 1, count - up];
             panel = axes('Position', [corner, 0.93 * side], 'Box', 'on', 'Layer', 'top', ...
                          'XLim', spans(across, :), 'XTick', ticks(spans(across, :)), 'YTick', []);
             if across ~= up || whole
@@ -33,9 +33,9 @@ function panels = pair_panels(names, spans, whole, draw)
 end
 
 function at = ticks(span)
-    % Two or three round numbers, away from the next panel's.
+    % A few round numbers, away from the next panel's. Adding 0 turns -0 into 0.
     inner = span + [0.08 -0.08] * diff(span);
-    steps = [1 2 5 10] * 10^floor(log10(diff(inner) / 3));
-    step = steps(find(steps >= diff(inner) / 3, 1));
-    at = step * (ceil(inner(1) / step):floor(inner(2) / step));
+    steps = [1 2 5] * 10^floor(log10(diff(inner) / 2));
+    step = steps(find(steps <= diff(inner) / 2, 1, 'last'));
+    at = step * (ceil(inner(1) / step):floor(inner(2) / step)) + 0;
 end

@@ -26,7 +26,8 @@ function panels = posterior(fit, given)
 end
 
 function panels = traces(fit, shown, divergent)
-    [panels, colours] = emuq.internal.chart.panels(numel(shown), ceil(numel(shown) / 4));
+    across = ceil(numel(shown) / 4);
+    [panels, colours] = emuq.internal.chart.panels(numel(shown), across);
     inks = [colours.line; colours.hit; 0.2 0.6 0.4; 0.55 0.35 0.7; colours.guide];
     for k = 1:numel(shown)
         values = fit.draws(:, shown(k));
@@ -37,7 +38,8 @@ function panels = traces(fit, shown, divergent)
         end
         emuq.internal.chart.dots(panels(k), fit.trace.iteration(divergent), values(divergent), ...
                                  colours.alarm);
-        emuq.internal.chart.label(panels(k), 'iteration', fit.names{shown(k)});
+        lowest = k > numel(shown) - across;
+        emuq.internal.chart.label(panels(k), repmat('iteration', 1, lowest), fit.names{shown(k)});
     end
 end
 
@@ -46,6 +48,7 @@ function panels = predictions(fit)
     count = numel(found.name);
     clf();
     [panels, colours] = emuq.internal.chart.panels(1);
+    set(panels, 'Position', [0.13 0.13 0.8 0.78]);
     places = (1:count)';
     emuq.internal.chart.bars(panels, places, found.median, [found.lower, found.upper], ...
                              colours.line);
@@ -57,5 +60,6 @@ function panels = predictions(fit)
     end
     ylim(panels, emuq.internal.chart.limits([found.lower; found.upper; observed]));
     emuq.internal.chart.label(panels, 'output', 'value');
-    emuq.internal.chart.key({'predicted, with 95%', 'observed'}, [colours.line; colours.hit], 1);
+    emuq.internal.chart.key({'predicted, with 95%', 'observed, or a limit'}, ...
+                            [colours.line; colours.hit], 1);
 end
