@@ -152,7 +152,7 @@ void tell_missing(command c) { tell(NULL, c); }
 
 void pending_runs(command c) {
     const session *s = session_pending();
-    if (!s) fail("state", "keyed random numbers exist only inside a function that emuq calls");
+    if (!s) fail("state", "keyed random numbers exist only inside a model, such as simulate");
     c.out[0] = write_structs(&struct_emuq_runs, 1, (const char *)&s->request.runs);
     if (c.wanted > 1) c.out[1] = mxCreateDoubleScalar((double)s->request.n);
 }

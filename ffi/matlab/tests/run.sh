@@ -17,9 +17,10 @@ octave() {
     $OCTAVE --path "$toolbox" "$@"
 }
 
-# The host warns of a function that hides one of its own, among much else.
+# The host warns of a function that hides one of its own, among much else. A slow machine
+# must not add reports of progress.
 quietly() {
-    octave "$@" 2>warnings || { cat warnings >&2; exit 1; }
+    (export EMUQ_PROGRESS_AFTER=Inf; octave "$@") 2>warnings || { cat warnings >&2; exit 1; }
     if grep . warnings >&2; then exit 1; fi
 }
 

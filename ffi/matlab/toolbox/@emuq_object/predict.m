@@ -16,8 +16,8 @@ function [result, sd, outside] = predict(em, x, varargin)
     if nargin > 1
         given = [{x}, given];
     end
-    fields = to_struct(em);
-    if ~any(strcmp(fields.kind, {'waves', 'posterior'}))
+    fields = emuq.internal.unpack('em', em, {'emulator', 'waves', 'posterior'});
+    if strcmp(fields.kind, 'emulator')
         [result, sd, outside] = emuq.internal.prediction(em, given, nargout);
     elseif nargout > 1
         error('emuq:value', 'predict gives one result for a study or a calibration');
