@@ -1,8 +1,10 @@
 //! Old runs, threads and interruptions.
 
-use crate::fixture::{Case, RIPPLE_GOALS, cube, pool, ripples, small, true_matches};
+use crate::fixture::{Case, RIPPLE_GOALS, Simulator, cube, pool, ripples, small, true_matches};
 use emuq::history::{Goal, Job, Options, Shape, Stop, Workers};
+use emuq::protocol::AskTell;
 use emuq::rng::Stream;
+use emuq::{Error, ErrorKind, Monitor};
 
 /// Runs each job on a thread of its own, last first, in scratch that is junk.
 struct Scattered(usize);
@@ -32,6 +34,59 @@ fn threads_give_the_same_bits() {
         study.advance(&mut work, &mut Scattered(shape.job_words())).unwrap();
     }
     assert!(shared.block == alone.block);
+}
+
+/// Is interrupted once it has run some jobs.
+struct Fitful {
+    jobs: usize,
+    scratch: Vec<u64>,
+    interruption: Error,
+}
+
+impl Workers for Fitful {
+    fn run<'j>(&mut self, jobs: &mut (dyn Iterator<Item = Job<'j>> + Send)) -> emuq::Result<()> {
+        for job in jobs {
+            self.jobs = self.jobs.checked_sub(1).ok_or(self.interruption)?;
+            job.run(&mut self.scratch)?;
+        }
+        Ok(())
+    }
+}
+
+/// Interrupts the work after each wave at ever later points, and expects an untroubled study's bits.
+fn interrupted(shape: Shape, goals: &[Goal], simulator: Simulator<'_>) -> Case {
+    let [mut calm, mut case] = [(); 2].map(|()| Case::usual(shape, goals));
+    let (monitor, mut interruptions) = (Monitor::default(), 0);
+    while calm.step(simulator) && case.step(simulator) {
+        let (mut study, work) = case.open();
+        let mut work = work.watched(&monitor);
+        monitor.interrupt();
+        let interruption = study.ask(&mut work).map(drop).unwrap_err();
+        assert_eq!(interruption.kind(), ErrorKind::Interrupted);
+
+        let (mut study, mut work) = case.open();
+        let (scratch, mut jobs) = (vec![!0; shape.job_words()], 1);
+        let mut workers = Fitful { jobs, scratch, interruption };
+        while let Err(error) = study.advance(&mut work, &mut workers) {
+            assert_eq!(error.kind(), ErrorKind::Interrupted);
+            (jobs, interruptions) = (jobs + jobs.div_ceil(3), interruptions + 1);
+            workers.jobs = jobs;
+        }
+    }
+    assert!(!case.step(simulator) && interruptions > 10 && case.block == calm.block);
+    case
+}
+
+#[test]
+fn an_interrupted_ask_gives_the_same_bits_when_it_is_asked_again() {
+    let shape = |dim, runs| Shape { particles: 200, ..small(dim, 1, 4, runs) };
+    let cliff =
+        |x: &[f64], _: &mut Stream| vec![x[0] + 0.3 * x[1] - 1.4 * f64::from(x[1] + x[2] > 1.1)];
+    let revised = interrupted(shape(3, 30), &[Goal::value(-0.7, 0.04)], &cliff);
+    let empty = interrupted(shape(1, 12), &[Goal::value(-1.0, 0.1)], &|x, _| vec![x[0] * x[0]]);
+    let results = revised.results();
+    assert!(results.waves().any(|wave| results.wave(wave).unwrap().caution > 1.0));
+    assert_eq!(empty.results().summary().stop, Stop::Empty);
 }
 
 #[test]
