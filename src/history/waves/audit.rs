@@ -122,7 +122,7 @@ impl Results<'_> {
         (wave, output): (usize, usize),
     ) -> Result<usize> {
         let (dim, seen, mut count) = (self.shape.dim, self.runs_up_to(wave), 0);
-        let last = self.waves().end - 1;
+        let (last, squeeze) = (self.waves().end - 1, self.squeeze(output));
         let later = self.points(last).filter(|runs| {
             let ruled_out_by = self.parts.marks[runs.start].ruled_out_by;
             runs.start >= seen && (ruled_out_by == NO_WAVE || ruled_out_by > last as u64)
@@ -131,7 +131,7 @@ impl Results<'_> {
             later.filter_map(|runs| Some((runs.start, self.replicates(runs, output)?.mean)));
         for (run, y) in tests.take(MOST_TESTS) {
             self.place(self.input(run), &mut scratch.places[count * dim..][..dim]);
-            scratch.errors[count] = lens.gp.latent_of(y);
+            scratch.errors[count] = lens.gp.latent_of(squeeze.apply(y));
             count += 1;
         }
         if count >= smaller(20, lens.check.validated as usize) {

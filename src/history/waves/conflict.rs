@@ -84,6 +84,7 @@ impl Study<'_> {
             let found = self.results().through(wave).latest_lens(output)?.map(|lens| {
                 let Belief { median, tolerance, .. } =
                     lens.glance(level, tile, [&*place].into_iter())[0];
+                let median = self.results().squeeze(output).undo(median);
                 let (needed, own) =
                     (lens.goal.shortfall(median).abs() / options.cutoff, lens.goal.discrepancy);
                 let extra = (needed - tolerance) * (needed + tolerance);

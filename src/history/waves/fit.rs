@@ -4,6 +4,7 @@ use super::block::{CheckRecord, LeftOut};
 use super::crash::Classify;
 use super::jobs::{Job, Task, Workers};
 use super::runs::Replicates;
+use super::squeeze::Squeeze;
 use super::validate::{Verdict, validate};
 use super::{Draw, Goal, Shape, Study};
 use crate::gp::{self, Gp, Tile, condition::extremes};
@@ -58,6 +59,8 @@ pub(super) struct Training<'a> {
     inside: usize,
     /// The runs before the last two waves.
     earlier: usize,
+    /// The runs of the earliest wave.
+    first: usize,
     cutoff: f64,
     pub goals: &'a [Goal],
     outputs: &'a [f64],
@@ -98,10 +101,20 @@ impl Study<'_> {
         }
 
         let earlier = wave.checked_sub(2).map_or(0, |before| study.runs_up_to(before));
-        let (cutoff, parts) = (self.options.cutoff, self.parts());
+        let (first, cutoff, parts) = (study.first_runs(), self.options.cutoff, self.parts());
         let (goals, outputs) = (&*parts.goals, &*parts.outputs);
-        let training =
-            &Training { shape, wave, spans, places, inside, earlier, cutoff, goals, outputs };
+        let training = &Training {
+            shape,
+            wave,
+            spans,
+            places,
+            inside,
+            earlier,
+            first,
+            cutoff,
+            goals,
+            outputs,
+        };
         let slots = parts.emulators[shape.words_before(wave)..].chunks_mut(shape.slot_words(wave));
         let checks = &mut parts.checks[wave * shape.outputs..][..shape.outputs];
         let left_out = parts.left_out.chunks_mut(shape.most_points()).skip(wave * shape.outputs);
@@ -154,16 +167,24 @@ impl Fit<'_> {
         Ok(())
     }
 
+    fn squeeze(&self) -> Squeeze {
+        let Training { shape, first, cutoff, goals, outputs, .. } = *self.training;
+        let first = &outputs[..first * shape.outputs];
+        Squeeze::of(shape, first, self.output, &goals[self.output], cutoff)
+    }
+
     /// The goal that this wave applies. An emulator is validated only over the outputs that it has
     /// seen, so a band beyond them all is moved to the nearest. That goes on while the waves are
     /// still getting nearer, and there is another to come.
     fn aim(&self) -> Goal {
         let Training { shape, wave, earlier, cutoff, goals, .. } = *self.training;
+        let squeeze = self.squeeze();
         let range = |before: usize| {
             let points = self.training.points().filter(|(runs, _)| runs.start < before);
             let means = points.filter_map(|(runs, _)| self.training.replicates(runs, self.output));
             means.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], y| {
-                [low.min(y.mean), high.max(y.mean)]
+                let y = squeeze.apply(y.mean);
+                [low.min(y), high.max(y)]
             })
         };
         let ([lowest, highest], [low, high]) = (range(usize::MAX), range(earlier));
@@ -207,6 +228,8 @@ impl Fit<'_> {
             return Ok(Verdict::Untargeted);
         }
         let [points, inside] = self.gather(scratch, |replicates| Some(replicates.mean));
+        let squeeze = self.squeeze();
+        scratch.y[..points].iter_mut().for_each(|y| *y = squeeze.apply(*y));
         let (x, y) = (&scratch.x[..points * shape.dim], &scratch.y[..points]);
         self.check.points = points as u64;
         if points < shape.fewest_points() {
@@ -224,7 +247,7 @@ impl Fit<'_> {
         let left_out = &mut self.left_out[..points];
         left_out.iter_mut().zip(&*scratch.runs).for_each(|(point, &run)| point.run = run.into());
         let memory = (&mut *scratch.tile, &mut *scratch.spare);
-        let check = validate(work.level, &Gp::view(self.slot)?, inside, memory, left_out);
+        let check = validate(work.level, &Gp::view(self.slot)?, squeeze, inside, memory, left_out);
         *self.check = tolerate(check)?
             .unwrap_or(CheckRecord { verdict: Verdict::Unfitted as u64, ..*self.check });
         Ok(self.check.verdict())

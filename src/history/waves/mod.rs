@@ -24,6 +24,7 @@ mod report;
 mod revise;
 mod runs;
 mod shape;
+mod squeeze;
 mod validate;
 
 pub use block::LeftOut;

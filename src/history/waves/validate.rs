@@ -2,6 +2,7 @@
 
 use super::Results;
 use super::block::{CheckRecord, LeftOut};
+use super::squeeze::Squeeze;
 use crate::error::coded;
 use crate::gp::{Gp, standardise};
 use crate::{Level, Result, ensure};
@@ -90,6 +91,7 @@ impl fmt::Display for Check {
 pub(super) fn validate(
     level: Level,
     gp: &Gp<'_>,
+    squeeze: Squeeze,
     inside: usize,
     (tile, sizes): (&mut [u64], &mut [f64]),
     left_out: &mut [LeftOut],
@@ -116,10 +118,13 @@ pub(super) fn validate(
     let mut squares = 0.0;
     for (index, point) in left_out.iter_mut().enumerate() {
         let reach = Z_95 * widening * point.upper;
-        [point.lower, point.predicted, point.upper] =
-            [-reach, 0.0, reach].map(|departure| restore(point.predicted + departure));
+        [point.lower, point.predicted, point.upper] = [-reach, 0.0, reach]
+            .map(|departure| squeeze.undo(restore(point.predicted + departure)));
+        point.observed = squeeze.undo(point.observed);
         point.score /= widening;
-        squares += f64::from(index < validated) * libm::pow(point.observed - point.predicted, 2.0);
+        if index < validated {
+            squares += libm::pow(point.observed - point.predicted, 2.0);
+        }
     }
     let verdict = match widening {
         _ if widening > MOST_WIDENING || missed > (1.0 - LEAST_SKILL) * spread => {
