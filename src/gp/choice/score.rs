@@ -17,11 +17,6 @@ const PRICE: f64 = 2.5;
 /// forms would otherwise win by luck.
 const TOLLS: (f64, f64) = (6.0, 3.0);
 
-/// The load from which small leave-one-out errors are no reason to widen the intervals less.
-const OVERFITTED: f64 = 0.3;
-/// The misfit below which intervals are widened less.
-const SMALL_MISFIT: f64 = 0.64;
-
 /// A form at its best point.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -79,13 +74,9 @@ impl Entry {
     }
 
     /// The factor on the posterior variance. Leave-one-out errors set its level, and they flatter
-    /// a fit the more, the more variables were fitted to them and the fewer the runs. Errors well
-    /// below their variances mean a function smoother than its kernel, unless they too were fitted.
+    /// a fit the more, the more variables were fitted to them and the fewer the runs.
     pub fn inflation(&self) -> f64 {
         let optimism = 4.5 * self.load.min(0.4) + 5.5 / sqrt(self.runs.max(16.0)) - 0.54;
-        let trust = (1.0 - self.load / OVERFITTED).max(0.0);
-        let slack = trust * log(self.misfit / SMALL_MISFIT).clamp(-50.0, 0.0);
-        // Clustered runs have small errors too, so narrowing would be unsafe between the clusters.
-        exp(0.9 * log(self.misfit) + 2.0 * optimism + slack).max(1.0)
+        exp(0.9 * log(self.misfit) + 2.0 * optimism).max(1.0)
     }
 }
