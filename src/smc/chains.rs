@@ -121,7 +121,8 @@ impl Smc<'_> {
             if fresh {
                 mixture.draw(level, stream, warped);
             } else {
-                mixture.nudge(level, (from, here.place), state.step.get().min(1.0), stream, warped);
+                let (start, step) = ((&*from, &mut chain.here.place), state.step.get().min(1.0));
+                mixture.nudge(level, start, step, stream, (warped, buffers.place));
             }
             Warp::undo(parts.warps, warped, point);
             let log_prior = Prior::view(parts.prior).working_to_user(point, buffers.point);

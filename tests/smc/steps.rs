@@ -137,15 +137,53 @@ fn a_mixture_finds_two_clusters_and_its_moves_keep_their_targets() {
     assert_eq!(mixture.components(), 2);
     assert_keeps_its_targets(&|from, log_ratio, stream| {
         let (mut to, work) = ([0.0; 2], &mut [0.0; 24]);
-        let here = mixture.place(level, &from, stream, work);
+        let mut here = mixture.place(level, &from, stream, work);
         if stream.below(4) == 0 {
             mixture.draw(level, stream, &mut to);
         } else {
-            mixture.nudge(level, (&from, here), 0.8, stream, &mut to);
+            mixture.nudge(level, (&from, &mut here), 0.8, stream, (&mut to, work));
         }
         let correction = here.log_density - mixture.place(level, &to, stream, work).log_density;
         if moves::accept(log_ratio(to) + correction, stream) { to } else { from }
     });
+}
+
+#[test]
+fn nudges_keep_their_target_through_refusals_where_components_overlap() {
+    let (level, size) = (Level::best(), Size { dim: 1, components: 1, points: 1 });
+    let mut memory = vec![0.0; 2 * size.values()];
+    for (component, scale) in memory.chunks_mut(size.values()).zip([1.0_f64, 30.0]) {
+        size.unit(level, &[0.0], &mut vec![0; size.fit_words()], component);
+        // A component is its share, log height, freedom, mean and factor.
+        (component[0], component[1]) = (0.5, component[1] - (2.0 * scale).ln());
+        Factor::stretch(&mut component[4..], 1, scale);
+    }
+    let mixture = Mixture::view(&memory, 1);
+    let ends = |keeps_its_component: bool| -> Vec<f64> {
+        let walk = |chain| {
+            let (stream, work) = (&mut Stream::new(5, chain), &mut [0.0; 24]);
+            let (mut x, mut to) = ([0.0], [0.0]);
+            stream.normals(level, &mut x);
+            x[0] *= 3.0;
+            let mut here = mixture.place(level, &x, stream, work);
+            for _ in 0..100 {
+                let before = here;
+                mixture.nudge(level, (&x, &mut here), 0.8, stream, (&mut to, work));
+                let there = mixture.place(level, &to, stream, work);
+                let gain = (x[0] * x[0] - to[0] * to[0]) / 18.0;
+                if moves::accept(gain + here.log_density - there.log_density, stream) {
+                    (x, here) = (to, there);
+                } else if keeps_its_component {
+                    here = before;
+                }
+            }
+            x[0]
+        };
+        (0..4000).map(walk).collect()
+    };
+    assert_mean_and_sd(&ends(false), 0.0, 3.0);
+    let biased = ends(true).iter().map(|x| x * x / 9.0).sum::<f64>() / 4000.0;
+    assert!(biased > 1.2, "the planted bug gave {biased} of the variance");
 }
 
 #[test]

@@ -73,7 +73,7 @@ plain_record! {
         pub log_density: f64,
         /// A component, drawn by its share of that density.
         pub component: u64,
-        /// The squared Mahalanobis distance from that component.
+        /// The squared Mahalanobis distance from that component; negative once a nudge has used it.
         pub squared_distance: f64,
     }
 }
@@ -145,14 +145,22 @@ impl<'m> Mixture<'m> {
     }
 
     /// Moves a point within its component by a `step` from 0 to 1, which forgets it altogether.
+    ///
+    /// A component serves one nudge, and the next draws another with `work`, as [`Self::place`]
+    /// does. One that was kept after a refusal would hold the point where it fits worst.
     pub fn nudge(
         self,
         level: Level,
-        (from, place): (&[f64], Place),
+        (from, kept): (&[f64], &mut Place),
         step: f64,
         stream: &mut Stream,
-        to: &mut [f64],
+        (to, work): (&mut [f64], &mut [f64]),
     ) {
+        let used = kept.squared_distance < 0.0;
+        let place = if used { self.place(level, from, stream, work) } else { *kept };
+        if self.components() > 1 {
+            kept.squared_distance = -1.0;
+        }
         let component = self.component(place.component as usize);
         let freedom = component.freedom;
         // A t variable is a normal with a random variance, which is drawn here given the point.
