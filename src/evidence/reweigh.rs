@@ -15,6 +15,9 @@ use core::fmt;
 const FEWEST: usize = 50;
 /// The largest Pareto shape that passes.
 const HEAVIEST: f64 = 0.7;
+/// The same once the weights cost half of the draws. Above it they have no variance, and so the
+/// stated error means nothing; but the estimate is too noisy to condemn weights that cost little.
+const HEAVIEST_IF_UNEVEN: f64 = 0.5;
 
 coded! {
     /// How far to trust a reweighing. It gets the highest code that applies.
@@ -134,6 +137,7 @@ pub fn reweigh(
     let totals = exponentiate(level, log_weights, top, weights);
     let share = if totals.sum > 0.0 { totals.effective() / n as f64 } else { 0.0 };
     let (mean, pareto_k) = (totals.sum / n as f64, tail_shape(weights));
+    let heaviest = if share < 0.5 { HEAVIEST_IF_UNEVEN } else { HEAVIEST };
     Ok(Reweighed {
         change: top + libm::log(mean),
         error: libm::sqrt((1.0 / share - 1.0).max(0.0) / effective),
@@ -144,7 +148,7 @@ pub fn reweigh(
             _ if truncated => Trust::Truncated,
             size if size < FEWEST as f64 && share < 0.99 => Trust::FewDraws,
             // The shape has no scale, so it can be large among weights that hardly differ.
-            _ if pareto_k > HEAVIEST && mean < 0.5 => Trust::HeavyTail,
+            _ if pareto_k > heaviest && mean < 0.5 => Trust::HeavyTail,
             _ => Trust::Reliable,
         },
     })

@@ -105,6 +105,16 @@ fn priors_that_the_draws_cannot_reach_are_flagged() {
 }
 
 #[test]
+fn widening_a_prior_that_the_data_leave_alone_is_flagged() {
+    // The true change is 0, but the draws see too little of the wider prior, and give about -1.2.
+    for seed in 0..40 {
+        let draws = sample(normal(0.0, 1.0), seed, 4000);
+        let found = under(normal(0.0, 1.0), normal(0.0, 10.0), &draws).unwrap();
+        assert_ne!(found.trust, Trust::Reliable, "{found:?}");
+    }
+}
+
+#[test]
 fn the_pareto_shape_is_that_of_the_weights() {
     // The ratio of two exponential densities is exactly Pareto, with a shape of 1 less their rates'.
     let rate = |rate| Dist::exponential(rate).unwrap();
