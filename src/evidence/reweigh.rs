@@ -18,6 +18,9 @@ const HEAVIEST: f64 = 0.7;
 /// The same once the weights cost half of the draws. Above it they have no variance, and so the
 /// stated error means nothing; but the estimate is too noisy to condemn weights that cost little.
 const HEAVIEST_IF_UNEVEN: f64 = 0.5;
+/// The posterior passes a bound if more than this share of it is within half its sd of that bound.
+/// A normal one then has about a fifth as much beyond.
+const NEAR_SHARE: f64 = 0.002;
 
 coded! {
     /// How far to trust a reweighing. It gets the highest code that applies.
@@ -98,14 +101,16 @@ pub fn reweigh(
     )?;
     let Scratch { log_weights, values, weights } = Scratch::carve(work.take(Scratch::words(n))?, n);
 
-    let (mut seen, mut truncated) = (1.0, false);
+    let gather = |index: usize, values: &mut [f64]| {
+        values.iter_mut().zip(draws[index..].iter().step_by(dim)).for_each(|(to, x)| *to = *x);
+    };
     log_weights.fill(0.0);
     for (index, (prior, other)) in priors.iter().zip(others).enumerate() {
         let (prior, other, place) = (prior.dist()?, other.dist()?, Fact::Index(index));
         let discrete = [prior, other].map(|dist| dist.family() == Family::DiscreteUniform);
         let template = "parameter {} is an integer under one prior but not under the other";
         ensure!(discrete[0] == discrete[1], Value, template, place);
-        values.iter_mut().zip(draws[index..].iter().step_by(dim)).for_each(|(to, x)| *to = *x);
+        gather(index, values);
         let (old, new) = (prior.log_normaliser(), other.log_normaliser());
         for (draw, (log_weight, &x)) in log_weights.iter_mut().zip(&*values).enumerate() {
             let (from, to) = (prior.log_kernel(x) - old, other.log_kernel(x) - new);
@@ -121,20 +126,27 @@ pub fn reweigh(
             );
             *log_weight += to - from;
         }
+    }
+    let top = log_weights.iter().copied().fold(f64::MIN, f64::max);
+    let totals = exponentiate(level, log_weights, top, weights);
 
-        // The posterior is taken to pass a bound if a draw is within half its sd of it.
+    let (mut seen, mut truncated, even) = (1.0, false, log_weights);
+    even.fill(1.0);
+    for (index, (prior, other)) in priors.iter().zip(others).enumerate() {
+        let (prior, other) = (prior.dist()?, other.dist()?);
+        gather(index, values);
         let (mut mean, mut variance, (lower, upper)) = ([0.0], [0.0], prior.support());
-        weights.fill(1.0);
-        moments(level, (weights, n as f64), values, &mut mean, &mut variance);
+        moments(level, (even, n as f64), values, &mut mean, &mut variance);
         let (outside, near) = (beyond(prior, other), 0.5 * libm::sqrt(variance[0]));
-        let reaches =
-            |bound: f64| bound.is_finite() && values.iter().any(|x| (x - bound).abs() <= near);
+        let reaches = |bound: f64| {
+            let close = values.iter().zip(&*weights).filter(|(x, _)| (*x - bound).abs() <= near);
+            let weight: f64 = close.map(|(_, weight)| weight).sum();
+            bound.is_finite() && weight > NEAR_SHARE * totals.sum
+        };
         truncated |= (outside[0] > 1e-6 && reaches(lower)) || (outside[1] > 1e-6 && reaches(upper));
         seen *= 1.0 - outside[0] - outside[1];
     }
 
-    let top = log_weights.iter().copied().fold(f64::MIN, f64::max);
-    let totals = exponentiate(level, log_weights, top, weights);
     let share = if totals.sum > 0.0 { totals.effective() / n as f64 } else { 0.0 };
     let (mean, pareto_k) = (totals.sum / n as f64, tail_shape(weights));
     let heaviest = if share < 0.5 { HEAVIEST_IF_UNEVEN } else { HEAVIEST };

@@ -96,6 +96,13 @@ fn widening_a_box_is_exact_unless_the_posterior_reaches_its_edge() {
 }
 
 #[test]
+fn a_stray_draw_near_a_bound_is_no_truncation() {
+    let mut draws = sample(Dist::truncated_normal(1.0, 1.0, -5.0, 5.0).unwrap(), 1, 4000);
+    draws[0] = 4.9;
+    assert_eq!(under(uniform(-5.0, 5.0), normal(0.0, 3.0), &draws).unwrap().trust, Trust::Reliable);
+}
+
+#[test]
 fn priors_that_the_draws_cannot_reach_are_flagged() {
     let draws = sample(normal(0.0, 1.0), 1, 4000);
     let far = under(normal(0.0, 9.0), normal(6.0, 0.5), &draws).unwrap();
