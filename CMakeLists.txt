@@ -31,6 +31,7 @@ add_library(emuq_shared SHARED EXCLUDE_FROM_ALL "${sealed_object}")
 set_target_properties(emuq_static emuq_shared PROPERTIES OUTPUT_NAME emuq LINKER_LANGUAGE C)
 set_target_properties(emuq_shared PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_options(emuq_shared PRIVATE LINKER:--gc-sections)
 foreach(library emuq_static emuq_shared)
   add_dependencies(${library} emuq_sealed)
   target_include_directories(${library} INTERFACE include)
