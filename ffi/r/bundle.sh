@@ -37,9 +37,12 @@ for crate in vendor/*; do
     if grep -qxF "${crate#vendor/}" <<<"$used"; then
         rm -rf "$crate"/{tests,benches,examples,.github}
     else
-        # Cargo reads the manifest of an optional dependency even when it is never built.
+        # Cargo reads the manifest of an optional dependency even when it is never built, and
+        # wants a target for it.
         find "$crate" -mindepth 1 -maxdepth 1 ! -name Cargo.toml ! -name .cargo-checksum.json \
             ! -iname 'LICEN[CS]E*' -exec rm -rf {} +
+        mkdir "$crate/src"
+        touch "$crate/src/lib.rs"
     fi
     sed -i -E 's/"files":\{[^}]*\}/"files":{}/' "$crate/.cargo-checksum.json"
 done
