@@ -1,11 +1,11 @@
 //! What the block of a run holds.
 
-use super::Nested;
 use super::bound::Ellipsoid;
 use super::chains::Chain;
 use super::insertion::Ranks;
 use super::kept::{Entry, Reserve};
 use super::tally::Tally;
+use super::{Nested, bends};
 use crate::Result;
 use crate::error::check_count;
 use crate::memory::{Header, Object, Section, Tag, archive::Archive, layout, plain_record};
@@ -133,6 +133,7 @@ layout! {
         /// Where each cluster's anchors end.
         ends: u32 = [shape.ellipsoids()],
         bound: f64 = [shape.ellipsoids(), Ellipsoid::values(shape.dim)],
+        curves: f64 = [shape.dim, bends::values(shape.dim)],
         chains: Chain = [shape.batch],
         positions: f64 = [shape.batch, shape.dim],
         directions: f64 = [shape.batch, shape.dim],
@@ -196,6 +197,6 @@ impl Object for Nested<'_> {
         for section in ["points", "anchors", "positions", "dead", "trials"] {
             file.require(section, |u: f64| (0.0..1.0).contains(&u))?;
         }
-        file.require_finite::<f64>(&["bound", "directions", "inputs"])
+        file.require_finite::<f64>(&["bound", "curves", "directions", "inputs"])
     }
 }

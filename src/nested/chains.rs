@@ -1,13 +1,14 @@
 //! Candidates as the ends of Markov chains that start from the anchors.
 //!
-//! Three moves take turns, and each leaves the uniform law on the region as it is: a slice along an
+//! Four moves take turns, and each leaves the uniform law on the region as it is: a slice along an
 //! axis of the nearest ellipsoid, within that ellipsoid's cell; a slice along the difference of two
-//! anchors from one cluster; and a jump to the matching place in another ellipsoid. Without jumps
-//! each mode would keep its own points, and its weight would drift at random.
+//! anchors from one cluster; a slice along a parameter's curve, if any is bent; and a jump to the
+//! matching place in another ellipsoid. Without jumps each mode would keep its own points, and its
+//! weight would drift at random.
 
 use super::block::MAX_COUNT;
 use super::bound::{Bound, in_cube};
-use super::{Nested, Shape};
+use super::{Nested, Shape, bends};
 use crate::Level;
 use crate::memory::plain_record;
 use crate::moves::{Progress, Slice, accept, along};
@@ -21,6 +22,7 @@ const IDLE: u64 = 0;
 const AXIS: u64 = 1;
 const DIFFERENCE: u64 = 2;
 const JUMP: u64 = 3;
+const CURVE: u64 = 4;
 
 plain_record! {
     pub(super) struct Chain {
@@ -31,6 +33,8 @@ plain_record! {
         jumps: u64,
         /// The last axis taken.
         axis: u64,
+        /// The parameter whose curve was last taken.
+        curve: u64,
         cell: u64,
         /// The log-likelihood at its position: −∞ until it has moved.
         height: f64,
@@ -40,9 +44,9 @@ plain_record! {
 
 impl Chain {
     pub fn is_valid(self, shape: Shape) -> bool {
-        self.kind <= JUMP
+        self.kind <= CURVE
             && self.slices.max(self.jumps) < MAX_COUNT
-            && self.axis < shape.dim as u64
+            && self.axis.max(self.curve) < shape.dim as u64
             && self.height < f64::INFINITY
             && self.slice.is_valid()
     }
@@ -64,6 +68,7 @@ struct Terrain<'a> {
     bound: Bound<'a>,
     anchors: &'a [f64],
     ends: &'a [u32],
+    curves: &'a [f64],
     steps: u64,
     work: &'a mut [f64],
 }
@@ -92,7 +97,11 @@ impl Terrain<'_> {
                 self.begin_slice(chain, position, direction, stream);
             }
             let cell = chain.cell as usize;
-            along(position, direction, chain.slice.offset(), trial);
+            let offset = chain.slice.offset();
+            match chain.kind {
+                CURVE => bends::follow(self.curves, chain.curve as usize, position, offset, trial),
+                _ => along(position, direction, offset, trial),
+            }
             if in_cube(trial)
                 && (chain.kind != AXIS || self.bound.cell(trial, cell, self.work) == cell)
             {
@@ -135,6 +144,10 @@ impl Terrain<'_> {
             direction.fill(0.0);
             direction[chain.axis as usize] = 1.0;
             bound.ellipsoid(cell).factor.colour(bound.level, direction);
+        } else if chain.slices % 4 == 2
+            && let Some(curve) = bends::next(self.curves, dim, chain.curve as usize)
+        {
+            (chain.kind, chain.curve) = (CURVE, curve as u64);
         } else {
             let (live, ends) = (self.anchors.len() / dim, &self.ends[..bound.count]);
             let first = stream.below(live);
@@ -162,11 +175,8 @@ impl Nested<'_> {
             position.copy_from_slice(
                 &parts.anchors[(guides + stream.below(live - guides)) * dim..][..dim],
             );
-            *chain = Chain {
-                axis: stream.below(dim) as u64,
-                height: f64::NEG_INFINITY,
-                ..Chain::default()
-            };
+            let axis = stream.below(dim) as u64;
+            *chain = Chain { axis, curve: axis, height: f64::NEG_INFINITY, ..Chain::default() };
         }
     }
 
@@ -184,6 +194,7 @@ impl Nested<'_> {
             bound,
             anchors: &parts.anchors[..self.shape.guides() * dim],
             ends: parts.ends,
+            curves: parts.curves,
             steps,
             work,
         };

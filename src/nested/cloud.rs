@@ -1,7 +1,7 @@
 //! One cluster's points, held axis by axis so that every operation runs across them in SIMD.
 
-use super::Shape;
 use super::bound::Ellipsoid;
+use super::{Shape, bends};
 use crate::Level;
 use crate::linalg::vector::dot;
 use crate::linalg::{add_combinations, add_gram};
@@ -15,6 +15,7 @@ layout! {
         whitened: f64 = [shape.dim, shape.live],
         /// One figure for each point.
         each: f64 = [shape.live],
+        polynomials: f64 = [bends::DEGREE + 1, shape.guides()],
         matrix: f64 = [shape.dim, shape.dim],
         vector: f64 = [shape.dim],
         work: f64 = [Factor::work_values(shape.dim)],
@@ -67,6 +68,13 @@ impl<'a> Cloud<'a> {
             };
             Factor::build(self.level, dim, &entry, work, &mut ellipsoid[Ellipsoid::HEAD + dim..])
         })
+    }
+
+    /// Fits each parameter's curve to the points, whose mean is an ellipsoid's centre.
+    pub fn fit_curves(&mut self, ellipsoid: &[f64], curves: &mut [f64]) {
+        let (dim, Room { centred, polynomials, .. }) = (self.dim(), &mut self.room);
+        let mean = Ellipsoid::view(ellipsoid, dim).centre;
+        bends::fit(self.level, &centred[..dim * self.count], mean, polynomials, curves);
     }
 
     /// Whitens the points by an ellipsoid's factor, and returns the largest squared length.

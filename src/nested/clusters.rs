@@ -227,6 +227,9 @@ impl Nested<'_> {
         (fitted..live).rev().for_each(|last| tree.members.swap(last, stream.below(last + 1)));
         let (log_volume, tightest) = (tree.fit(cloud, 0..fitted, 0), f64::INFINITY);
         tree.nodes[0] = Node { end: fitted as u64, log_volume, tightest, ..Node::default() };
+        if state.slicing == 1 {
+            cloud.fit_curves(tree.ellipsoids, self.parts.curves);
+        }
         if state.ellipsoids > 1 || state.bounds.is_multiple_of(SEEK_EVERY) {
             let count = tree.grow(cloud, state.anchored - log(fitted as f64));
             tree.prune(cloud, count);

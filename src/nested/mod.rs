@@ -6,6 +6,7 @@
 //! time, so a batch costs no accuracy.
 
 mod advance;
+mod bends;
 mod block;
 mod bound;
 mod chains;

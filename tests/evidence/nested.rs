@@ -2,7 +2,7 @@
 
 use crate::checks::{LIMIT, assert_mean, assert_refused, seeded};
 use crate::problems::{Problem, Run, log_normal, run};
-use crate::support::assert_close;
+use crate::support::{Moments, assert_close};
 use emuq::dist::{Dist, Marginal};
 use emuq::nested::{Nested, Options, Search, Shape, Verdict};
 use emuq::protocol::{AskTell, Ending};
@@ -66,6 +66,20 @@ fn the_reference_problems_have_their_evidence_information_and_modes() {
 fn stated_errors_are_true_with_either_search() {
     assert_calibrated(&Problem::bananas(2), 100, Search::Ellipsoids, 60);
     assert_calibrated(&Problem::two_modes(2, 0.5), 60, Search::Slices, 30);
+}
+
+#[test]
+fn chains_travel_the_length_of_very_thin_curves() {
+    let problem = Problem::parabolas(8, 200.0);
+    let found = problem.run(Shape::with_live(8, 200), options(Search::Slices, 0));
+    assert_evidence(&found, problem.log_evidence);
+    // Each pair's first parameter is a standard normal. Weights are as noisy again as drawing.
+    let error = (2.0 / found.report.effective).sqrt();
+    for axis in (0..8).step_by(2) {
+        let along = Moments::of(found.draws[axis..].iter().step_by(8).copied());
+        assert!(along.mean.abs() < LIMIT * error, "{along:?}");
+        assert!((along.variance - 1.0).abs() < LIMIT * error * 2_f64.sqrt(), "{along:?}");
+    }
 }
 
 #[test]

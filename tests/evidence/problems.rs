@@ -107,9 +107,14 @@ impl Problem {
 
     /// Each pair of parameters lies along a thin parabola.
     pub fn bananas(dim: usize) -> Self {
-        Self::boxed("bananas", dim, 12.0, |x| {
-            let bent = |x: &[f64]| [x[0], 5.0 * (x[1] + 6.0 - x[0] * x[0])];
-            x.chunks(2).map(|pair| log_normal(&bent(pair), 0.0, 1.0) + 5_f64.ln()).sum()
+        Self::parabolas(dim, 5.0)
+    }
+
+    /// Bananas whose sd across the parabola is 1 / `thinness`.
+    pub fn parabolas(dim: usize, thinness: f64) -> Self {
+        Self::boxed("bananas", dim, 12.0, move |x| {
+            let bent = |x: &[f64]| [x[0], thinness * (x[1] + 6.0 - x[0] * x[0])];
+            x.chunks(2).map(|pair| log_normal(&bent(pair), 0.0, 1.0) + thinness.ln()).sum()
         })
     }
 
