@@ -14,7 +14,7 @@ pub use predict::{Prediction, Verdict};
 pub use source::Source;
 
 use crate::emulator::Of;
-use crate::error::{check_columns, check_length};
+use crate::error::{Fact, check_columns, check_length};
 use crate::history::Goal;
 use crate::math::log_add;
 use crate::protocol::{AskTell, Outcome, Task};
@@ -52,6 +52,17 @@ impl<'m> Likelihood<'m> {
         ensure!(observed, Value, "no output has an observation");
         let emulated = (0..outputs).any(|output| this.counts(output));
         ensure!(emulated, State, "no wave has a valid emulator of an output that is observed");
+        if let Source::Study(study) = source {
+            for output in (0..outputs).filter(|&output| study.emulates(output)) {
+                ensure!(
+                    this.goal(output) == study.goals()[output] || !study.is_squeezed(output),
+                    Value,
+                    "output {} has so vast a range that the study emulates it only for its own \
+                     target: keep that target, or adopt the runs in a study with the new one",
+                    Fact::Index(output)
+                );
+            }
+        }
         Ok(this)
     }
 

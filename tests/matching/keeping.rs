@@ -70,7 +70,7 @@ fn intervals_bounds_and_discrepancy_work_on_log_scaled_and_integer_inputs() {
 
 #[test]
 fn a_band_in_a_sliver_of_a_vast_range_is_resolved_on_either_side_of_zero() {
-    // An offset takes some runs across zero, where no logarithm fits and less is promised.
+    // An offset takes some runs across zero, so that the logarithm must be about another level.
     for (seed, value, offset) in [(0, 5.0, 0.0), (1, -5.0, 0.0), (2, 1e5, 0.0), (3, -5.0, 2.0)] {
         let simulator = |x: &[f64], _: &mut Stream| {
             let [a, b, c] = [0, 1, 2].map(|input| 0.5 * (x[input] + 1.0));
@@ -85,7 +85,7 @@ fn a_band_in_a_sliver_of_a_vast_range_is_resolved_on_either_side_of_zero() {
         let truth = true_matches(&cube(3), &goals, &simulator);
         let (kept, summary) = (case.keeps(&truth), case.results().summary());
         let tight = summary.volume < 4.0 * truth.len() as f64 / 60_000.0;
-        assert!(if offset == 0.0 { kept > 0.95 && tight } else { kept > 0.9 }, "{kept} {summary}");
+        assert!(kept > 0.95 && tight, "{kept} {summary}");
         let runs: Vec<_> = case.results().runs().collect();
         for point in case.results().left_out(summary.waves, 0).unwrap() {
             assert!((point.observed / runs[point.run as usize].y[0] - 1.0).abs() < 1e-9);

@@ -1,6 +1,7 @@
 //! Bad input is named, and changes nothing.
 
 use crate::fixture::{Case, RIPPLE_GOALS, cube, ripples, small};
+use emuq::calibration::{Likelihood, Source};
 use emuq::dist::Dist;
 use emuq::history::{Goal, Options, Shape, Study};
 use emuq::protocol::AskTell;
@@ -68,4 +69,17 @@ fn wrong_imports_and_questions_are_refused() {
         results.pair_grid(&mut work, [1, 1], false, &mut [0.0; 4], &mut [0.0], &mut [0.0]),
         "two different",
     );
+}
+
+#[test]
+fn calibration_keeps_to_the_studys_own_target_for_an_output_of_vast_range() {
+    let goals = [Goal::value(5.0, 0.5), Goal::value(0.2, 0.1)];
+    let case = Case::usual(small(2, 2, 1, 20), &goals).run(&|x, _| vec![(20.0 * x[0]).exp(), x[1]]);
+    let calibrate =
+        |goals: [Goal; 2]| Likelihood::new(Source::Study(case.results()), &goals).map(drop);
+    calibrate(goals).unwrap();
+    calibrate([goals[0], Goal::value(0.5, 0.2)]).unwrap();
+    for other in [Goal::value(50.0, 0.5), Goal::value(5.0, 2.0), Goal::NONE] {
+        refused(calibrate([other, goals[1]]), "output 0 has so vast a range");
+    }
 }

@@ -9,7 +9,7 @@ use libm::{asinh, hypot, sinh};
 
 /// An output is squeezed if a run is this many typical deviations from the median.
 const WILD: f64 = 1e3;
-/// Unless it keeps to one side of zero, it is left alone within this many.
+/// A side is tame if it ends within this many. A noisy output is left alone that far.
 const REACH: f64 = 5.0;
 /// A logarithm about zero holds down to this share of the band's nearer end.
 const DEPTH: f64 = 1e-9;
@@ -29,7 +29,29 @@ fn median(values: &mut [f64]) -> f64 {
     *values.select_nth_unstable_by(values.len() / 2, f64::total_cmp).1
 }
 
+/// What stands in for zero if the `values` are wild on one side only, and the band is within them
+/// on the other: a level just past the last value there, and how far past.
+fn floor(
+    values: impl Iterator<Item = f64> + Clone,
+    centre: f64,
+    spread: f64,
+    knees: (f64, f64),
+) -> Option<(f64, f64)> {
+    [(1.0, knees.0), (-1.0, knees.1)].into_iter().find_map(|(side, knee)| {
+        let heights = values.clone().map(|y| side * y);
+        let least = heights.clone().fold(f64::INFINITY, f64::min);
+        let gap = heights.filter(|&y| y > least).fold(f64::INFINITY, f64::min) - least;
+        let is_tame = side * centre - least <= REACH * spread;
+        (is_tame && side * knee > least).then_some((side * (least - gap), gap))
+    })
+}
+
 impl Results<'_> {
+    /// Whether this output's emulators are in the user's units only within its band.
+    pub(crate) fn is_squeezed(&self, output: usize) -> bool {
+        self.squeeze(output).knees != Squeeze::NONE.knees
+    }
+
     /// The runs of the earliest wave.
     pub(super) fn first_runs(&self) -> usize {
         self.runs_up_to(self.waves().start)
@@ -65,10 +87,15 @@ impl Squeeze {
             return Self::NONE;
         }
         // Noise widens the band, which is safe only if every gap shrinks. Towards zero they grow.
-        let one_sided = values.chain(ends.iter().copied()).all(|y| y / centre > 0.0);
+        let one_sided = values.clone().chain(ends.iter().copied()).all(|y| y / centre > 0.0);
         if one_sided && centre != 0.0 && !shape.is_stochastic() {
             let knees = extremes(&ends);
             return Self { knees, pole: 0.0, core: DEPTH * knees.0.abs().min(knees.1.abs()) };
+        }
+        if !shape.is_stochastic() {
+            let knees = extremes(&ends);
+            let (pole, core) = floor(values, centre, spread, knees).unwrap_or((centre, spread));
+            return Self { knees, pole, core };
         }
         let scale = ends.iter().map(|&end| distance(end)).fold(spread, f64::max);
         if furthest <= WILD * scale {
