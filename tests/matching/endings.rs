@@ -2,7 +2,7 @@
 
 use crate::fixture::{Case, RIPPLE_GOALS, cube, ripples, small, within};
 use emuq::dist::Dist;
-use emuq::history::{Goal, Options, Stop};
+use emuq::history::{Goal, Options, Shape, Stop};
 use emuq::rng::Stream;
 
 #[test]
@@ -20,6 +20,25 @@ fn an_unreachable_target_leaves_nothing_and_the_cutoff_is_not_raised() {
             && (conflicts[0].discrepancy - (1.0_f64 / 9.0 - 0.01).sqrt()).abs() < 0.01
     );
     assert!(!case.step(&|_, _| unreachable!()) && case.block == before);
+}
+
+#[test]
+fn an_empty_study_stays_empty_when_it_is_given_more_waves() {
+    let (goals, square) = ([Goal::value(-1.0, 0.1)], |x: &[f64], _: &mut Stream| vec![x[0] * x[0]]);
+    for waves in 1..=4 {
+        let mut old = Case::usual(small(1, 1, waves, 20), &goals).run(&square);
+        let runs = old.results().summary().runs;
+        // The last shape has no room for the old waves, which become wave 0.
+        let merged = Shape { imported: runs, ..small(1, 1, 3, 10) };
+        for shape in [small(1, 1, waves + 1, 20), small(1, 1, waves + 2, 20), merged] {
+            let mut new = Case::usual(shape, &goals);
+            new.open().0.adopt(&old.results()).unwrap();
+            old = new.run(&|_, _| panic!("a study of {waves} waves went on"));
+            let summary = old.results().summary();
+            assert_eq!((summary.stop, summary.runs), (Stop::Empty, runs));
+            assert!((summary.least_implausibility - 10.0).abs() < 0.3, "{summary}");
+        }
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::jobs::{Workers, with_alone};
 use super::judge::{Implausibility, Measure};
 use super::region::Found;
 use super::shape::larger;
-use super::{Shape, Stop, Study, audit, choose, fit, grid, revise};
+use super::{Results, Shape, Stop, Study, audit, choose, fit, grid, revise};
 use crate::memory::layout;
 use crate::protocol::{AskTell, Ledger, Outcome, Request, Task, Ticket};
 use crate::{Result, Workspace, ensure};
@@ -33,6 +33,13 @@ impl Shape {
     /// Scratch for any call.
     pub const fn scratch_words(self) -> usize {
         Workspace::padded(self.own_words()).saturating_add(self.job_words())
+    }
+}
+
+impl Results<'_> {
+    /// Whether this wave gets no further benefit of the doubt.
+    pub(super) fn is_final(&self, wave: usize) -> bool {
+        wave == self.shape.waves || self.parts.waves[wave].reprieved != 0
     }
 }
 
@@ -90,7 +97,9 @@ impl Study<'_> {
                 continue;
             }
             if wave as u64 <= state.last {
-                self.parts().waves[wave] = WaveRecord { caution: 1.0, ..WaveRecord::default() };
+                let reprieved = study.parts.waves[wave].reprieved;
+                self.parts().waves[wave] =
+                    WaveRecord { caution: 1.0, reprieved, ..WaveRecord::default() };
                 self.emulate(work, workers, wave)?;
                 self.revise(work, workers, wave)?;
                 self.parts().state[0].fitted = wave as u64 + 1;
@@ -180,8 +189,7 @@ impl Study<'_> {
 
         let found = study.narrow(work, workers, samples)?;
         let reprieves = study.parts.waves[..wave].iter().filter(|wave| wave.reprieved != 0).count();
-        let spent = reprieves >= MOST_REPRIEVES || study.parts.waves[wave].reprieved != 0;
-        if found.log_volume.is_finite() || wave == shape.waves || spent {
+        if found.log_volume.is_finite() || study.is_final(wave) || reprieves >= MOST_REPRIEVES {
             return Ok(found);
         }
         let (before, mut enough) = (study.parts.waves[wave], None);

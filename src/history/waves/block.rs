@@ -47,7 +47,7 @@ plain_record! {
         pub caution: f64,
         /// The share of the latest emulators' predicted matches that it rules out.
         pub disputed: f64,
-        /// 1 if it was widened because it would have left nothing.
+        /// 1 if it was widened because it would have left nothing, or ended an adopted study empty.
         pub reprieved: u64,
     }
 }

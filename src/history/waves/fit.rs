@@ -61,6 +61,8 @@ pub(super) struct Training<'a> {
     earlier: usize,
     /// The runs of the earliest wave.
     first: usize,
+    /// Whether the goals apply as they are, however far they lie from the runs.
+    is_final: bool,
     cutoff: f64,
     pub goals: &'a [Goal],
     outputs: &'a [f64],
@@ -101,6 +103,7 @@ impl Study<'_> {
         }
 
         let earlier = wave.checked_sub(2).map_or(0, |before| study.runs_up_to(before));
+        let is_final = study.is_final(wave);
         let (first, cutoff, parts) = (study.first_runs(), self.options.cutoff, self.parts());
         let (goals, outputs) = (&*parts.goals, &*parts.outputs);
         let training = &Training {
@@ -111,6 +114,7 @@ impl Study<'_> {
             inside,
             earlier,
             first,
+            is_final,
             cutoff,
             goals,
             outputs,
@@ -177,7 +181,7 @@ impl Fit<'_> {
     /// seen, so a band beyond them all is moved to the nearest. That goes on while the waves are
     /// still getting nearer, and there is another to come.
     fn aim(&self) -> Goal {
-        let Training { shape, wave, earlier, cutoff, goals, .. } = *self.training;
+        let Training { is_final, earlier, cutoff, goals, .. } = *self.training;
         let squeeze = self.squeeze();
         let range = |before: usize| {
             let points = self.training.points().filter(|(runs, _)| runs.start < before);
@@ -188,7 +192,7 @@ impl Fit<'_> {
             })
         };
         let ([lowest, highest], [low, high]) = (range(usize::MAX), range(earlier));
-        let is_gaining = |gain: f64| wave < shape.waves && gain > LEAST_GAIN * (high - low);
+        let is_gaining = |gain: f64| !is_final && gain > LEAST_GAIN * (high - low);
         let (goal, [lower, upper]) = (goals[self.output], goals[self.output].band(cutoff));
         match goal {
             _ if lowest > highest => goal,

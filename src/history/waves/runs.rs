@@ -2,7 +2,7 @@
 
 use super::block::{Mark, NO_WAVE};
 use super::goal::in_sds;
-use super::{Results, Study};
+use super::{Results, Stop, Study};
 use crate::error::{Fact, check_columns, check_length};
 use crate::real::check_finite;
 use crate::{Result, ensure};
@@ -176,14 +176,31 @@ impl Study<'_> {
         self.check_import(x, y)?;
         ensure!(self.parts().batch[0].runs == 0, State, "the new study already has runs");
         if !fit {
-            return self.import(x, y);
+            self.import(x, y)?;
+            self.uphold(old, 0);
+            return Ok(());
         }
         let (x, y) = columns(0..old.runs_up_to(0));
         self.import(x, y)?;
         waves.try_for_each(|runs| {
             let (x, y) = columns(runs);
             self.import_wave(x, y)
-        })
+        })?;
+        if let Some(wave) = old.waves().next_back().filter(|&wave| old.is_final(wave)) {
+            self.uphold(old, wave);
+        }
+        Ok(())
+    }
+
+    /// If `old` found nothing for the same question, this wave is as strict as its last one was.
+    fn uphold(&mut self, old: &Results<'_>, wave: usize) {
+        let new = self.results();
+        let same = new.goals() == old.goals()
+            && new.priors().eq(old.priors())
+            && (new.options.cutoff, new.options.nth) == (old.options.cutoff, old.options.nth);
+        if same && old.stop() == Stop::Empty {
+            self.parts().waves[wave].reprieved = 1;
+        }
     }
 
     fn check_import(&self, x: &[f64], y: &[f64]) -> Result<usize> {
