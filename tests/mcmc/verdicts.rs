@@ -1,8 +1,10 @@
 //! The streaming diagnostics, and what a run says of itself.
 
-use crate::fixture::{Gaussian, Run, flat, moving, nuts, run};
+use crate::fixture::{Gaussian, Run, each, flat, moving, nuts, run};
 use crate::support::{Moments, assert_close};
 use emuq::diagnostics::Convergence;
+use emuq::dist::Dist;
+use emuq::math::log_add;
 use emuq::mcmc::{Move, Options, Shape};
 
 /// The textbook formula, on the draws themselves.
@@ -66,6 +68,38 @@ fn an_improper_posterior_is_not_called_converged() {
     })
     .report;
     assert!(!report.converged() && report.mixing.parameter == 1, "{report}");
+}
+
+/// 0.9 N(−4, 1) + 0.1 N(5, 0.05²).
+fn wide_and_narrow(x: &[f64], _: &mut [f64]) -> f64 {
+    let mode =
+        |mass: f64, mean: f64, sd: f64| (mass / sd).ln() - 0.5 * ((x[0] - mean) / sd).powi(2);
+    log_add(mode(0.9, -4.0, 1.0), mode(0.1, 5.0, 0.05))
+}
+
+#[test]
+fn without_gradients_a_narrow_mode_gets_its_weight_or_the_run_is_not_converged() {
+    for method in [Move::Slice, Move::Walk, Move::Differential] {
+        for bound in [10.0, 100.0, 1000.0] {
+            let priors = each(Dist::uniform(-bound, bound), 1);
+            let weights = (0..14).map(|seed| {
+                let options = Options { seed, ..Options::default() };
+                let run = run(moving(method, 1), &options, &priors, &mut wide_and_narrow);
+                let weight = run.mean(&|x| f64::from(x[0] > 4.0)).0;
+                // A converged run claims 400 effective draws, which give an error of 0.015.
+                let right = (weight - 0.1).abs() < 4.5 * 0.015;
+                assert!(right || !run.report.converged(), "{weight}: {method:?}, {bound}, {seed}");
+                weight
+            });
+            let weights = Moments::of(weights.collect::<Vec<_>>());
+            let error = (weights.variance / 14.0).sqrt();
+            assert!(
+                (weights.mean - 0.1).abs() < 4.5 * error && error < 0.03,
+                "{} ± {error}: {method:?}, {bound}",
+                weights.mean
+            );
+        }
+    }
 }
 
 /// Eight schools (Rubin, 1981), in the mean, the log of the spread, and the effects.

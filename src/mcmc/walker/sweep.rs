@@ -4,6 +4,10 @@
 //! adapts that axis's own reach. So each scale is found on its own, however far the others are from
 //! it. The axes are those of the covariance, and then the parameters' own, which free a walker that
 //! a false correlation holds against a bound.
+//!
+//! Adapted steps shrink in a narrow mode, so it would gather the chains and keep them. Without
+//! tempering each sweep therefore opens with a **leap**, whose length owes nothing to adaptation.
+//! Leaps go on after warm-up, so that chains which share a mode by chance do not agree for long.
 
 use super::{Vectors, Walker, phase, values};
 use crate::linalg::panels;
@@ -12,7 +16,7 @@ use crate::moves::nuts::deal;
 use crate::moves::{self, Factor, Progress, Slice, Spread, StepSize};
 use crate::rng::Stream;
 use crate::target::Score;
-use libm::sqrt;
+use libm::{exp2, sqrt};
 
 /// The steps that a slice's bracket may take outwards.
 const STEPS_OUT: usize = 16;
@@ -20,9 +24,14 @@ const STEPS_OUT: usize = 16;
 const PATIENCE: u64 = 100;
 /// A scouting step, in standard deviations, that is accepted about a third of the time.
 const REACH: f64 = 4.5;
+/// The longest leap, in widths of the prior, which is enough to cross a uniform one.
+const LONGEST_LEAP: f64 = 4.0;
+/// Leaps spread evenly over this many halvings, since a prior may be far wider than the modes' gap.
+const LEAP_OCTAVES: f64 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
+    Leap,
     Scout,
     Walk,
     Differential,
@@ -44,13 +53,22 @@ impl Walker<'_> {
         }
     }
 
+    /// The leaps that open a sweep.
+    fn leaps(&self) -> u64 {
+        u64::from(self.shape.temperatures == 1)
+    }
+
+    fn present_step(&self) -> Step {
+        if self.state.count < self.leaps() { Step::Leap } else { self.kind() }
+    }
+
     fn sweep_length(&self) -> u64 {
         let each = match self.kind() {
             Step::Slice => 1,
             Step::Scout => 8,
             _ => 3,
         };
-        each * self.shape.parameters as u64
+        self.leaps() + each * self.shape.parameters as u64
     }
 
     fn usual_step(&self) -> StepSize {
@@ -103,7 +121,7 @@ impl Walker<'_> {
     }
 
     fn propose(&mut self) {
-        let (level, dim, kind) = (self.level, self.shape.parameters, self.kind());
+        let (level, dim, kind) = (self.level, self.shape.parameters, self.present_step());
         let (axis, step) = (self.axis(), self.state.step.get());
         let reach = *self.reach(axis);
         if matches!(kind, Step::Scout | Step::Slice) {
@@ -113,6 +131,13 @@ impl Walker<'_> {
         let [from, direction, to] = [position, slope, trial].map(|v| values(v, dim));
         let stream = &mut Stream::from_words(self.state.stream);
         match kind {
+            Step::Leap => {
+                let parameter = (self.chain.iterations % dim as u64) as usize;
+                let longest = LONGEST_LEAP * self.ground.widths().as_flattened()[parameter];
+                let signed = 2.0 * stream.uniform::<f64>() - 1.0;
+                to.copy_from_slice(from);
+                to[parameter] += (longest * exp2(-LEAP_OCTAVES * signed.abs())).copysign(signed);
+            }
             Step::Scout => {
                 let length = 2.0 * stream.uniform::<f64>() - 1.0;
                 moves::along(from, direction, REACH * reach * length, to);
@@ -144,7 +169,7 @@ impl Walker<'_> {
         loop {
             let ground = self.ground;
             self.state.trial_prior = ground.place(self.named().trial, x);
-            let last = match self.kind() {
+            let last = match self.present_step() {
                 Step::Slice => self.state.slice.effort().1 >= PATIENCE,
                 _ => self.state.count + 1 >= self.sweep_length(),
             };
@@ -157,7 +182,7 @@ impl Walker<'_> {
 
     pub(super) fn absorb_proposal(&mut self, log_likelihood: f64) {
         *self.failed += u64::from(log_likelihood.is_nan());
-        let (dim, kind) = (self.shape.parameters, self.kind());
+        let (dim, kind) = (self.shape.parameters, self.present_step());
         let score = Score { log_prior: self.state.trial_prior, loss: -log_likelihood };
         let log_ratio = self.potential().log_ratio(self.state.score, score);
         let adapting = self.stage() < Stage::Sample && self.settings.step == 0.0;
@@ -185,12 +210,14 @@ impl Walker<'_> {
             // On a slope half of all steps are accepted, and that must make the reach grow.
             let reach = self.reach(self.axis());
             *reach = (*reach * if accepted { 2.0 } else { 0.7 }).clamp(1e-100, 1e100);
-        } else if adapting && kind != Step::Slice {
+        } else if adapting && matches!(kind, Step::Walk | Step::Differential) {
             self.state.step.adapt(chance, self.settings.acceptance);
         }
         let (state, length) = (self.state.count + 1, self.sweep_length());
         (self.state.count, self.state.info.steps) = (state, state);
-        self.state.info.acceptance += chance / length as f64;
+        if kind != Step::Leap {
+            self.state.info.acceptance += chance / (length - self.leaps()) as f64;
+        }
         if state < length {
             self.propose();
         } else {
