@@ -18,9 +18,10 @@ static void stop_once_under_way(int number) {
     seen = fraction;
 }
 
-/* A period of 0 turns it off. */
+/* A period of 0 turns it off, and discards a tick that is still to be delivered. */
 static void tick_every(int microseconds) {
-    struct sigaction action = {.sa_handler = stop_once_under_way, .sa_flags = SA_RESTART};
+    struct sigaction action = {.sa_handler = microseconds ? stop_once_under_way : SIG_IGN,
+                               .sa_flags = SA_RESTART};
     sigaction(SIGALRM, &action, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
 }
