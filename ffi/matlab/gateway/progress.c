@@ -100,7 +100,7 @@ int32_t run_function(const table_function *function, emuq_handle *h, const table
     return status;
 }
 
-/* The gateway watches the clock, because in Octave that costs a sampler's loop as much as a tell. */
+/* The gateway watches the clock, which in Octave would cost a sampler as much as a tell. */
 void pause_after(command c) {
     session *s = session_find(c.in[0]);
     double seconds;
