@@ -21,8 +21,8 @@ target_link_libraries(shared emuq::shared m)
 add_executable(first first.f90)
 target_link_libraries(first emuq::fortran)
 END
-# This tests how the build is joined up. The other suites test the optimised library.
-export CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=false
+# This tests how the build is joined up. The other suites test the fully optimised library.
+export CARGO_PROFILE_RELEASE_OPT_LEVEL=2 CARGO_PROFILE_RELEASE_LTO=off
 cmake_build project -DCMAKE_C_FLAGS=-O2
 
 for kind in static shared; do
