@@ -1,13 +1,13 @@
 //! The filter against the Kalman filter of the Nile series, and against plain loops.
 
 use crate::checks::{LIMIT, assert_mean, widen};
-use crate::support::{Moments, assert_close, table};
+use crate::nile::{advance, flows as nile, kalman, weigh};
+use crate::support::{Moments, assert_close};
 use emuq::filter::{Filter, Options, Shape};
-use emuq::protocol::{AskTell, Ending, Outcome, Runs, Task};
+use emuq::protocol::{AskTell, Ending, Outcome, Task};
 use emuq::rng::Stream;
 use emuq::weights::{Resampling, copy_plan};
 use emuq::{Level, Real, Workspace};
-use std::f64::consts::TAU;
 
 /// Calls `body` with a new filter that has exactly the memory it asks for.
 pub fn with_filter<T: Real, R>(
@@ -28,39 +28,6 @@ pub fn answer<T: Real>(filter: &mut Filter<'_, T>, work: &mut Workspace<'_>, val
     request.output.copy_from_slice(values);
     let (ticket, n) = (request.ticket, request.n);
     filter.tell(work, ticket, 0, n, Outcome::Ok).unwrap();
-}
-
-fn nile(series: &str) -> Vec<Option<f64>> {
-    let missing = |year| match series {
-        "gaps" => matches!(year, 1891..=1910 | 1931..=1950),
-        "ends" => !(1874..1968).contains(&year),
-        _ => false,
-    };
-    let rows = table("nile");
-    rows.iter()
-        .map(|row| (!missing(row.number("year") as i32)).then(|| row.number("flow")))
-        .collect()
-}
-
-fn advance<T: Real>(level: Level, runs: Runs, before: Option<&[T]>, after: &mut [T]) {
-    runs.normals(level, 0, after);
-    for (index, x) in after.iter_mut().enumerate() {
-        *x = match before {
-            None => T::of(1000.0) + T::of(200.0) * *x,
-            Some(before) => before[index] + T::of(1469.1_f64.sqrt()) * *x,
-        };
-    }
-}
-
-fn weigh<T: Real>(flow: Option<f64>, states: &[T], out: &mut [T]) -> Outcome {
-    let (Some(flow), constant) = (flow, (TAU * 15099.0).ln()) else {
-        out.fill(T::NAN);
-        return Outcome::Missing;
-    };
-    for (out, x) in out.iter_mut().zip(states) {
-        *out = T::of(-0.5 * ((flow - x.wide()).powi(2) / 15099.0 + constant));
-    }
-    Outcome::Ok
 }
 
 /// Filters the flows, showing `read` each year's filter and any states that the caller holds.
@@ -100,15 +67,8 @@ fn filter_nile<T: Real>(
     })
 }
 
-/// Each year's cumulative log likelihood, filtered mean and filtered variance.
-fn kalman(series: &str) -> Vec<[f64; 3]> {
-    let rows = table("nile_kalman").into_iter().filter(|row| row.text("series") == series);
-    rows.map(|row| ["log_likelihood", "filtered_mean", "filtered_var"].map(|c| row.number(c)))
-        .collect()
-}
-
 fn assert_unbiased<T: Real>(series: &str, shape: Shape, resample_below: f64) {
-    let (flows, exact) = (nile(series), kalman(series)[99][0]);
+    let (flows, exact) = (nile(series), kalman(series)[99].log_likelihood);
     // The likelihood is unbiased and its logarithm is not, so average the ratios.
     let ratios = Moments::of((0..400).map(|seed| {
         let options = Options { seed, resample_below, times: 0 };
@@ -121,14 +81,14 @@ fn assert_unbiased<T: Real>(series: &str, shape: Shape, resample_below: f64) {
 #[test]
 fn the_likelihood_is_unbiased_for_every_scheme_wherever_the_state_is() {
     for (&resampling, dim) in Resampling::ALL.iter().flat_map(|scheme| [(scheme, 0), (scheme, 1)]) {
-        assert_unbiased::<f64>("full", Shape { dim, particles: 301, resampling }, 0.5);
-        assert_unbiased::<f32>("gaps", Shape { dim, particles: 301, resampling }, 1.0);
+        assert_unbiased::<f64>("full", Shape { resampling, ..Shape::new(dim, 301) }, 0.5);
+        assert_unbiased::<f32>("gaps", Shape { resampling, ..Shape::new(dim, 301) }, 1.0);
     }
 }
 
 #[test]
 fn the_likelihood_is_unbiased_when_the_first_and_last_years_are_missing() {
-    assert_close(kalman("ends")[99][0], -601.341_823, 1e-9);
+    assert_close(kalman("ends")[99].log_likelihood, -601.341_823, 1e-9);
     assert_unbiased::<f64>("ends", Shape::new(1, 300), 0.5);
     assert_unbiased::<f64>("ends", Shape::new(0, 300), 1.0);
 }
@@ -156,7 +116,8 @@ fn assert_tracks_kalman<T: Real>(series: &str, dim: usize) {
             year.next().unwrap().push(widen(&[mean[0], variance[0], ends[0], ends[1]]));
         });
     }
-    for (estimates, [_, mean, variance]) in estimates.iter().zip(kalman(series)).step_by(9) {
+    for (estimates, year) in estimates.iter().zip(kalman(series)).step_by(9) {
+        let [mean, variance] = year.filtered;
         let reach = 1.281_551_565_5 * variance.sqrt();
         for (index, exact) in [mean, variance, mean - reach, mean + reach].into_iter().enumerate() {
             assert_mean(estimates.iter().map(|estimate| estimate[index]), exact);
@@ -228,19 +189,24 @@ fn resampling_copies_whole_states_and_the_plan_overwrites_no_source() {
         Level::available().flat_map(|l| Resampling::ALL.iter().map(move |r| (l, r)))
     {
         let ancestors = |dim: usize| {
-            with_filter(level, Shape { dim, particles: n, resampling }, options, |filter, work| {
-                let states: Vec<f64> = (0..dim * n).map(|index| index as f64).collect();
-                [&states, &densities]
-                    .iter()
-                    .skip(usize::from(dim == 0))
-                    .for_each(|values| answer(filter, work, values));
-                assert!(filter.resample(work).unwrap());
-                let ancestors = filter.ancestors().unwrap().to_vec();
-                let copied =
-                    ancestors.iter().flat_map(|&from| &states[from as usize * dim..][..dim]);
-                assert!(copied.eq(filter.particles().unwrap()));
-                ancestors
-            })
+            with_filter(
+                level,
+                Shape { resampling, ..Shape::new(dim, n) },
+                options,
+                |filter, work| {
+                    let states: Vec<f64> = (0..dim * n).map(|index| index as f64).collect();
+                    [&states, &densities]
+                        .iter()
+                        .skip(usize::from(dim == 0))
+                        .for_each(|values| answer(filter, work, values));
+                    assert!(filter.resample(work).unwrap());
+                    let ancestors = filter.ancestors().unwrap().to_vec();
+                    let copied =
+                        ancestors.iter().flat_map(|&from| &states[from as usize * dim..][..dim]);
+                    assert!(copied.eq(filter.particles().unwrap()));
+                    ancestors
+                },
+            )
         };
         let mut in_place = ancestors(0);
         assert!(copy_plan(&in_place).all(|(from, _)| in_place[from] as usize == from));

@@ -3,6 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[path = "../support/nile.rs"]
+mod nile;
+
 mod abc;
 mod abc_rules;
 mod checks;

@@ -1,0 +1,10 @@
+//! Filters, smoothers and parameter inference for state-space models, against known answers.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+#[allow(dead_code, reason = "the sampling tests use the rest")]
+#[path = "../sampling/checks.rs"]
+mod checks;
+
+mod models;

@@ -1,0 +1,4 @@
+//! Models that several topics use.
+
+#[path = "../support/nile.rs"]
+pub mod nile;
