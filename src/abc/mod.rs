@@ -7,11 +7,13 @@
 mod advance;
 mod block;
 mod distance;
+mod giving_up;
 mod kept;
 mod options;
 
 pub use block::{MAX_DRAWS, MAX_PARAMETERS, MAX_SUMMARIES, Shape};
 pub use distance::Distance;
+pub use giving_up::{GAVE_UP, Threshold};
 pub use options::{Acceptance, Options};
 
 use crate::dist::{Dist, Stored};

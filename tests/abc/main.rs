@@ -1,0 +1,9 @@
+//! The ABC family beyond rejection, against known answers.
+
+#[path = "../sampling/checks.rs"]
+#[allow(dead_code, reason = "each test binary uses its own part")]
+mod checks;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod models;
