@@ -1,0 +1,5 @@
+//! Putting summaries on a common scale.
+
+mod scale;
+
+pub use scale::robust_scale;
