@@ -90,6 +90,8 @@ pub mod sequential;
 
 pub mod history;
 
+pub mod state_space;
+
 pub mod calibration;
 
 pub mod abc;

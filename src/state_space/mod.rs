@@ -1,0 +1,1 @@
+//! Inference for the parameters of a state-space model, whose likelihood only a filter can estimate.
