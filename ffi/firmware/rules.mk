@@ -118,7 +118,8 @@ test-lint-firmware: $(FIRMWARE_HEADERS)
 	$(call cross,$(THUMB)) $(CARGO) clippy $(BARE_METAL) --package emuq-ffi --features messages -- -D warnings
 
 test-riscv:
-	$(call cross,riscv32imac-unknown-none-elf) $(CARGO) build $(BARE_METAL) --package emuq
+	$(call cross,riscv32imac-unknown-none-elf) CARGO_PROFILE_FIRMWARE_OPT_LEVEL=0 \
+	  CARGO_PROFILE_FIRMWARE_LTO=off $(CARGO) build $(BARE_METAL) --package emuq
 
 AARCH64 := aarch64-unknown-linux-gnu
 TEST_ON_NEON = $(call cross,$(AARCH64)) CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \

@@ -51,7 +51,7 @@ needs.r := R Rscript xz
 # One recipe, so that under `make -j` this longest of suites does not queue twice.
 test-r: $(LIBRARY)
 	$(MAKE) --no-print-directory -o $< $(R_TARBALL)
-	ffi/r/check.sh $(R_TARBALL)
+	ffi/r/check.sh $(R_TARBALL) $<
 
 needs.lint-r := R Rscript clang-tidy
 test-lint-r: $(R_INSTALLED)
