@@ -2690,6 +2690,21 @@ typedef struct emuq_filter_info {
 } emuq_filter_info;
 
 /**
+ * How to integrate. Start from `emuq_sde_defaults`.
+ */
+typedef struct emuq_sde_options {
+    /**
+     * The length of every step but an interval's last, which is shortened. It has no default.
+     */
+    double step;
+    /**
+     * 1 gives neighbouring particles opposite noise, which halves its cost. A filter's likelihood
+     * stays unbiased, but the paths are not independent. 0 by default.
+     */
+    int32_t antithetic;
+} emuq_sde_options;
+
+/**
  * How to run rejection ABC. Start from `emuq_rejection_defaults`.
  */
 typedef struct emuq_rejection_options {
@@ -5313,6 +5328,56 @@ int32_t emuq_filter_particles(struct emuq_handle *h, int64_t dim, int64_t n, dou
  * `emuq_filter_particles` in single precision.
  */
 int32_t emuq_filter_particles_f32(struct emuq_handle *h, int64_t dim, int64_t n, float *x);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_sde_defaults(struct emuq_sde_options *options);
+
+/**
+ * The scratch for `emuq_sde_step` on states of `dim` components. It needs no block.
+ */
+int32_t emuq_sde_step_size(struct emuq_handle *h, int64_t dim, int64_t *scratch_size);
+
+/**
+ * The steps that cross the longest of some intervals.
+ *
+ * Arrays: interval[intervals].
+ */
+int32_t emuq_sde_count(struct emuq_handle *h,
+                       const struct emuq_sde_options *options,
+                       int64_t intervals,
+                       const double *interval,
+                       int64_t *steps);
+
+/**
+ * One Euler-Maruyama step of dX = drift dt + sigma dW for `n` particles, after `taken` steps of
+ * their interval. `intervals` is 1 or `n`, and a particle that has crossed its own stays where it is.
+ * Give every step of an interval the same `runs`, and each interval its own.
+ *
+ * `scale` holds factors of `sigma`, for noise that depends on the state. A component whose `target`
+ * is not NaN is steered towards it, as an observation at the end with error `sd`, and its scale
+ * must be 1. The sum of `log_weight` over the interval's steps undoes the steering.
+ *
+ * Arrays: sigma[dim], interval[intervals], target[dim] or null, sd[dim] or null, x[dim * n],
+ * drift[dim * n], scale[dim * n] or null, moved[dim * n], log_weight[n] or null.
+ */
+int32_t emuq_sde_step(struct emuq_handle *h,
+                      const struct emuq_sde_options *options,
+                      const struct emuq_runs *runs,
+                      int64_t taken,
+                      int64_t dim,
+                      const double *sigma,
+                      int64_t intervals,
+                      const double *interval,
+                      const double *target,
+                      const double *sd,
+                      int64_t n,
+                      const double *x,
+                      const double *drift,
+                      const double *scale,
+                      double *moved,
+                      double *log_weight);
 
 /**
  * Fills in the default options.

@@ -64,6 +64,8 @@ pub mod field;
 
 pub mod filter;
 
+pub mod sde;
+
 pub mod target;
 
 pub mod moves;

@@ -62,4 +62,6 @@ mod calibration;
 
 mod filter;
 
+mod sde;
+
 mod rejection;

@@ -634,6 +634,13 @@ static const table_field fields_emuq_filter_info[] = {
 static const table_struct struct_emuq_filter_info = {
     "emuq_filter_info", sizeof(emuq_filter_info), 8, fields_emuq_filter_info};
 
+static const table_field fields_emuq_sde_options[] = {
+    {"step", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_sde_options, step), 1},
+    {"antithetic", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_sde_options, antithetic), 1},
+};
+static const table_struct struct_emuq_sde_options = {
+    "emuq_sde_options", sizeof(emuq_sde_options), 2, fields_emuq_sde_options};
+
 static const table_field fields_emuq_rejection_options[] = {
     {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_rejection_options, draws), 1},
     {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_rejection_options, tolerance), 1},
@@ -2726,6 +2733,53 @@ static int32_t call_emuq_screen_f32(emuq_handle *h, const table_value *a) {
     return emuq_screen_f32(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer, a[7].pointer);
 }
 
+static const table_parameter parameters_emuq_sde_count[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_sde_options, 0, 0, {0, 0, 0}},
+    {"intervals", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"interval", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {1, 0, 0}},
+    {"steps", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_sde_count(emuq_handle *h, const table_value *a) {
+    return emuq_sde_count(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_sde_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_sde_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_sde_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_sde_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_sde_step[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_sde_options, 0, 0, {0, 0, 0}},
+    {"runs", TABLE_STRUCT, TABLE_READ, &struct_emuq_runs, 0, 0, {0, 0, 0}},
+    {"taken", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"sigma", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {3, 0, 0}},
+    {"intervals", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"interval", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {5, 0, 0}},
+    {"target", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+    {"sd", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {3, 9, 0}},
+    {"drift", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {3, 9, 0}},
+    {"scale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 2, {3, 9, 0}},
+    {"moved", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {3, 9, 0}},
+    {"log_weight", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {9, 0, 0}},
+};
+static int32_t call_emuq_sde_step(emuq_handle *h, const table_value *a) {
+    return emuq_sde_step(h, a[0].pointer, a[1].pointer, a[2].int64, a[3].int64, a[4].pointer, a[5].int64, a[6].pointer, a[7].pointer, a[8].pointer, a[9].int64, a[10].pointer, a[11].pointer, a[12].pointer, a[13].pointer, a[14].pointer);
+}
+
+static const table_parameter parameters_emuq_sde_step_size[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_sde_step_size(emuq_handle *h, const table_value *a) {
+    return emuq_sde_step_size(h, a[0].int64, a[1].pointer);
+}
+
 static const table_parameter parameters_emuq_sensitivity_defaults[] = {
     {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_sensitivity_options, 0, 0, {0, 0, 0}},
 };
@@ -3498,6 +3552,10 @@ static const table_function table_functions[] = {
     {"screen", 8, parameters_emuq_screen, call_emuq_screen},
     {"screen_defaults", 1, parameters_emuq_screen_defaults, call_emuq_screen_defaults},
     {"screen_f32", 8, parameters_emuq_screen_f32, call_emuq_screen_f32},
+    {"sde_count", 4, parameters_emuq_sde_count, call_emuq_sde_count},
+    {"sde_defaults", 1, parameters_emuq_sde_defaults, call_emuq_sde_defaults},
+    {"sde_step", 15, parameters_emuq_sde_step, call_emuq_sde_step},
+    {"sde_step_size", 2, parameters_emuq_sde_step_size, call_emuq_sde_step_size},
     {"sensitivity_defaults", 1, parameters_emuq_sensitivity_defaults, call_emuq_sensitivity_defaults},
     {"sensitivity_describe", 1, parameters_emuq_sensitivity_describe, call_emuq_sensitivity_describe},
     {"sensitivity_emulate", 2, parameters_emuq_sensitivity_emulate, call_emuq_sensitivity_emulate},

@@ -36,6 +36,10 @@ pub(crate) enum Purpose {
     Proposal = 39,
     /// One stream for each Markov chain at each temperature.
     Chain = 44,
+    /// One stream for each step and component of an SDE, with a position for each run.
+    Diffusion = 45,
+    DiffusionPool = 46,
+    Smoothing = 47,
     Waves = 54,
     Nested = 50,
 }

@@ -38,6 +38,7 @@ const BLOCKLESS: &[&str] = &[
     "validation_sentence",
     "calibration_sentence",
     "resample",
+    "sde",
     "gradient",
     "chains",
     "evidence",

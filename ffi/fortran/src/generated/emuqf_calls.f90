@@ -6012,6 +6012,95 @@ contains
   end subroutine with_targets
 end subroutine emuqf_filter_particles
 
+subroutine emuqf_sde_defaults(step, antithetic, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: step
+  integer, intent(inout) :: antithetic
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_sde_options) :: options_
+  if (c%ok()) c%status = emuq_c_sde_defaults(options_)
+  if (c%ok()) then
+    step = options_%step
+    antithetic = options_%antithetic
+  end if
+  call conclude(c, "emuqf_sde_defaults", ierr)
+end subroutine emuqf_sde_defaults
+
+subroutine emuqf_sde_count(step, antithetic, intervals, interval, steps, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(in) :: step
+  integer, intent(in) :: antithetic
+  integer, intent(in) :: intervals
+  real(c_double), intent(in) :: interval(*)
+  integer, intent(inout) :: steps
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_sde_options) :: options_
+  integer(c_int64_t) :: steps_
+  options_%step = step
+  options_%antithetic = int(antithetic, c_int32_t)
+  if (c%ok()) c%status = emuq_c_sde_count(c%h, options_, int(intervals, c_int64_t), interval, &
+      steps_)
+  if (c%ok()) then
+    steps = narrowed(steps_)
+  end if
+  call conclude(c, "emuqf_sde_count", ierr)
+end subroutine emuqf_sde_count
+
+subroutine emuqf_sde_step(step, antithetic, runs, taken, dim, sigma, intervals, interval, &
+    has_target, target, has_sd, sd, n, x, drift, has_scale, scale, moved, has_log_weight, &
+    log_weight, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(in) :: step
+  integer, intent(in) :: antithetic
+  real(c_double), intent(in) :: runs(2)
+  integer, intent(in) :: taken
+  integer, intent(in) :: dim
+  real(c_double), intent(in) :: sigma(*)
+  integer, intent(in) :: intervals
+  real(c_double), intent(in) :: interval(*)
+  logical, intent(in) :: has_target
+  real(c_double), intent(in) :: target(*)
+  logical, intent(in) :: has_sd
+  real(c_double), intent(in) :: sd(*)
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: drift(*)
+  logical, intent(in) :: has_scale
+  real(c_double), intent(in) :: scale(*)
+  real(c_double), intent(inout) :: moved(*)
+  logical, intent(in) :: has_log_weight
+  real(c_double), intent(inout) :: log_weight(*)
+  integer, intent(inout) :: ierr
+  call with_targets(target, sd, scale, log_weight)
+contains
+  subroutine with_targets(target, sd, scale, log_weight)
+    real(c_double), intent(in), target :: target(*)
+    real(c_double), intent(in), target :: sd(*)
+    real(c_double), intent(in), target :: scale(*)
+    real(c_double), intent(inout), target :: log_weight(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_sde_options) :: options_
+    type(emuq_c_runs) :: runs_
+    integer(c_int64_t) :: scratch_size_
+    options_%step = step
+    options_%antithetic = int(antithetic, c_int32_t)
+    runs_ = transfer(runs, runs_)
+    if (c%ok()) c%status = emuq_c_sde_step_size(c%h, int(dim, c_int64_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_sde_step(c%h, options_, runs_, int(taken, c_int64_t), int(dim, &
+        c_int64_t), sigma, int(intervals, c_int64_t), interval, merge(c_loc(target), c_null_ptr, &
+        has_target), merge(c_loc(sd), c_null_ptr, has_sd), int(n, c_int64_t), x, drift, &
+        merge(c_loc(scale), c_null_ptr, has_scale), moved, merge(c_loc(log_weight), c_null_ptr, &
+        has_log_weight))
+    call conclude(c, "emuqf_sde_step", ierr)
+  end subroutine with_targets
+end subroutine emuqf_sde_step
+
 subroutine emuqf_rejection_defaults(draws, tolerance, budget, batch, seed, distance, &
     probabilistic, ierr)
   use emuqf_support

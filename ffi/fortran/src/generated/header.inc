@@ -719,6 +719,11 @@
     integer(c_int32_t) :: ending = 0
   end type emuq_c_filter_info
 
+  type, bind(c), public :: emuq_c_sde_options
+    real(c_double) :: step = 0
+    integer(c_int32_t) :: antithetic = 0
+  end type emuq_c_sde_options
+
   type, bind(c), public :: emuq_c_rejection_options
     integer(c_int64_t) :: draws = 0
     real(c_double) :: tolerance = 0
@@ -1001,7 +1006,8 @@
       emuq_c_filter_plan_f32, emuq_c_filter_describe, emuq_c_filter_describe_f32, &
       emuq_c_filter_moments, emuq_c_filter_moments_f32, emuq_c_filter_quantiles, &
       emuq_c_filter_quantiles_f32, emuq_c_filter_weights, emuq_c_filter_weights_f32, &
-      emuq_c_filter_particles, emuq_c_filter_particles_f32, emuq_c_rejection_defaults, &
+      emuq_c_filter_particles, emuq_c_filter_particles_f32, emuq_c_sde_defaults, &
+      emuq_c_sde_step_size, emuq_c_sde_count, emuq_c_sde_step, emuq_c_rejection_defaults, &
       emuq_c_rejection_size, emuq_c_rejection_size_f32, emuq_c_rejection_init, &
       emuq_c_rejection_init_f32, emuq_c_rejection_describe, emuq_c_rejection_describe_f32, &
       emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
@@ -4054,6 +4060,60 @@
       real(c_float), intent(inout) :: x(*)
       integer(c_int32_t) :: emuq_c_filter_particles_f32
     end function emuq_c_filter_particles_f32
+
+    function emuq_c_sde_defaults(options) &
+        bind(c, name="emuq_sde_defaults")
+      import
+      implicit none
+      type(emuq_c_sde_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_sde_defaults
+    end function emuq_c_sde_defaults
+
+    function emuq_c_sde_step_size(h, dim, scratch_size) &
+        bind(c, name="emuq_sde_step_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_sde_step_size
+    end function emuq_c_sde_step_size
+
+    function emuq_c_sde_count(h, options, intervals, interval, steps) &
+        bind(c, name="emuq_sde_count")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_sde_options), intent(in) :: options
+      integer(c_int64_t), value :: intervals
+      real(c_double), intent(in) :: interval(*)
+      integer(c_int64_t), intent(inout) :: steps
+      integer(c_int32_t) :: emuq_c_sde_count
+    end function emuq_c_sde_count
+
+    function emuq_c_sde_step(h, options, runs, taken, dim, sigma, intervals, interval, target, sd, &
+        n, x, drift, scale, moved, log_weight) &
+        bind(c, name="emuq_sde_step")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_sde_options), intent(in) :: options
+      type(emuq_c_runs), intent(in) :: runs
+      integer(c_int64_t), value :: taken
+      integer(c_int64_t), value :: dim
+      real(c_double), intent(in) :: sigma(*)
+      integer(c_int64_t), value :: intervals
+      real(c_double), intent(in) :: interval(*)
+      type(c_ptr), value :: target
+      type(c_ptr), value :: sd
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: drift(*)
+      type(c_ptr), value :: scale
+      real(c_double), intent(inout) :: moved(*)
+      type(c_ptr), value :: log_weight
+      integer(c_int32_t) :: emuq_c_sde_step
+    end function emuq_c_sde_step
 
     function emuq_c_rejection_defaults(options) &
         bind(c, name="emuq_rejection_defaults")
