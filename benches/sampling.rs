@@ -56,7 +56,7 @@ fn filters(criterion: &mut Criterion) {
     });
     let others = [(1, 100), (0, 1000), (10, 1000)].map(|(dim, n)| filter::Shape::new(dim, n));
     for shape in schemes.chain(others) {
-        let filter::Shape { dim, particles, resampling } = shape;
+        let filter::Shape { dim, particles, resampling, .. } = shape;
         let (mut block, noise) = (vec![0; shape.block_words::<f64>()], normals(TIMES * particles));
         let mut scratch = vec![0; shape.scratch_words::<f64>()];
         let options = filter::Options { resample_below: 1.0, times: TIMES as u64, seed: 1 };

@@ -323,6 +323,17 @@
 #define EMUQ_TASK_LOSS 7
 
 /**
+ * Write a rough log density of the observation at the request's time, given the state one time before.
+ */
+#define EMUQ_TASK_LOOK_AHEAD 13
+
+/**
+ * Write the observation at the request's time less what the input state predicts, and then each
+ * value's noise as a standard deviation. An infinite one marks a value that is missing.
+ */
+#define EMUQ_TASK_OBSERVE 14
+
+/**
  * The outputs are written. A NaN among them still makes that run a failure.
  */
 #define EMUQ_RUN_OK 0
@@ -333,7 +344,7 @@
 #define EMUQ_RUN_FAILED 1
 
 /**
- * There is no observation at this time. Only for `EMUQ_TASK_WEIGH`, and for all of its runs.
+ * There is no observation at this time. Only for a task that reads one, and for all of its runs.
  */
 #define EMUQ_RUN_MISSING 2
 
@@ -902,6 +913,22 @@
  * A study has no valid emulator of the output, so its observation was left out.
  */
 #define EMUQ_PREDICTION_LEFT_OUT 6
+
+/**
+ * Weighted particles, resampled when the weights grow uneven.
+ */
+#define EMUQ_FILTER_PARTICLE 0
+
+/**
+ * Sequential quasi-Monte Carlo. The model takes its noise from `emuq_runs_normals` and
+ * `emuq_runs_uniforms`, which then have low discrepancy.
+ */
+#define EMUQ_FILTER_QUASI 1
+
+/**
+ * The ensemble Kalman filter, which asks `EMUQ_TASK_OBSERVE` in place of `EMUQ_TASK_WEIGH`.
+ */
+#define EMUQ_FILTER_ENSEMBLE 2
 
 /**
  * In place of a tolerance: spend the whole budget, and keep the closest.
@@ -2649,6 +2676,24 @@ typedef struct emuq_filter_options {
      * An `EMUQ_RESAMPLING_` code; systematic by default.
      */
     int32_t resampling;
+    /**
+     * An `EMUQ_FILTER_` code; particles by default. This and the rest need double precision, and a
+     * `dim` above 0.
+     */
+    int32_t method;
+    /**
+     * 1 if the model draws states from a proposal. After each it then writes the log of the model's
+     * density over the proposal's.
+     */
+    int32_t guided;
+    /**
+     * 1 to be asked `EMUQ_TASK_LOOK_AHEAD` before resampling, which makes an auxiliary filter.
+     */
+    int32_t look_ahead;
+    /**
+     * Values in an ensemble's observation; 0 for the other methods.
+     */
+    int64_t observed;
 } emuq_filter_options;
 
 /**

@@ -40,9 +40,9 @@ pub mod simd;
 
 pub mod rng;
 
-pub mod protocol;
-
 pub mod math;
+
+pub mod protocol;
 
 pub mod dual;
 

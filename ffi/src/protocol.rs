@@ -30,12 +30,17 @@ pub const EMUQ_TASK_GRADIENT: i32 = 6;
 /// Write the loss of the input parameters. Infinity rejects them, NaN is a counted failure, and
 /// minus infinity is an error.
 pub const EMUQ_TASK_LOSS: i32 = 7;
+/// Write a rough log density of the observation at the request's time, given the state one time before.
+pub const EMUQ_TASK_LOOK_AHEAD: i32 = 13;
+/// Write the observation at the request's time less what the input state predicts, and then each
+/// value's noise as a standard deviation. An infinite one marks a value that is missing.
+pub const EMUQ_TASK_OBSERVE: i32 = 14;
 
 /// The outputs are written. A NaN among them still makes that run a failure.
 pub const EMUQ_RUN_OK: i32 = 0;
 /// The simulator crashed or gave no answer. Failures are counted.
 pub const EMUQ_RUN_FAILED: i32 = 1;
-/// There is no observation at this time. Only for `EMUQ_TASK_WEIGH`, and for all of its runs.
+/// There is no observation at this time. Only for a task that reads one, and for all of its runs.
 pub const EMUQ_RUN_MISSING: i32 = 2;
 
 /// The algorithm has not ended.
@@ -52,7 +57,9 @@ pub const EMUQ_ENDING_FAILED: i32 = 4;
 pub const EMUQ_ENDING_EMPTY: i32 = 5;
 
 boundary::same_codes!(Task: Simulate = EMUQ_TASK_SIMULATE, Initialise = EMUQ_TASK_INITIALISE,
-    Step = EMUQ_TASK_STEP, Weigh = EMUQ_TASK_WEIGH, LogLikelihood = EMUQ_TASK_LOG_LIKELIHOOD,
+    Step = EMUQ_TASK_STEP, Weigh = EMUQ_TASK_WEIGH,
+    LookAhead = EMUQ_TASK_LOOK_AHEAD, Observe = EMUQ_TASK_OBSERVE,
+    LogLikelihood = EMUQ_TASK_LOG_LIKELIHOOD,
     Gradient = EMUQ_TASK_GRADIENT, Loss = EMUQ_TASK_LOSS);
 boundary::same_codes!(Outcome: Ok = EMUQ_RUN_OK, Failed = EMUQ_RUN_FAILED, Missing = EMUQ_RUN_MISSING);
 boundary::same_codes!(Ending: Running = EMUQ_ENDING_RUNNING, Complete = EMUQ_ENDING_COMPLETE,

@@ -37,7 +37,8 @@ pub unsafe extern "C" fn emuq_sde_step_size(
     scratch_size: *mut i64,
 ) -> i32 {
     guard(h, |call| {
-        *call.place("scratch_size", scratch_size)? = bytes(Sde::scratch_words(count("dim", dim)?, 1))?;
+        *call.place("scratch_size", scratch_size)? =
+            bytes(Sde::scratch_words(count("dim", dim)?, 1))?;
         Ok(())
     })
 }
@@ -93,7 +94,8 @@ pub unsafe extern "C" fn emuq_sde_step(
     guard(h, |call| {
         let (length, dim) = (extent(dim, n)?, count("dim", dim)?);
         let sde = call.value("options", options)?.sde(call.input("sigma", sigma, dim)?);
-        let (target, sd) = (call.optional_input("target", target, dim)?, call.optional_input("sd", sd, dim)?);
+        let (target, sd) =
+            (call.optional_input("target", target, dim)?, call.optional_input("sd", sd, dim)?);
         ensure!(target.is_some() == sd.is_some(), Pointer, "target and sd must be given together");
         let leg = Leg {
             interval: call.input("interval", interval, count("intervals", intervals)?)?,

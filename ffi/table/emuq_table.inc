@@ -617,9 +617,13 @@ static const table_field fields_emuq_filter_options[] = {
     {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_filter_options, seed), 1},
     {"resample_below", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_filter_options, resample_below), 1},
     {"resampling", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_filter_options, resampling), 1},
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_filter_options, method), 1},
+    {"guided", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_filter_options, guided), 1},
+    {"look_ahead", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_filter_options, look_ahead), 1},
+    {"observed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_filter_options, observed), 1},
 };
 static const table_struct struct_emuq_filter_options = {
-    "emuq_filter_options", sizeof(emuq_filter_options), 5, fields_emuq_filter_options};
+    "emuq_filter_options", sizeof(emuq_filter_options), 9, fields_emuq_filter_options};
 
 static const table_field fields_emuq_filter_info[] = {
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_filter_info, dim), 1},
@@ -3663,6 +3667,8 @@ static const table_constant table_constants[] = {
     {"TASK_LOG_LIKELIHOOD", 5},
     {"TASK_GRADIENT", 6},
     {"TASK_LOSS", 7},
+    {"TASK_LOOK_AHEAD", 13},
+    {"TASK_OBSERVE", 14},
     {"RUN_OK", 0},
     {"RUN_FAILED", 1},
     {"RUN_MISSING", 2},
@@ -3779,6 +3785,9 @@ static const table_constant table_constants[] = {
     {"PREDICTION_EXTRAPOLATED", 4},
     {"PREDICTION_CONFLICTS", 5},
     {"PREDICTION_LEFT_OUT", 6},
+    {"FILTER_PARTICLE", 0},
+    {"FILTER_QUASI", 1},
+    {"FILTER_ENSEMBLE", 2},
     {"CLOSEST", -1e300},
     {"USUAL_BUDGET", -1},
     {"DISTANCE_EUCLIDEAN", 1},

@@ -1,19 +1,19 @@
 //! Moving the filter on.
 
 use super::Filter;
-use super::block::{Phase, Scratch};
+use super::block::{Phase, State};
+use super::method::has_methods;
 use crate::error::check_length;
 use crate::linalg::vector::all_finite;
-use crate::protocol::{AskTell, Ending, Ledger, Outcome, Request, Task, Ticket, answerable};
-use crate::rng::{Purpose, Stream};
-use crate::weights::{add_and_find_largest, exponentiate, keep_in_place, mark_ancestors};
-use crate::{Level, MICROCONTROLLER, Real, Result, Workspace, ensure};
+use crate::protocol::{AskTell, Batch, Ending, Ledger, Outcome, Request, Task, Ticket, answerable};
+use crate::weights::{add_and_find_largest, exponentiate};
+use crate::{Level, Real, Result, Workspace, ensure};
 
 /// Values that fit in the fastest cache, twice over.
 const PIECE: usize = 1024;
 
 /// The half of `states` that holds the particles, then the other.
-fn halves<T>(states: &mut [T], current: u64) -> (&mut [T], &mut [T]) {
+pub(super) fn halves<T>(states: &mut [T], current: u64) -> (&mut [T], &mut [T]) {
     let (first, second) = states.split_at_mut(states.len() / 2);
     if current == 0 { (first, second) } else { (second, first) }
 }
@@ -32,7 +32,14 @@ impl<T: Real> AskTell<T> for Filter<'_, T> {
             );
             self.resample(work)?;
         }
-        let (phase, parts) = (self.phase()?, &mut self.parts);
+        let phase = self.phase()?;
+        if has_methods::<T>()
+            && self.is_varied()
+            && (phase != Phase::Weigh || self.shape.observed > 0)
+        {
+            return Ok(Some(self.varied_request(phase)));
+        }
+        let parts = &mut self.parts;
         let (state, (current, next)) =
             (parts.state[0], halves(parts.states, parts.state[0].current));
         let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
@@ -56,22 +63,15 @@ impl<T: Real> AskTell<T> for Filter<'_, T> {
         count: usize,
         outcome: Outcome,
     ) -> Result<()> {
-        let (weighing, dim, parts) =
-            (self.phase()? == Phase::Weigh, self.shape.dim, &mut self.parts);
-        let (state, missing) = (&mut parts.state[0], outcome == Outcome::Missing);
+        let phase = self.phase()?;
+        if has_methods::<T>() && self.apart_dim(phase) > 0 {
+            return self.tell_apart(work, phase, (ticket, first, count), outcome);
+        }
+        let (weighing, dim, parts) = (phase == Phase::Weigh, self.shape.dim, &mut self.parts);
+        let state = &mut parts.state[0];
         let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
         let runs = ledger.locate(ticket, first, count)?;
-        ensure!(
-            weighing || !missing,
-            Value,
-            "only a request to weigh can be told that data are missing"
-        );
-        ensure!(
-            ledger.batch.answered == 0 || missing == (state.missing == 1),
-            Value,
-            "an observation must be missing for all of the particles or for none"
-        );
-        state.missing = missing.into();
+        check_outcome(state, ledger.batch, weighing, outcome)?;
         if outcome == Outcome::Failed {
             match (weighing, state.equal) {
                 (true, 1) => &mut parts.log_weights[runs.clone()],
@@ -91,8 +91,10 @@ impl<T: Real> AskTell<T> for Filter<'_, T> {
     fn answer(&mut self, work: &mut Workspace<'_>, outputs: &[T]) -> Result<()> {
         let (level, begun) = (work.level, self.parts.batch[0].answered > 0);
         let uneven = self.phase()? == Phase::Weigh && self.parts.state[0].equal == 0;
+        let varied = self.is_varied()
+            && (self.shape.guided || self.shape.look_ahead || self.shape.observed > 0);
         let (request, n) = answerable(self.ask(work)?, outputs)?;
-        let whole = !begun && n == request.n;
+        let whole = !begun && n == request.n && !varied;
         if whole && request.task != Task::Weigh {
             // Each piece is checked while the copy has it in the fastest cache.
             let pieces = request.output.chunks_mut(PIECE).zip(outputs.chunks(PIECE));
@@ -143,58 +145,6 @@ impl<T: Real> Filter<'_, T> {
         self.tell(work, ticket, 0, n, outcome)
     }
 
-    /// Resamples if the last observation left the weights too uneven, and says whether it did.
-    /// Calling it again changes nothing. With the state in the block, `ask` does this itself.
-    pub fn resample(&mut self, work: &mut Workspace<'_>) -> Result<bool> {
-        let (level, shape, state) = (work.level, self.shape, self.parts.state[0]);
-        if self.phase()? != Phase::Resample {
-            return Ok(state.resampled == 1);
-        }
-        let scratch = Scratch::<T>::carve(work.take(Scratch::<T>::words(shape))?, shape);
-        let uneven = state.effective_size < state.resample_below * shape.particles as f64;
-        // Failed steps make the weights uneven even where observations are missing.
-        let due = state.equal == 0 && (uneven || state.resample_below == 1.0);
-        let due = due && state.ending <= Ending::Complete as u64;
-        if due {
-            self.draw_ancestors(level, scratch);
-        }
-        self.parts.state[0].resampled = due.into();
-        self.set_phase(if shape.dim == 0 { Phase::Weigh } else { Phase::Step });
-        Ok(due)
-    }
-
-    fn draw_ancestors(&mut self, level: Level, Scratch { draws, sorted }: Scratch<'_, T>) {
-        let (scheme, dim, parts) = (self.shape.resampling, self.shape.dim, &mut self.parts);
-        let state = &mut parts.state[0];
-        let stream = &mut Stream::keyed(parts.batch[0].seed, Purpose::Resampling, state.time);
-        let slots = if dim == 0 { &mut *sorted } else { &mut *parts.ancestors };
-        let marks = mark_ancestors(
-            level,
-            scheme,
-            (parts.weights, T::of(state.total)),
-            stream,
-            draws,
-            slots,
-        );
-        let (old, new) = halves(parts.states, state.current);
-        match dim {
-            0 => {
-                marks.sort();
-                keep_in_place(sorted, parts.ancestors);
-            }
-            1 => marks.resolve(new, |state, ancestor| *state = old[ancestor]),
-            2 if !MICROCONTROLLER => copy_fixed::<T, 2>(marks, old, new),
-            3 if !MICROCONTROLLER => copy_fixed::<T, 3>(marks, old, new),
-            4 if !MICROCONTROLLER => copy_fixed::<T, 4>(marks, old, new),
-            _ => marks.resolve(new.chunks_exact_mut(dim), |state, ancestor| {
-                state.copy_from_slice(&old[ancestor * dim..][..dim]);
-            }),
-        }
-        state.current ^= 1;
-        state.resamplings += 1;
-        self.equalise();
-    }
-
     fn absorb_densities(&mut self, level: Level) {
         let (before, parts) = (self.parts.state[0], &mut self.parts);
         if before.missing == 1 {
@@ -235,14 +185,19 @@ impl<T: Real> Filter<'_, T> {
     }
 
     #[inline(always)]
-    fn end_observation(&mut self) {
+    pub(super) fn end_observation(&mut self) {
         let state = &mut self.parts.state[0];
         if state.ending == Ending::Running as u64 {
             state.time += 1;
             state.ending =
                 if state.time == state.times { Ending::Complete } else { Ending::Running } as u64;
         }
-        self.set_phase(Phase::Resample);
+        self.set_phase(self.phase_after_weighing());
+    }
+
+    #[inline(always)]
+    pub(super) fn phase_after_weighing(&self) -> Phase {
+        if has_methods::<T>() && self.shape.look_ahead { Phase::LookAhead } else { Phase::Resample }
     }
 
     /// Turns each faulty answer into a density of zero. Returns whether every live particle failed.
@@ -262,7 +217,7 @@ impl<T: Real> Filter<'_, T> {
         survivors == 0
     }
 
-    fn absorb_states(&mut self, level: Level, known_finite: bool) {
+    pub(super) fn absorb_states(&mut self, level: Level, known_finite: bool) {
         let (dim, parts) = (self.shape.dim, &mut self.parts);
         let state = &mut parts.state[0];
         state.current ^= 1;
@@ -288,20 +243,18 @@ impl<T: Real> Filter<'_, T> {
         self.set_phase(Phase::Weigh);
     }
 
-    fn reweigh_after_failures(&mut self, level: Level, all_failed: bool) {
+    pub(super) fn reweigh_after_failures(&mut self, level: Level, all_failed: bool) {
         let largest = add_and_find_largest(level, self.parts.log_weights, None);
         self.reweigh(level, largest.unwrap_or(-T::INFINITY), all_failed);
     }
 
     /// Takes up log weights that have moved on from `weights`, and adds the log of the ratio of
     /// their totals to the likelihood.
-    fn reweigh(&mut self, level: Level, largest: T, all_failed: bool) {
+    pub(super) fn reweigh(&mut self, level: Level, largest: T, all_failed: bool) {
         let (parts, state) = (&mut self.parts.weights, &mut self.parts.state[0]);
         state.equal = 0;
         if largest == -T::INFINITY {
-            state.ending = if all_failed { Ending::Failed } else { Ending::Died } as u64;
-            (state.log_likelihood, state.effective_size) = (f64::NEG_INFINITY, 0.0);
-            return;
+            return self.lose(if all_failed { Ending::Failed } else { Ending::Died });
         }
         let totals = exponentiate(level, self.parts.log_weights, largest, parts);
         state.log_likelihood += largest.wide() + (totals.sum / T::of(state.total)).log().wide();
@@ -309,16 +262,23 @@ impl<T: Real> Filter<'_, T> {
         state.effective_size = totals.effective().wide();
     }
 
+    #[inline(always)]
+    pub(super) fn lose(&mut self, ending: Ending) {
+        let state = &mut self.parts.state[0];
+        state.ending = ending as u64;
+        (state.log_likelihood, state.effective_size) = (f64::NEG_INFINITY, 0.0);
+    }
+
     pub(super) fn equalise(&mut self) {
         let (state, n) = (&mut self.parts.state[0], self.shape.particles as f64);
         (state.equal, state.largest, state.total, state.effective_size) = (1, 0.0, n, n);
     }
 
-    fn has_ended(&self) -> bool {
+    pub(super) fn has_ended(&self) -> bool {
         self.parts.state[0].ending != Ending::Running as u64
     }
 
-    fn phase(&self) -> Result<Phase> {
+    pub(super) fn phase(&self) -> Result<Phase> {
         Phase::from_code(self.parts.state[0].phase as i64)
     }
 
@@ -327,9 +287,32 @@ impl<T: Real> Filter<'_, T> {
     }
 }
 
+/// Refuses an outcome that does not suit the open batch, and notes whether it is `Missing`.
+#[inline(always)]
+pub(super) fn check_outcome(
+    state: &mut State,
+    batch: &Batch,
+    weighing: bool,
+    outcome: Outcome,
+) -> Result<()> {
+    let missing = outcome == Outcome::Missing;
+    ensure!(
+        weighing || !missing,
+        Value,
+        "only a request to weigh can be told that data are missing"
+    );
+    ensure!(
+        batch.answered == 0 || missing == (state.missing == 1),
+        Value,
+        "an observation must be missing for all of the particles or for none"
+    );
+    state.missing = missing.into();
+    Ok(())
+}
+
 /// Whether a log density is NaN or +∞.
 #[inline(always)]
-fn is_fault<T: Real>(log_density: T) -> bool {
+pub(super) fn is_fault<T: Real>(log_density: T) -> bool {
     let sound = log_density < T::INFINITY;
     !sound
 }
@@ -337,14 +320,4 @@ fn is_fault<T: Real>(log_density: T) -> bool {
 #[inline(always)]
 fn any_fault<T: Real>(log_densities: &[T]) -> bool {
     log_densities.iter().fold(false, |any, &value| any | is_fault(value))
-}
-
-/// Short states are copied without a call to `memcpy`.
-fn copy_fixed<T: Real, const DIM: usize>(
-    marks: crate::weights::Marks<'_>,
-    old: &[T],
-    new: &mut [T],
-) {
-    let old = old.as_chunks::<DIM>().0;
-    marks.resolve(new.as_chunks_mut().0, |state, ancestor| *state = old[ancestor]);
 }

@@ -1,4 +1,5 @@
-//! The bootstrap particle filter (Gordon, Salmond and Smith, 1993).
+//! The particle filter. It is the bootstrap (Gordon, Salmond and Smith, 1993) unless its [`Shape`]
+//! makes it guided, auxiliary, quasi-Monte Carlo or an ensemble Kalman filter.
 //!
 //! With the state in the block, the requests are `Initialise`, then `Weigh` and `Step` in turn.
 //! With the state left to the caller, every request is `Weigh`, and between two of them the
@@ -9,16 +10,24 @@
 //! that of seeing the data and no failure.
 
 mod advance;
+mod analysis;
 mod block;
+mod ensemble;
+mod guide;
+mod method;
+mod resample;
+mod select;
 mod summary;
 
 pub use block::{MAX_STATE_DIM, Shape};
+pub use method::Method;
 
 use crate::memory::Object;
 use crate::protocol::Ending;
 use crate::real::check_option;
-use crate::{Real, Result};
+use crate::{MICROCONTROLLER, Real, Result};
 use block::{Parts, Phase, State};
+use method::Extra;
 
 /// What a user can choose about a filter, besides its [`Shape`].
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +68,8 @@ pub struct Report {
 pub struct Filter<'m, T = f64> {
     shape: Shape,
     parts: Parts<'m, T>,
+    /// The rest of the block, which a microcontroller does without.
+    extra: [&'m mut [u64]; !MICROCONTROLLER as usize],
 }
 
 impl<'m, T: Real> Filter<'m, T> {
@@ -73,18 +84,32 @@ impl<'m, T: Real> Filter<'m, T> {
             State { times: options.times, resample_below: share, ..State::default() };
         filter.set_phase(if shape.dim == 0 { Phase::Weigh } else { Phase::Initialise });
         filter.equalise();
+        if method::has_methods::<T>() && shape.method == Method::Ensemble {
+            Extra::<T>::carve(filter.extra[0], shape).tuning[0].inflation = 1.0;
+        }
         Ok(filter)
     }
 
     /// The filter in a block.
     pub fn view(block: &'m mut [u64]) -> Result<Self> {
         let shape = Self::open(block)?;
-        Ok(Self { shape, parts: Parts::carve(block, shape) })
+        let (block, mut rest) = match method::has_methods::<T>() {
+            true => block.split_at_mut(Parts::<T>::words(shape)),
+            false => (block, Default::default()),
+        };
+        let extra = core::array::from_fn(|_| core::mem::take(&mut rest));
+        Ok(Self { shape, parts: Parts::carve(block, shape), extra })
     }
 
     /// What fixes the sizes of its block and scratch.
     pub fn shape(&self) -> Shape {
         self.shape
+    }
+
+    /// Whether it has taken up an observation, and has not yet been asked to go on from it.
+    pub fn just_weighed(&self) -> bool {
+        self.parts.state[0].phase == self.phase_after_weighing() as u64
+            && !self.parts.batch[0].is_open()
     }
 
     /// Where it has got to.

@@ -82,7 +82,7 @@ impl<T: Real> Filter<'_, T> {
         Ok(())
     }
 
-    fn held(&self) -> &[T] {
+    pub(super) fn held(&self) -> &[T] {
         let length = self.parts.states.len() / 2;
         &self.parts.states[self.parts.state[0].current as usize * length..][..length]
     }
@@ -102,7 +102,7 @@ impl<T: Real> Filter<'_, T> {
     }
 
     /// Checks `values`, and returns the number of rows.
-    fn check_values(&self, values: Option<&[T]>) -> Result<usize> {
+    pub(super) fn check_values(&self, values: Option<&[T]>) -> Result<usize> {
         self.check_readable()?;
         let (n, equal) = (self.shape.particles, self.parts.state[0].equal == 1);
         let dim =
@@ -125,7 +125,7 @@ impl<T: Real> Filter<'_, T> {
         Ok(dim)
     }
 
-    fn refresh_weights(&mut self) {
+    pub(super) fn refresh_weights(&mut self) {
         if self.parts.state[0].equal == 1 {
             self.parts.weights.fill(T::ONE);
         }

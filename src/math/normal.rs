@@ -1,7 +1,8 @@
 //! The standard normal distribution.
 
 use super::{expm1, log1p};
-use crate::MICROCONTROLLER;
+use crate::simd::{Lanes, Pack, Sweep, dispatch, ln, sweep};
+use crate::{Level, MICROCONTROLLER};
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 /// ln √(2π).
@@ -52,6 +53,40 @@ pub fn quantile(p: f64) -> f64 {
     } else {
         lower_tail(libm::log(p.min(1.0 - p))).copysign(centred)
     }
+}
+
+/// Replaces each probability, strictly between 0 and 1, by its [`quantile`].
+pub(crate) fn quantiles(level: Level, values: &mut [f64]) {
+    dispatch!(level, f64, |zero| sweep(zero, values.len(), &mut Quantiles(values)));
+}
+
+struct Quantiles<'a>(&'a mut [f64]);
+
+impl<V: Lanes<f64>> Sweep<f64, V> for Quantiles<'_> {
+    #[inline(always)]
+    fn visit<const N: usize>(&mut self, zero: Pack<V, N>, at: usize, count: usize) {
+        let part = &mut self.0[at..][..count];
+        let p = zero.load_some(part, 0.5);
+        let (centred, tail) = (p - zero.splat(0.5), p.min(zero.splat(1.0) - p));
+        if tail.bits_at_most(zero.splat(1.4e-11)) != 0 {
+            return part.iter_mut().for_each(|p| *p = quantile(*p));
+        }
+        let centre = polynomials(zero.splat(0.180_625) - centred * centred, &CENTRE);
+        let shoulder = polynomials((-ln(tail)).sqrt() - zero.splat(1.6), &SHOULDER);
+        let (edge, signed) = (zero.splat(0.075), centred.if_at_most(zero, -shoulder.0, shoulder.0));
+        let above = tail.if_at_most(edge, signed, centred * centre.0);
+        (above / tail.if_at_most(edge, shoulder.1, centre.1)).store_some(part);
+    }
+}
+
+/// The two sides of [`ratio`].
+#[inline(always)]
+fn polynomials<V: Lanes<f64>>(x: V, coefficients: &[(f64, f64); 8]) -> (V, V) {
+    let (mut above, mut below) = (x.splat(coefficients[0].0), x.splat(coefficients[0].1));
+    for &(a, b) in &coefficients[1..] {
+        (above, below) = (above.mul_add(x, x.splat(a)), below.mul_add(x, x.splat(b)));
+    }
+    (above, below)
 }
 
 /// The quantile at probability `e^log_p`.
@@ -115,7 +150,17 @@ const TAIL: [(f64, f64); 8] = [
 
 #[cfg(test)]
 mod tests {
-    use super::{cdf, compact_cdf};
+    use super::{Level, cdf, compact_cdf, quantile, quantiles};
+
+    #[test]
+    fn quantiles_in_vectors_agree_with_single_ones() {
+        let p: [f64; 1603] = core::array::from_fn(|step| cdf((step as f64 - 800.5) / 100.0));
+        for level in Level::available() {
+            let mut z = p;
+            quantiles(level, &mut z);
+            assert!(z.iter().zip(p).all(|(z, p)| (z / quantile(p) - 1.0).abs() < 1e-14));
+        }
+    }
 
     #[test]
     fn the_compact_distribution_function_agrees_with_erfc() {

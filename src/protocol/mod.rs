@@ -1,6 +1,7 @@
 //! Ask and tell: an algorithm hands out a batch of work, and the caller owns the loop.
 
 mod ledger;
+mod quasi;
 mod request;
 
 pub(crate) use ledger::{Batch, Ledger};

@@ -2,7 +2,7 @@
 
 use crate::error::coded;
 use crate::rng::{Purpose, Stream, legacy_seed};
-use crate::{Level, Real, Result, Workspace, ensure, error};
+use crate::{Level, MICROCONTROLLER, Real, Result, Workspace, ensure, error};
 
 coded! {
     /// What the caller is asked to compute for each run.
@@ -21,6 +21,11 @@ coded! {
         Gradient = 6,
         /// Write the loss of the input parameters.
         Loss = 7,
+        /// Write a rough log density of this time's observation, given the state one time before.
+        LookAhead = 13,
+        /// Write this time's observation less what the input state predicts, and then each value's
+        /// noise as a standard deviation. An infinite one marks a value that is missing.
+        Observe = 14,
     }
 }
 
@@ -31,7 +36,7 @@ coded! {
         Ok = 0,
         /// The simulator crashed or gave no answer.
         Failed = 1,
-        /// There is no observation at this time. Only for [`Task::Weigh`], and for all of it.
+        /// There is no observation at this time. Only for a task that reads one, and for all of it.
         Missing = 2,
     }
 }
@@ -86,13 +91,18 @@ impl Runs {
     }
 
     /// One uniform for each of the first `out.len()` runs. Each `draw` number is independent.
+    /// The runs of a quasi-Monte Carlo filter share out their values evenly.
     pub fn uniforms<T: Real>(self, level: Level, draw: u64, out: &mut [T]) {
-        self.across(Purpose::Noise, draw).uniforms(level, out);
+        if MICROCONTROLLER || !self.fill_evenly(level, (draw, false), out) {
+            self.across(Purpose::Noise, draw).uniforms(level, out);
+        }
     }
 
     /// As [`Self::uniforms`], for standard normals, which are independent of the uniforms.
     pub fn normals<T: Real>(self, level: Level, draw: u64, out: &mut [T]) {
-        self.across(Purpose::Noise, draw).normals(level, out);
+        if MICROCONTROLLER || !self.fill_evenly(level, (draw, true), out) {
+            self.across(Purpose::Noise, draw).normals(level, out);
+        }
     }
 
     /// A stream with one position for each run.

@@ -30,6 +30,10 @@ pub(crate) enum Purpose {
     Bootstrap = 23,
     Realisation = 24,
     Validation = 25,
+    /// The shifts of low-discrepancy noise, with a stream for each batch.
+    Shift = 29,
+    /// Breaks the ties of a forecast's rank.
+    Rank = 30,
     Atom = 36,
     Population = 37,
     Integers = 38,

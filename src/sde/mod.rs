@@ -77,7 +77,14 @@ impl<'a> Sde<'a> {
         check_not_negative("interval", interval)?;
         let longest = longest(interval);
         let template = "an interval of {} takes more than {} steps of {}";
-        ensure!(longest / self.step <= MAX_STEPS as f64, Value, template, longest, MAX_STEPS, self.step);
+        ensure!(
+            longest / self.step <= MAX_STEPS as f64,
+            Value,
+            template,
+            longest,
+            MAX_STEPS,
+            self.step
+        );
         Ok(self.steps_across(longest) as usize)
     }
 
@@ -102,7 +109,13 @@ impl<'a> Sde<'a> {
         check_length("sd", sd.len(), dim)?;
         for index in (0..dim).filter(|&index| !target[index].is_nan()) {
             let (place, target, sd) = (Fact::Index(index), target[index], sd[index]);
-            ensure!(target.is_finite(), Value, "target[{}] is {}, but must be finite or NaN", place, target);
+            ensure!(
+                target.is_finite(),
+                Value,
+                "target[{}] is {}, but must be finite or NaN",
+                place,
+                target
+            );
             let ratio = self.sigma[index] / sd;
             let usable = sd > 0.0 && sd.is_normal() && ratio * ratio * self.step < 1e290;
             ensure!(usable, Value, "sd[{}] is {}, but must be finite and well above 0", place, sd);

@@ -78,7 +78,12 @@ fn check_scale(leg: &Leg<'_>, dim: usize, length: usize, scale: Option<&[f64]>) 
     check_length("scale", scale.len(), length)?;
     for index in (0..dim).filter(|&index| leg.aim(index).is_some()) {
         let plain = scale[index..].iter().step_by(dim).all(|&factor| factor == 1.0);
-        ensure!(plain, Value, "component {} is steered, so its scale must be 1", Fact::Index(index));
+        ensure!(
+            plain,
+            Value,
+            "component {} is steered, so its scale must be 1",
+            Fact::Index(index)
+        );
     }
     Ok(())
 }

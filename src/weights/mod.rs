@@ -1,11 +1,13 @@
 //! Weighted particles: normalising, resampling and summarising.
 
 mod normalise;
+mod order;
 mod plan;
 mod resample;
 mod summary;
 
 pub(crate) use normalise::{add_and_find_largest, exponentiate};
+pub(crate) use order::Order;
 pub use plan::copy_plan;
 pub(crate) use plan::keep_in_place;
 pub(crate) use resample::{Marks, mark_ancestors};

@@ -48,6 +48,22 @@ impl Marks<'_> {
         }
     }
 
+    /// Carries forward marks that count along `order`, and copies each ancestor's `dim` values.
+    pub fn through(self, order: &[u32], dim: usize, old: &[f64], new: &mut [f64]) {
+        let (slots, mut place) = (self.0.iter_mut(), 0);
+        let ancestors = slots.map(|slot| {
+            place = place.max(*slot);
+            *slot = order[place as usize];
+            *slot as usize
+        });
+        if dim == 1 {
+            return new.iter_mut().zip(ancestors).for_each(|(state, from)| *state = old[from]);
+        }
+        for (state, from) in new.chunks_exact_mut(dim).zip(ancestors) {
+            state.copy_from_slice(&old[from * dim..][..dim]);
+        }
+    }
+
     pub fn sort(self) {
         self.resolve(core::iter::repeat(()), |(), _| ());
     }

@@ -19,7 +19,7 @@ pub fn all() -> Vec<Box<dyn Subject>> {
     }
     subjects.push(Box::new(Abc::<f32>(Rule::Closest, PhantomData)));
     for (&resampling, dim) in Resampling::ALL.iter().zip([1, 0, 2, 5]) {
-        let shape = filter::Shape { dim, particles: 67, resampling };
+        let shape = filter::Shape { resampling, ..filter::Shape::new(dim, 67) };
         subjects.push(Box::new(Bootstrap::<f64>(shape, PhantomData)));
     }
     for dim in [0, 1] {

@@ -5705,7 +5705,8 @@ subroutine emuqf_calibration_sentence(mean, sd, lower, median, upper, emulator_s
   call conclude(c, "emuqf_calibration_sentence", ierr)
 end subroutine emuqf_calibration_sentence
 
-subroutine emuqf_filter_defaults(particles, times, seed, resample_below, resampling, ierr)
+subroutine emuqf_filter_defaults(particles, times, seed, resample_below, resampling, method, &
+    guided, look_ahead, observed, ierr)
   use emuqf_support
   implicit none
   integer, intent(inout) :: particles
@@ -5713,6 +5714,10 @@ subroutine emuqf_filter_defaults(particles, times, seed, resample_below, resampl
   integer, intent(inout) :: seed
   real(c_double), intent(inout) :: resample_below
   integer, intent(inout) :: resampling
+  integer, intent(inout) :: method
+  integer, intent(inout) :: guided
+  integer, intent(inout) :: look_ahead
+  integer, intent(inout) :: observed
   integer, intent(inout) :: ierr
   type(emuq_c_call), target :: c
   type(emuq_c_filter_options) :: options_
@@ -5723,11 +5728,16 @@ subroutine emuqf_filter_defaults(particles, times, seed, resample_below, resampl
     seed = narrowed(options_%seed)
     resample_below = options_%resample_below
     resampling = options_%resampling
+    method = options_%method
+    guided = options_%guided
+    look_ahead = options_%look_ahead
+    observed = narrowed(options_%observed)
   end if
   call conclude(c, "emuqf_filter_defaults", ierr)
 end subroutine emuqf_filter_defaults
 
-subroutine emuqf_filter_size(particles, times, seed, resample_below, resampling, dim, length, ierr)
+subroutine emuqf_filter_size(particles, times, seed, resample_below, resampling, method, guided, &
+    look_ahead, observed, dim, length, ierr)
   use emuqf_support
   implicit none
   integer, intent(in) :: particles
@@ -5735,6 +5745,10 @@ subroutine emuqf_filter_size(particles, times, seed, resample_below, resampling,
   integer, intent(in) :: seed
   real(c_double), intent(in) :: resample_below
   integer, intent(in) :: resampling
+  integer, intent(in) :: method
+  integer, intent(in) :: guided
+  integer, intent(in) :: look_ahead
+  integer, intent(in) :: observed
   integer, intent(in) :: dim
   integer, intent(inout) :: length
   integer, intent(inout) :: ierr
@@ -5747,6 +5761,10 @@ subroutine emuqf_filter_size(particles, times, seed, resample_below, resampling,
   options_%seed = int(seed, c_int64_t)
   options_%resample_below = resample_below
   options_%resampling = int(resampling, c_int32_t)
+  options_%method = int(method, c_int32_t)
+  options_%guided = int(guided, c_int32_t)
+  options_%look_ahead = int(look_ahead, c_int32_t)
+  options_%observed = int(observed, c_int64_t)
   if (c%ok()) c%status = emuq_c_filter_size(c%h, options_, int(dim, c_int64_t), block_size_, &
       scratch_size_)
   if (c%ok()) then
@@ -5756,7 +5774,7 @@ subroutine emuqf_filter_size(particles, times, seed, resample_below, resampling,
 end subroutine emuqf_filter_size
 
 subroutine emuqf_filter_init(block, lblock, particles, times, seed, resample_below, resampling, &
-    dim, ierr)
+    method, guided, look_ahead, observed, dim, ierr)
   use emuqf_support
   implicit none
   real(c_double), intent(inout) :: block(*)
@@ -5766,6 +5784,10 @@ subroutine emuqf_filter_init(block, lblock, particles, times, seed, resample_bel
   integer, intent(in) :: seed
   real(c_double), intent(in) :: resample_below
   integer, intent(in) :: resampling
+  integer, intent(in) :: method
+  integer, intent(in) :: guided
+  integer, intent(in) :: look_ahead
+  integer, intent(in) :: observed
   integer, intent(in) :: dim
   integer, intent(inout) :: ierr
   call with_targets(block)
@@ -5782,6 +5804,10 @@ contains
     options_%seed = int(seed, c_int64_t)
     options_%resample_below = resample_below
     options_%resampling = int(resampling, c_int32_t)
+    options_%method = int(method, c_int32_t)
+    options_%guided = int(guided, c_int32_t)
+    options_%look_ahead = int(look_ahead, c_int32_t)
+    options_%observed = int(observed, c_int64_t)
     if (c%ok()) c%status = emuq_c_filter_size(c%h, options_, int(dim, c_int64_t), block_size_, &
         scratch_size_)
     call c%reserve(scratch_size_)

@@ -47,6 +47,8 @@
   integer, parameter, public :: EMUQ_TASK_LOG_LIKELIHOOD = 5
   integer, parameter, public :: EMUQ_TASK_GRADIENT = 6
   integer, parameter, public :: EMUQ_TASK_LOSS = 7
+  integer, parameter, public :: EMUQ_TASK_LOOK_AHEAD = 13
+  integer, parameter, public :: EMUQ_TASK_OBSERVE = 14
   integer, parameter, public :: EMUQ_RUN_OK = 0
   integer, parameter, public :: EMUQ_RUN_FAILED = 1
   integer, parameter, public :: EMUQ_RUN_MISSING = 2
@@ -163,6 +165,9 @@
   integer, parameter, public :: EMUQ_PREDICTION_EXTRAPOLATED = 4
   integer, parameter, public :: EMUQ_PREDICTION_CONFLICTS = 5
   integer, parameter, public :: EMUQ_PREDICTION_LEFT_OUT = 6
+  integer, parameter, public :: EMUQ_FILTER_PARTICLE = 0
+  integer, parameter, public :: EMUQ_FILTER_QUASI = 1
+  integer, parameter, public :: EMUQ_FILTER_ENSEMBLE = 2
   real(c_double), parameter, public :: EMUQ_CLOSEST = -1e300_c_double
   integer, parameter, public :: EMUQ_USUAL_BUDGET = -1
   integer, parameter, public :: EMUQ_DISTANCE_EUCLIDEAN = 1
@@ -706,6 +711,10 @@
     integer(c_int64_t) :: seed = 0
     real(c_double) :: resample_below = 0
     integer(c_int32_t) :: resampling = 0
+    integer(c_int32_t) :: method = 0
+    integer(c_int32_t) :: guided = 0
+    integer(c_int32_t) :: look_ahead = 0
+    integer(c_int64_t) :: observed = 0
   end type emuq_c_filter_options
 
   type, bind(c), public :: emuq_c_filter_info
