@@ -44,3 +44,10 @@ bench-large:
 # CASES may give a number of seeds, and then the names of problems.
 matching-accuracy:
 	@$(CARGO) bench --quiet --locked --package emuq --bench matching -- $(CASES)
+
+# CASES may give a number of seeds, the names of problems, and "pyabc" for a small run of it.
+.PHONY: abc-efficiency
+abc-efficiency:
+	@$(MAKE) --no-print-directory lib $(PEERS_PYTHON) >&2
+	@OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=benches/peers \
+	  $(PEERS_PYTHON) benches/abc/efficiency.py $(CASES)

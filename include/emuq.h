@@ -86,6 +86,32 @@
      EMUQ_PADDED_(draws))
 
 /**
+ * A simulator writes this as a run's first output to give up on it. The run is rejected, and is
+ * not a failure. It is the largest finite double.
+ */
+#define EMUQ_GAVE_UP 1.7976931348623157e308
+
+/**
+ * Adaptive for several summaries with no stated tolerance or scale, and otherwise fixed.
+ */
+#define EMUQ_SCALING_AUTOMATIC 0
+
+/**
+ * Divide each summary's difference by the stated scale, or by 1.
+ */
+#define EMUQ_SCALING_FIXED 1
+
+/**
+ * Divide it by the summary's robust spread under the prior.
+ */
+#define EMUQ_SCALING_PRIOR 2
+
+/**
+ * Estimate that spread again in each generation. No tolerance can then be stated.
+ */
+#define EMUQ_SCALING_ADAPTIVE 3
+
+/**
  * Success. From `emuq_ask`, it means that the algorithm has ended.
  */
 #define EMUQ_OK 0
@@ -274,6 +300,11 @@
  * A history-matching study.
  */
 #define EMUQ_KIND_WAVES 10
+
+/**
+ * ABC-SMC.
+ */
+#define EMUQ_KIND_ABC_SMC 11
 
 /**
  * A `static const uint64_t` array.
@@ -956,6 +987,44 @@
 #define EMUQ_DISTANCE_USER 3
 
 /**
+ * How to run ABC-SMC. Start from `emuq_abc_smc_defaults`.
+ */
+typedef struct emuq_abc_smc_options {
+    /**
+     * Equally weighted draws to give; 1,000 by default.
+     */
+    int64_t draws;
+    /**
+     * The final tolerance, which may be 0. The default, `EMUQ_CLOSEST`, is as low as the budget allows.
+     */
+    double tolerance;
+    /**
+     * The most simulations; `EMUQ_USUAL_BUDGET` by default.
+     */
+    int64_t budget;
+    /**
+     * The most runs in one request; 1,024 by default.
+     */
+    int64_t batch;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * The share of a population that the next tolerance keeps; 0.25 by default.
+     */
+    double keep;
+    /**
+     * An `EMUQ_DISTANCE_` code; Euclidean by default.
+     */
+    int32_t distance;
+    /**
+     * An `EMUQ_SCALING_` code; automatic by default.
+     */
+    int32_t scaling;
+} emuq_abc_smc_options;
+
+/**
  * Says where an object and its scratch are. Start from all zeros, and give each thread its own.
  * It is never saved; the block may move between calls.
  */
@@ -993,6 +1062,78 @@ typedef struct emuq_handle {
      */
     char message[256];
 } emuq_handle;
+
+/**
+ * A distribution, such as `{EMUQ_DIST_NORMAL, {0.0, 2.0}}`.
+ */
+typedef struct emuq_dist {
+    /**
+     * An `EMUQ_DIST_` code.
+     */
+    int32_t family;
+    /**
+     * In the order that the family lists them. The rest are ignored.
+     */
+    double parameters[4];
+} emuq_dist;
+
+/**
+ * Where ABC-SMC has got to. The first four describe the last whole population.
+ */
+typedef struct emuq_abc_smc_info {
+    /**
+     * Its tolerance: the stated one once that is reached. Infinite before there is a population.
+     */
+    double tolerance;
+    /**
+     * How many independent draws its weights are worth.
+     */
+    double effective;
+    /**
+     * The log of the chance that a simulation from the prior is within that tolerance.
+     */
+    double log_evidence;
+    /**
+     * The Monte Carlo standard error of that.
+     */
+    double error;
+    /**
+     * The simulator's inputs.
+     */
+    int64_t parameters;
+    /**
+     * The simulator's outputs.
+     */
+    int64_t outputs;
+    /**
+     * The draws that `emuq_draws` can give; 0 until the run ends with a whole population.
+     */
+    int64_t draws;
+    /**
+     * The weighted particles that `emuq_abc_smc_population` can give.
+     */
+    int64_t particles;
+    /**
+     * The generations that `emuq_abc_smc_history` can give.
+     */
+    int64_t generations;
+    /**
+     * Simulations in whole batches, of every outcome.
+     */
+    int64_t simulations;
+    /**
+     * Those that failed.
+     */
+    int64_t failed;
+    /**
+     * Those that gave up.
+     */
+    int64_t gave_up;
+    /**
+     * An `EMUQ_ENDING_` code. Unless it is complete, show `emuq_abc_smc_sentence`.
+     */
+    int32_t ending;
+} emuq_abc_smc_info;
 
 /**
  * The verdict on a gradient.
@@ -1161,20 +1302,6 @@ typedef struct emuq_mcmc_options {
      */
     int32_t metric;
 } emuq_mcmc_options;
-
-/**
- * A distribution, such as `{EMUQ_DIST_NORMAL, {0.0, 2.0}}`.
- */
-typedef struct emuq_dist {
-    /**
-     * An `EMUQ_DIST_` code.
-     */
-    int32_t family;
-    /**
-     * In the order that the family lists them. The rest are ignored.
-     */
-    double parameters[4];
-} emuq_dist;
 
 /**
  * What a block or a file holds.
@@ -2829,6 +2956,96 @@ typedef struct emuq_rejection_info {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_abc_smc_defaults(struct emuq_abc_smc_options *options);
+
+/**
+ * The block and scratch of ABC-SMC.
+ */
+int32_t emuq_abc_smc_size(struct emuq_handle *h,
+                          const struct emuq_abc_smc_options *options,
+                          int64_t parameters,
+                          int64_t summaries,
+                          int64_t *block_size,
+                          int64_t *scratch_size);
+
+/**
+ * Starts ABC-SMC from the `priors`, which must be proper. It asks for `EMUQ_TASK_SIMULATE`. Each
+ * summary's difference is divided by its `scale`. With a user's distance, `summaries` is 0.
+ *
+ * Arrays: priors[parameters], observed[summaries], scale[summaries] or null.
+ */
+int32_t emuq_abc_smc_init(struct emuq_handle *h,
+                          const struct emuq_abc_smc_options *options,
+                          int64_t parameters,
+                          const struct emuq_dist *priors,
+                          int64_t summaries,
+                          const double *observed,
+                          const double *scale);
+
+/**
+ * Reopens a run that has ended. `tolerance` is in the population's scales, which then stay fixed;
+ * `EMUQ_CLOSEST` leaves the aim as it was. `budget` counts the simulations so far, and
+ * `EMUQ_USUAL_BUDGET` allows the usual number more.
+ */
+int32_t emuq_abc_smc_resume(struct emuq_handle *h, double tolerance, int64_t budget);
+
+/**
+ * Describes the run. `emuq_draws` reads its equally weighted draws.
+ */
+int32_t emuq_abc_smc_describe(struct emuq_handle *h, struct emuq_abc_smc_info *info);
+
+/**
+ * All `n` particles of the last whole population: their parameters, outputs and distances, their
+ * weights, which sum to 1, and the scales of the distance.
+ *
+ * Arrays: x[parameters * n], y[outputs * n], distances[n], weights[n], scale[outputs].
+ */
+int32_t emuq_abc_smc_population(struct emuq_handle *h,
+                                int64_t parameters,
+                                int64_t outputs,
+                                int64_t n,
+                                double *x,
+                                double *y,
+                                double *distances,
+                                double *weights,
+                                double *scale);
+
+/**
+ * All `n` generations: each one's tolerance, the simulations up to its end, the share of them that
+ * its last proposal had accepted, its effective size and its log evidence.
+ *
+ * Arrays: tolerances[n], simulations[n], acceptances[n], effective[n], log_evidences[n].
+ */
+int32_t emuq_abc_smc_history(struct emuq_handle *h,
+                             int64_t n,
+                             double *tolerances,
+                             double *simulations,
+                             double *acceptances,
+                             double *effective,
+                             double *log_evidences);
+
+/**
+ * The run's state as a plain sentence. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_abc_smc_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * What the open request's runs must meet: none is accepted whose distance, with each summary's
+ * difference divided by its `scale`, is above `threshold`. A simulator that knows this of a run
+ * may write `EMUQ_GAVE_UP`.
+ *
+ * Arrays: scale[outputs].
+ */
+int32_t emuq_abc_threshold(struct emuq_handle *h,
+                           double *threshold,
+                           int64_t outputs,
+                           double *scale);
 
 /**
  * The text of the handle's last error, which lasts until its next one. It is never null.

@@ -15,6 +15,7 @@
     reason = "every function passes on the one contract above"
 )]
 
+mod abc_smc;
 mod boundary;
 mod handle;
 mod text;

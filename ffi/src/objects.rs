@@ -6,6 +6,7 @@ use crate::protocol::attach;
 use crate::text;
 use core::ffi::{CStr, c_char};
 use core::marker::PhantomData;
+use emuq::abc::sequential::AbcSmc;
 use emuq::embed::{Language, Source};
 use emuq::emulator::{Emulator, Saved};
 use emuq::field::Expansion;
@@ -37,6 +38,8 @@ pub const EMUQ_KIND_MCMC: i32 = 8;
 pub const EMUQ_KIND_NESTED: i32 = 9;
 /// A history-matching study.
 pub const EMUQ_KIND_WAVES: i32 = 10;
+/// ABC-SMC.
+pub const EMUQ_KIND_ABC_SMC: i32 = 11;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -202,6 +205,7 @@ macro_rules! for_kind {
     ($tag:expr, $holder:literal, |$object:ident| $body:expr) => {
         for_kind!($tag, $holder, $object, $body,
             Mcmc,
+            AbcSmc,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
             Expansion, Smc, Nested,
             Waves)

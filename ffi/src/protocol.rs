@@ -4,6 +4,7 @@ use crate::boundary::{self, Call, count, extent, guard};
 use crate::draws::copy_draws;
 use crate::handle::{EMUQ_EVALUATE, EMUQ_OK, emuq_handle};
 use crate::rng::emuq_runs;
+use emuq::abc::sequential::AbcSmc;
 use emuq::error::check_length;
 use emuq::history::Study as Waves;
 use emuq::mcmc::Mcmc;
@@ -220,6 +221,7 @@ drivers! {
     Filter<'_, f32>: f32,
     Rejection<'_, f64>: f64 => draws,
     Rejection<'_, f32>: f32 => draws,
+    AbcSmc<'_>: f64 => draws,
     Study<'_>: f64,
     Waves<'_>: f64 => draws,
     Smc<'_>: f64 => draws,

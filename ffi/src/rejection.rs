@@ -27,6 +27,25 @@ boundary::same_codes!(Distance:
     User = EMUQ_DISTANCE_USER,
 );
 
+/// The outputs of a simulator with so many summaries.
+pub fn outputs_of(distance: i32, summaries: i64) -> Result<usize> {
+    let own = distance == EMUQ_DISTANCE_USER;
+    ensure!(
+        !own || summaries == 0,
+        Shape,
+        "summaries is {}, but must be 0 with a user's distance",
+        summaries
+    );
+    if own { Ok(1) } else { count("summaries", summaries) }
+}
+
+/// A budget, unless it is the usual one.
+pub fn budget_of(budget: i64) -> Result<Option<u64>> {
+    let usual = budget == EMUQ_USUAL_BUDGET.into();
+    ensure!(usual || budget > 0, Value, "budget is {}, but must be at least 1", budget);
+    Ok((!usual).then_some(budget as u64))
+}
+
 /// How to run rejection ABC. Start from `emuq_rejection_defaults`.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -50,16 +69,9 @@ pub struct emuq_rejection_options {
 
 impl emuq_rejection_options {
     fn shape(&self, parameters: i64, summaries: i64) -> Result<Shape> {
-        let own = self.distance == EMUQ_DISTANCE_USER;
-        ensure!(
-            !own || summaries == 0,
-            Shape,
-            "summaries is {}, but must be 0 with a user's distance",
-            summaries
-        );
         Shape {
             parameters: count("parameters", parameters)?,
-            summaries: if own { 1 } else { count("summaries", summaries)? },
+            summaries: outputs_of(self.distance, summaries)?,
             draws: count("draws", self.draws)?,
             batch: count("batch", self.batch)?,
         }
@@ -79,15 +91,8 @@ impl emuq_rejection_options {
                 Acceptance::Tolerance(tolerance)
             }
         };
-        let usual = self.budget == EMUQ_USUAL_BUDGET.into();
-        ensure!(
-            usual || self.budget > 0,
-            Value,
-            "budget is {}, but must be at least 1",
-            self.budget
-        );
         let (budget, distance) =
-            ((!usual).then_some(self.budget as u64), Distance::from_code(self.distance.into())?);
+            (budget_of(self.budget)?, Distance::from_code(self.distance.into())?);
         Ok(Options { acceptance, distance, scale, budget, seed: self.seed.cast_unsigned() })
     }
 }

@@ -72,7 +72,7 @@ impl<T: Real> AskTell<T> for Rejection<'_, T> {
 }
 
 #[inline(always)]
-fn check_outputs<T: Real>(distance: u64, outputs: &[T]) -> Result<()> {
+pub(super) fn check_outputs<T: Real>(distance: u64, outputs: &[T]) -> Result<()> {
     if distance != Distance::User as u64 {
         return Ok(());
     }

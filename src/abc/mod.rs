@@ -10,6 +10,7 @@ mod distance;
 mod giving_up;
 mod kept;
 mod options;
+pub mod sequential;
 pub mod summaries;
 
 pub use block::{MAX_DRAWS, MAX_PARAMETERS, MAX_SUMMARIES, Shape};

@@ -32,6 +32,18 @@ impl Dist {
         })
     }
 
+    /// One draw on the real line of [`Self::to_real`], if its shape is so small that a plain draw
+    /// may round to a limit.
+    pub(crate) fn real_sample_near_limit(&self, stream: &mut Stream) -> Option<f64> {
+        let [a, b, ..] = self.parameters;
+        Some(match self.family {
+            Family::Gamma if a < 1.0 => log_gamma_draw(a, stream) - log(b),
+            Family::InverseGamma if a < 1.0 => log(b) - log_gamma_draw(a, stream),
+            Family::Beta if a.min(b) < 1.0 => log_gamma_draw(a, stream) - log_gamma_draw(b, stream),
+            _ => return None,
+        })
+    }
+
     /// The next draws from a stream, in SIMD where the family allows. Each takes one position of
     /// the stream, so splitting a call changes nothing.
     pub fn samples<T: Real>(&self, level: Level, stream: &mut Stream, out: &mut [T]) {

@@ -23,6 +23,8 @@ pub(crate) enum Purpose {
     Sobol = 8,
     LegacySeed = 9,
     Restart = 10,
+    /// Equally weighted draws from a weighted population.
+    Draws = 11,
     Inducing = 17,
     Extension = 20,
     Candidates = 21,

@@ -82,18 +82,22 @@ impl Smc<'_> {
 
     /// Makes the prior's draws the first population.
     pub(super) fn draw_from_prior(&mut self, level: Level) {
-        let mut stream = self.stream(Purpose::Population, self.parts.state[0].stalls);
-        Prior::view(self.parts.prior).draws(level, &mut stream, self.parts.inputs);
-        self.adopt_inputs();
+        let mut streams = [Purpose::Population, Purpose::Integers]
+            .map(|purpose| self.stream(purpose, self.parts.state[0].stalls));
+        let parts = &mut self.parts;
+        Prior::view(parts.prior).working_draws(
+            level,
+            streams.each_mut(),
+            parts.inputs,
+            parts.points,
+        );
+        self.adopt_points();
     }
 
-    /// Makes the inputs the first population, and asks for their losses.
-    pub(super) fn adopt_inputs(&mut self) {
-        let mut stream = self.stream(Purpose::Integers, self.parts.state[0].stalls);
+    /// Makes the points the first population, and asks for their losses.
+    pub(super) fn adopt_points(&mut self) {
         let (parts, dim) = (&mut self.parts, self.shape.parameters);
         let prior = Prior::view(parts.prior);
-        prior.user_to_working(parts.inputs, parts.points);
-        prior.scatter_integers(&mut stream, parts.points);
         let columns = parts.points.chunks_exact(dim).zip(parts.inputs.chunks_exact_mut(dim));
         for ((point, input), score) in columns.zip(&mut *parts.scores) {
             *score = Score { log_prior: prior.working_to_user(point, input), loss: f64::INFINITY };

@@ -1,12 +1,12 @@
 //! What the sampler's block and scratch hold.
 
 use super::Smc;
+use super::Warp;
 use super::chains::Chain;
 use super::options::Settings;
-use super::proposal::Warp;
 use crate::error::check_count;
 use crate::memory::{Header, Object, Section, Tag, archive::Archive, layout, plain_record};
-use crate::moves::{Factor, Spread, StepSize, mixture};
+use crate::moves::{StepSize, mixture};
 use crate::protocol::{Batch, Ending};
 use crate::target::{Cell, Potential, Prior, Score};
 use crate::{Level, Result, Workspace};
@@ -197,9 +197,7 @@ layout! {
         warped: f64 = [shape.particles(), shape.parameters],
         ancestors: u32 = [shape.chains],
         lineages: f64 = [shape.chains],
-        spread: f64 = [Spread::values(shape.parameters)],
-        factor: f64 = [Factor::values(shape.parameters)],
-        factor_work: f64 = [Factor::work_values(shape.parameters)],
+        warp_work: f64 = [Warp::work_values(shape.parameters)],
         point: f64 = [shape.parameters],
         place: f64 = [shape.mixture().place_values()],
         fit: u64 = [shape.mixture().fit_words()],

@@ -1,8 +1,8 @@
 //! A stage's Markov chains, which all step together.
 
+use super::Warp;
 use super::block::Scratch;
 use super::evidence::Bridge;
-use super::proposal::Warp;
 use super::{Shape, Smc};
 use crate::memory::plain_record;
 use crate::moves::StepSize;

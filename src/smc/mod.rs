@@ -16,16 +16,20 @@ mod pool;
 mod proposal;
 mod results;
 mod schedule;
+mod warp;
 
 pub use block::{MAX_CHAINS, MAX_LENGTH, MAX_PARAMETERS, Shape};
 pub use options::Options;
 pub use pool::Pool;
 pub use results::Report;
+pub(crate) use schedule::next_cut;
+pub(crate) use warp::Warp;
 
 use crate::error::{Fact, check_columns};
 use crate::memory::Object;
 use crate::protocol::{AskTell, Ending, Outcome};
 use crate::real::{check_finite, check_option};
+use crate::rng::Purpose;
 use crate::target::{Potential, Prior, Term};
 use crate::{Result, Workspace, ensure};
 use block::Parts;
@@ -96,7 +100,11 @@ impl<'m> Smc<'m> {
         let state = &mut self.parts.state[0];
         (state.log_product, state.given_variance) = (log_volume, log_error * log_error);
         state.seeded = 1;
-        self.adopt_inputs();
+        let (mut stream, prior) =
+            (self.stream(Purpose::Integers, 0), Prior::view(self.parts.prior));
+        prior.user_to_working(self.parts.inputs, self.parts.points);
+        prior.scatter_integers(&mut stream, self.parts.points);
+        self.adopt_points();
         Ok(())
     }
 

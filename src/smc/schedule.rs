@@ -6,6 +6,22 @@ use crate::target::Potential;
 use crate::weights::exponentiate;
 use libm::{exp, log};
 
+/// A cut just under a quantile of the losses, which makes the share that it keeps unbiased.
+/// Tied losses stay or go together.
+pub(crate) fn next_cut(losses: &mut [f64], keep: f64, goal: f64) -> Option<f64> {
+    let rank = (keep * losses.len() as f64) as usize;
+    let quantile = *losses.select_nth_unstable_by(rank, f64::total_cmp).1;
+    let below = losses.iter().filter(|&&loss| loss < quantile).count();
+    let any_above = losses.iter().any(|&loss| loss > quantile);
+    match below {
+        _ if quantile <= goal => Some(goal),
+        // A cut at the tie comes first, so that few particles need not stand for the rest yet.
+        _ if any_above && 4 * below <= rank => Some(quantile),
+        0 => None,
+        _ => Some(quantile.next_down().max(goal)),
+    }
+}
+
 impl Smc<'_> {
     pub(super) fn lowest_loss(&self) -> f64 {
         self.parts.scores.iter().fold(f64::INFINITY, |lowest, score| lowest.min(score.loss))
@@ -15,7 +31,14 @@ impl Smc<'_> {
     pub(super) fn next_level(&self, scratch: &mut Scratch<'_>) -> Option<f64> {
         match self.potential() {
             Potential::Tempered(power) => Some(self.next_power(power, scratch)),
-            Potential::Cut(_) => self.next_cut(scratch.buffers.sorted),
+            Potential::Cut(_) => {
+                let (settings, losses) = (self.parts.settings[0], &mut *scratch.buffers.sorted);
+                losses
+                    .iter_mut()
+                    .zip(&*self.parts.scores)
+                    .for_each(|(slot, score)| *slot = score.loss);
+                next_cut(losses, settings.keep, settings.goal)
+            }
         }
     }
 
@@ -38,24 +61,6 @@ impl Smc<'_> {
             *if is_gentle(exp(middle)) { &mut low } else { &mut high } = middle;
         }
         (power + exp(low)).max(power.next_up()).min(settings.goal)
-    }
-
-    /// A cut just under a quantile of the losses, which makes the share that it keeps unbiased.
-    /// Tied losses stay or go together.
-    fn next_cut(&self, sorted: &mut [f64]) -> Option<f64> {
-        let settings = self.parts.settings[0];
-        sorted.iter_mut().zip(&*self.parts.scores).for_each(|(slot, score)| *slot = score.loss);
-        let rank = (settings.keep * sorted.len() as f64) as usize;
-        let quantile = *sorted.select_nth_unstable_by(rank, f64::total_cmp).1;
-        let below = sorted.iter().filter(|&&loss| loss < quantile).count();
-        let any_above = sorted.iter().any(|&loss| loss > quantile);
-        match below {
-            _ if quantile <= settings.goal => Some(settings.goal),
-            // A cut at the tie comes first, so that few particles need not stand for the rest yet.
-            _ if any_above && 4 * below <= rank => Some(quantile),
-            0 => None,
-            _ => Some(quantile.next_down().max(settings.goal)),
-        }
     }
 
     /// Writes the weights for a rise in the power, and returns their sum and effective size.

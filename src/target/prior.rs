@@ -125,6 +125,28 @@ impl<'m> Prior<'m> {
         *stream = stream.skip((x.len() / dim) as u64);
     }
 
+    /// Fills the columns of `w` with draws in the working coordinates, using `x` as work space of
+    /// the same size. The second stream gives what a draw in the user's units cannot hold: an
+    /// integer's place in its interval, and a value that would round to a limit.
+    pub fn working_draws(
+        self,
+        level: Level,
+        [stream, detail]: [&mut Stream; 2],
+        x: &mut [f64],
+        w: &mut [f64],
+    ) {
+        self.draws(level, stream, x);
+        self.user_to_working(x, w);
+        self.scatter_integers(detail, w);
+        for (index, prior) in self.marginals().enumerate() {
+            let Marginal::Proper(dist) = prior else { continue };
+            for column in w.chunks_exact_mut(self.dim()) {
+                let Some(draw) = dist.real_sample_near_limit(detail) else { break };
+                column[index] = draw;
+            }
+        }
+    }
+
     /// Maps columns of the open unit cube to the user's units. A flat parameter gives NaN.
     pub fn cube_to_user(self, u: &[f64], x: &mut [f64]) {
         self.map(u, x, |prior, u| prior.proper().map_or(f64::NAN, |dist| dist.quantile(u)));

@@ -94,7 +94,7 @@ impl Api {
 
     /// Adds the declaration that `text` starts with, and returns its length.
     fn declare(&mut self, text: &str, comment: &str) -> Result<usize> {
-        if let Some(found) = pattern!(r"^#define (EMUQ_\w+) (-?[0-9e]+)\n").captures(text) {
+        if let Some(found) = pattern!(r"^#define (EMUQ_\w+) (-?[0-9.e]+)\n").captures(text) {
             self.constants.push(Constant { name: found[1].into(), value: found[2].into() });
             return Ok(found[0].len());
         }

@@ -7,6 +7,7 @@
 
 mod fit;
 mod split;
+mod tune;
 
 pub use fit::{Sample, Size};
 
@@ -105,8 +106,9 @@ impl<'m> Mixture<'m> {
         self.shares().count()
     }
 
-    /// Finds where `x` lies, with `work` of [`Size::place_values`].
-    pub fn place(self, level: Level, x: &[f64], stream: &mut Stream, work: &mut [f64]) -> Place {
+    /// The log density at `x`, with `work` of [`Size::place_values`]. That is left holding each
+    /// component's part of the density, up to a factor, and then their squared distances.
+    pub fn log_density(self, level: Level, x: &[f64], work: &mut [f64]) -> f64 {
         let count = self.components();
         let (terms, work) = work.split_at_mut(2 * count);
         let (heights, distances) = terms.split_at_mut(count);
@@ -115,21 +117,28 @@ impl<'m> Mixture<'m> {
             *distance = component.squared_distance(level, x, work);
             *height = component.log_density(*distance);
         }
-        if let ([log_density], [squared_distance]) = (&*heights, &*distances) {
-            return Place {
-                log_density: *log_density,
-                component: 0,
-                squared_distance: *squared_distance,
-            };
+        if let [only] = heights {
+            return core::mem::replace(only, 1.0);
         }
         let top = heights.iter().copied().fold(f64::MIN, f64::max);
         for height in &mut *heights {
             *height = if *height - top > -37.0 { exp(*height - top) } else { 0.0 };
         }
-        let total: f64 = heights.iter().sum();
-        let chosen = pick(heights.iter().copied(), total * stream.uniform::<f64>());
+        top + log(heights.iter().sum())
+    }
+
+    /// Finds where `x` lies, with `work` of [`Size::place_values`].
+    pub fn place(self, level: Level, x: &[f64], stream: &mut Stream, work: &mut [f64]) -> Place {
+        let (log_density, count) = (self.log_density(level, x, work), self.components());
+        let (heights, distances) = work[..2 * count].split_at(count);
+        let chosen = match count {
+            1 => 0,
+            _ => {
+                pick(heights.iter().copied(), heights.iter().sum::<f64>() * stream.uniform::<f64>())
+            }
+        };
         Place {
-            log_density: top + log(total),
+            log_density,
             component: chosen as u64,
             squared_distance: distances.get(chosen).copied().unwrap_or_default(),
         }
