@@ -307,6 +307,11 @@
 #define EMUQ_KIND_ABC_SMC 11
 
 /**
+ * A smoother.
+ */
+#define EMUQ_KIND_SMOOTHER 25
+
+/**
  * A `static const uint64_t` array.
  */
 #define EMUQ_LANGUAGE_C 1
@@ -352,6 +357,12 @@
  * minus infinity is an error.
  */
 #define EMUQ_TASK_LOSS 7
+
+/**
+ * Write the log density of moving from the input's first state to its second, which is at the
+ * request's time.
+ */
+#define EMUQ_TASK_TRANSITION 21
 
 /**
  * Write a rough log density of the observation at the request's time, given the state one time before.
@@ -960,6 +971,16 @@
  * The ensemble Kalman filter, which asks `EMUQ_TASK_OBSERVE` in place of `EMUQ_TASK_WEIGH`.
  */
 #define EMUQ_FILTER_ENSEMBLE 2
+
+/**
+ * A path is a particle of the latest time, and its ancestors.
+ */
+#define EMUQ_PATHS_ANCESTRY 1
+
+/**
+ * Backward sampling, which asks for `EMUQ_TASK_TRANSITION`.
+ */
+#define EMUQ_PATHS_BACKWARD 2
 
 /**
  * In place of a tolerance: spend the whole budget, and keep the closest.
@@ -2875,6 +2896,74 @@ typedef struct emuq_sde_options {
      */
     int32_t antithetic;
 } emuq_sde_options;
+
+/**
+ * How to smooth. Start from `emuq_smoother_defaults`.
+ */
+typedef struct emuq_smoother_options {
+    /**
+     * The filter's particles; 1,000 by default.
+     */
+    int64_t particles;
+    /**
+     * The latest times that are kept: all of them, or one more than a fixed lag. 21 by default.
+     */
+    int64_t window;
+    /**
+     * The paths that are drawn at once; 1,000 by default. 0 saves their memory.
+     */
+    int64_t paths;
+    /**
+     * The Metropolis moves of each path at each time, in backward sampling; 4 by default.
+     */
+    int64_t moves;
+    /**
+     * Keys the paths.
+     */
+    int64_t seed;
+} emuq_smoother_options;
+
+/**
+ * What a smoother holds, and how far to trust it.
+ */
+typedef struct emuq_smoother_info {
+    /**
+     * Values recorded for each particle.
+     */
+    int64_t dim;
+    /**
+     * Particles.
+     */
+    int64_t particles;
+    /**
+     * The position of the earliest time that is held.
+     */
+    int64_t first;
+    /**
+     * The times that are held.
+     */
+    int64_t times;
+    /**
+     * The paths that are ready to read.
+     */
+    int64_t paths;
+    /**
+     * Transition densities that failed, and counted as zero.
+     */
+    int64_t failed;
+    /**
+     * Moves that the filter made, to which the transition density gave none.
+     */
+    int64_t impossible;
+    /**
+     * The least, over the times held, of the effective number of particles behind a smoothed state.
+     */
+    double effective_size;
+    /**
+     * 1 if that is at least 25, and no move was impossible.
+     */
+    int32_t sound;
+} emuq_smoother_info;
 
 /**
  * How to run rejection ABC. Start from `emuq_rejection_defaults`.
@@ -5640,6 +5729,103 @@ int32_t emuq_sde_step(struct emuq_handle *h,
                       const double *scale,
                       double *moved,
                       double *log_weight);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_smoother_defaults(struct emuq_smoother_options *options);
+
+/**
+ * The block and scratch of a smoother that records `dim` values for each particle.
+ */
+int32_t emuq_smoother_size(struct emuq_handle *h,
+                           const struct emuq_smoother_options *options,
+                           int64_t dim,
+                           int64_t *block_size,
+                           int64_t *scratch_size);
+
+/**
+ * Starts a smoother, which has its own handle and block beside the filter's.
+ */
+int32_t emuq_smoother_init(struct emuq_handle *h,
+                           const struct emuq_smoother_options *options,
+                           int64_t dim);
+
+/**
+ * Each of a filter's particles' ancestors: its position among those of the observation before.
+ * Read it just after an observation. Unlike `emuq_filter_resample`, it changes nothing.
+ *
+ * Arrays: ancestors[n].
+ */
+int32_t emuq_filter_ancestors(struct emuq_handle *h, int64_t n, int32_t *ancestors);
+
+/**
+ * Records the next time, just after the filter has taken its observation, missing or not: the
+ * particles, their weights, and the position in the last record of each one's ancestor, as
+ * `emuq_filter_ancestors` gives it. Null means that each is its own. It forgets any paths.
+ *
+ * Arrays: x[dim * n], weights[n], ancestors[n] or null.
+ */
+int32_t emuq_smoother_record(struct emuq_handle *h,
+                             int64_t dim,
+                             int64_t n,
+                             const double *x,
+                             const double *weights,
+                             const int32_t *ancestors);
+
+/**
+ * Draws a new set of paths by an `EMUQ_PATHS_` method. For backward sampling, then ask and tell
+ * to the end; moments and quantiles come from its paths from then on.
+ */
+int32_t emuq_smoother_draw(struct emuq_handle *h, int32_t method);
+
+/**
+ * The smoothed mean and variance of each component, at `times` times from position `first`.
+ *
+ * Arrays: mean[dim * times], variance[dim * times].
+ */
+int32_t emuq_smoother_moments(struct emuq_handle *h,
+                              int64_t dim,
+                              int64_t first,
+                              int64_t times,
+                              double *mean,
+                              double *variance);
+
+/**
+ * Smoothed quantiles, with a column for each probability, at each of those times in turn.
+ *
+ * Arrays: probabilities[levels], quantiles[dim * levels * times].
+ */
+int32_t emuq_smoother_quantiles(struct emuq_handle *h,
+                                int64_t dim,
+                                int64_t first,
+                                int64_t times,
+                                int64_t levels,
+                                const double *probabilities,
+                                double *quantiles);
+
+/**
+ * The first `n` paths, one after another. Each has a column for all of the `times` that are held.
+ *
+ * Arrays: x[dim * times * n].
+ */
+int32_t emuq_smoother_paths(struct emuq_handle *h,
+                            int64_t dim,
+                            int64_t times,
+                            int64_t n,
+                            double *x);
+
+/**
+ * Describes the smoother. This visits every particle that it holds.
+ */
+int32_t emuq_smoother_describe(struct emuq_handle *h, struct emuq_smoother_info *info);
+
+/**
+ * The smoother's verdict as a plain sentence. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_smoother_sentence(struct emuq_handle *h, int64_t size, char *text);
 
 /**
  * Fills in the default options.

@@ -139,6 +139,10 @@ mod manual {
     mod priors {}
     #[doc = include_str!("../docs/random-numbers.md")]
     mod random_numbers {}
+    #[doc = include_str!("../docs/sde.md")]
+    mod sde {}
+    #[doc = include_str!("../docs/smoothing.md")]
+    mod smoothing {}
     #[doc = include_str!("../docs/sensitivity.md")]
     mod sensitivity {}
     #[doc = include_str!("../docs/smc.md")]

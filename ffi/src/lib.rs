@@ -65,4 +65,6 @@ mod filter;
 
 mod sde;
 
+mod smoother;
+
 mod rejection;

@@ -16,6 +16,7 @@ use emuq::memory::archive::{self, Archive};
 use emuq::memory::{Object, Tag};
 use emuq::nested::Nested;
 use emuq::smc::Smc;
+use emuq::state_space::smooth::Smoother;
 use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp, sensitivity::Study};
 
 /// A Gaussian-process emulator.
@@ -40,6 +41,8 @@ pub const EMUQ_KIND_NESTED: i32 = 9;
 pub const EMUQ_KIND_WAVES: i32 = 10;
 /// ABC-SMC.
 pub const EMUQ_KIND_ABC_SMC: i32 = 11;
+/// A smoother.
+pub const EMUQ_KIND_SMOOTHER: i32 = 25;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -204,6 +207,7 @@ impl Stored for Composite {
 macro_rules! for_kind {
     ($tag:expr, $holder:literal, |$object:ident| $body:expr) => {
         for_kind!($tag, $holder, $object, $body,
+            Smoother,
             Mcmc,
             AbcSmc,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,

@@ -31,6 +31,9 @@ pub const EMUQ_TASK_GRADIENT: i32 = 6;
 /// Write the loss of the input parameters. Infinity rejects them, NaN is a counted failure, and
 /// minus infinity is an error.
 pub const EMUQ_TASK_LOSS: i32 = 7;
+/// Write the log density of moving from the input's first state to its second, which is at the
+/// request's time.
+pub const EMUQ_TASK_TRANSITION: i32 = 21;
 /// Write a rough log density of the observation at the request's time, given the state one time before.
 pub const EMUQ_TASK_LOOK_AHEAD: i32 = 13;
 /// Write the observation at the request's time less what the input state predicts, and then each
@@ -61,7 +64,7 @@ boundary::same_codes!(Task: Simulate = EMUQ_TASK_SIMULATE, Initialise = EMUQ_TAS
     Step = EMUQ_TASK_STEP, Weigh = EMUQ_TASK_WEIGH,
     LookAhead = EMUQ_TASK_LOOK_AHEAD, Observe = EMUQ_TASK_OBSERVE,
     LogLikelihood = EMUQ_TASK_LOG_LIKELIHOOD,
-    Gradient = EMUQ_TASK_GRADIENT, Loss = EMUQ_TASK_LOSS);
+    Gradient = EMUQ_TASK_GRADIENT, Loss = EMUQ_TASK_LOSS, Transition = EMUQ_TASK_TRANSITION);
 boundary::same_codes!(Outcome: Ok = EMUQ_RUN_OK, Failed = EMUQ_RUN_FAILED, Missing = EMUQ_RUN_MISSING);
 boundary::same_codes!(Ending: Running = EMUQ_ENDING_RUNNING, Complete = EMUQ_ENDING_COMPLETE,
     Budget = EMUQ_ENDING_BUDGET, Died = EMUQ_ENDING_DIED, Failed = EMUQ_ENDING_FAILED,
@@ -223,6 +226,7 @@ drivers! {
     Rejection<'_, f32>: f32 => draws,
     AbcSmc<'_>: f64 => draws,
     Study<'_>: f64,
+    emuq::state_space::smooth::Smoother<'_>: f64,
     Waves<'_>: f64 => draws,
     Smc<'_>: f64 => draws,
     Mcmc<'_>: f64 => draws,

@@ -676,6 +676,30 @@ static const table_field fields_emuq_sde_options[] = {
 static const table_struct struct_emuq_sde_options = {
     "emuq_sde_options", sizeof(emuq_sde_options), 2, fields_emuq_sde_options};
 
+static const table_field fields_emuq_smoother_options[] = {
+    {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_options, particles), 1},
+    {"window", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_options, window), 1},
+    {"paths", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_options, paths), 1},
+    {"moves", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_options, moves), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_options, seed), 1},
+};
+static const table_struct struct_emuq_smoother_options = {
+    "emuq_smoother_options", sizeof(emuq_smoother_options), 5, fields_emuq_smoother_options};
+
+static const table_field fields_emuq_smoother_info[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_info, dim), 1},
+    {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_info, particles), 1},
+    {"first", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_info, first), 1},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_info, times), 1},
+    {"paths", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_info, paths), 1},
+    {"failed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_info, failed), 1},
+    {"impossible", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_smoother_info, impossible), 1},
+    {"effective_size", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_smoother_info, effective_size), 1},
+    {"sound", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_smoother_info, sound), 1},
+};
+static const table_struct struct_emuq_smoother_info = {
+    "emuq_smoother_info", sizeof(emuq_smoother_info), 9, fields_emuq_smoother_info};
+
 static const table_field fields_emuq_rejection_options[] = {
     {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_rejection_options, draws), 1},
     {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_rejection_options, tolerance), 1},
@@ -1517,6 +1541,14 @@ static const table_parameter parameters_emuq_expansion_size[] = {
 };
 static int32_t call_emuq_expansion_size(emuq_handle *h, const table_value *a) {
     return emuq_expansion_size(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_filter_ancestors[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"ancestors", TABLE_INT32, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_filter_ancestors(emuq_handle *h, const table_value *a) {
+    return emuq_filter_ancestors(h, a[0].int64, a[1].pointer);
 }
 
 static const table_parameter parameters_emuq_filter_defaults[] = {
@@ -3085,6 +3117,98 @@ static int32_t call_emuq_smc_size(emuq_handle *h, const table_value *a) {
     return emuq_smc_size(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].pointer);
 }
 
+static const table_parameter parameters_emuq_smoother_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_smoother_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_smoother_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_smoother_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_smoother_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_smoother_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_smoother_describe(emuq_handle *h, const table_value *a) {
+    return emuq_smoother_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_smoother_draw[] = {
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_smoother_draw(emuq_handle *h, const table_value *a) {
+    return emuq_smoother_draw(h, a[0].int32);
+}
+
+static const table_parameter parameters_emuq_smoother_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_smoother_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_smoother_init(emuq_handle *h, const table_value *a) {
+    return emuq_smoother_init(h, a[0].pointer, a[1].int64);
+}
+
+static const table_parameter parameters_emuq_smoother_moments[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"first", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 2, 0}},
+    {"variance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 2, 0}},
+};
+static int32_t call_emuq_smoother_moments(emuq_handle *h, const table_value *a) {
+    return emuq_smoother_moments(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_smoother_paths[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 3, {0, 1, 2}},
+};
+static int32_t call_emuq_smoother_paths(emuq_handle *h, const table_value *a) {
+    return emuq_smoother_paths(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_smoother_quantiles[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"first", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"levels", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"probabilities", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {3, 0, 0}},
+    {"quantiles", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 3, {0, 3, 2}},
+};
+static int32_t call_emuq_smoother_quantiles(emuq_handle *h, const table_value *a) {
+    return emuq_smoother_quantiles(h, a[0].int64, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_smoother_record[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 1, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {1, 0, 0}},
+    {"ancestors", TABLE_INT32, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_smoother_record(emuq_handle *h, const table_value *a) {
+    return emuq_smoother_record(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_smoother_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_smoother_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_smoother_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_smoother_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_smoother_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_smoother_size(emuq_handle *h, const table_value *a) {
+    return emuq_smoother_size(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
 static const table_parameter parameters_emuq_sobol_points[] = {
     {"seed", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"skip", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -3550,6 +3674,7 @@ static const table_function table_functions[] = {
     {"expansion_read", 6, parameters_emuq_expansion_read, call_emuq_expansion_read},
     {"expansion_samples_size", 5, parameters_emuq_expansion_samples_size, call_emuq_expansion_samples_size},
     {"expansion_size", 4, parameters_emuq_expansion_size, call_emuq_expansion_size},
+    {"filter_ancestors", 2, parameters_emuq_filter_ancestors, call_emuq_filter_ancestors},
     {"filter_defaults", 1, parameters_emuq_filter_defaults, call_emuq_filter_defaults},
     {"filter_describe", 1, parameters_emuq_filter_describe, call_emuq_filter_describe},
     {"filter_describe_f32", 1, parameters_emuq_filter_describe_f32, call_emuq_filter_describe_f32},
@@ -3709,6 +3834,16 @@ static const table_function table_functions[] = {
     {"smc_init", 3, parameters_emuq_smc_init, call_emuq_smc_init},
     {"smc_sentence", 2, parameters_emuq_smc_sentence, call_emuq_smc_sentence},
     {"smc_size", 4, parameters_emuq_smc_size, call_emuq_smc_size},
+    {"smoother_defaults", 1, parameters_emuq_smoother_defaults, call_emuq_smoother_defaults},
+    {"smoother_describe", 1, parameters_emuq_smoother_describe, call_emuq_smoother_describe},
+    {"smoother_draw", 1, parameters_emuq_smoother_draw, call_emuq_smoother_draw},
+    {"smoother_init", 2, parameters_emuq_smoother_init, call_emuq_smoother_init},
+    {"smoother_moments", 5, parameters_emuq_smoother_moments, call_emuq_smoother_moments},
+    {"smoother_paths", 4, parameters_emuq_smoother_paths, call_emuq_smoother_paths},
+    {"smoother_quantiles", 6, parameters_emuq_smoother_quantiles, call_emuq_smoother_quantiles},
+    {"smoother_record", 5, parameters_emuq_smoother_record, call_emuq_smoother_record},
+    {"smoother_sentence", 2, parameters_emuq_smoother_sentence, call_emuq_smoother_sentence},
+    {"smoother_size", 4, parameters_emuq_smoother_size, call_emuq_smoother_size},
     {"sobol_points", 5, parameters_emuq_sobol_points, call_emuq_sobol_points},
     {"stochastic_defaults", 1, parameters_emuq_stochastic_defaults, call_emuq_stochastic_defaults},
     {"stochastic_distinct", 1, parameters_emuq_stochastic_distinct, call_emuq_stochastic_distinct},
@@ -3793,6 +3928,7 @@ static const table_constant table_constants[] = {
     {"KIND_NESTED", 9},
     {"KIND_WAVES", 10},
     {"KIND_ABC_SMC", 11},
+    {"KIND_SMOOTHER", 25},
     {"LANGUAGE_C", 1},
     {"LANGUAGE_RUST", 2},
     {"TASK_SIMULATE", 1},
@@ -3802,6 +3938,7 @@ static const table_constant table_constants[] = {
     {"TASK_LOG_LIKELIHOOD", 5},
     {"TASK_GRADIENT", 6},
     {"TASK_LOSS", 7},
+    {"TASK_TRANSITION", 21},
     {"TASK_LOOK_AHEAD", 13},
     {"TASK_OBSERVE", 14},
     {"RUN_OK", 0},
@@ -3923,6 +4060,8 @@ static const table_constant table_constants[] = {
     {"FILTER_PARTICLE", 0},
     {"FILTER_QUASI", 1},
     {"FILTER_ENSEMBLE", 2},
+    {"PATHS_ANCESTRY", 1},
+    {"PATHS_BACKWARD", 2},
     {"CLOSEST", -1e300},
     {"USUAL_BUDGET", -1},
     {"DISTANCE_EUCLIDEAN", 1},

@@ -66,19 +66,7 @@ impl<T: Real> Filter<'_, T> {
         check_length("quantiles", out.len(), dim.saturating_mul(probabilities.len()))?;
         self.refresh_weights();
         let values = values.unwrap_or(self.held());
-        for row in 0..dim {
-            let (mut live, mut total) = (0, 0.0);
-            for (&value, &weight) in values[row..].iter().step_by(dim).zip(&*self.parts.weights) {
-                pairs[live] = [value, weight];
-                (live, total) = (live + usize::from(weight > T::ZERO), total + weight.wide());
-            }
-            for (out, &p) in out[row..].iter_mut().step_by(dim).zip(probabilities) {
-                // 0.07 × 100 rounds to just above 7, yet the seventh of 100 equal weights reaches it.
-                let share = (p * (T::ONE - T::EPSILON)).wide();
-                let goal = if p == T::ONE { f64::INFINITY } else { share * total };
-                *out = weights::quantile(&mut pairs[..live.max(1)], goal);
-            }
-        }
+        weights::quantiles(self.parts.weights, (values, dim), probabilities, pairs, out);
         Ok(())
     }
 

@@ -21,6 +21,8 @@ coded! {
         Gradient = 6,
         /// Write the loss of the input parameters.
         Loss = 7,
+        /// Write the log density of moving from the input's first state to its second, at this time.
+        Transition = 21,
         /// Write a rough log density of this time's observation, given the state one time before.
         LookAhead = 13,
         /// Write this time's observation less what the input state predicts, and then each value's

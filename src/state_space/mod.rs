@@ -1,1 +1,3 @@
 //! Inference for the parameters of a state-space model, whose likelihood only a filter can estimate.
+
+pub mod smooth;

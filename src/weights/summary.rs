@@ -74,9 +74,33 @@ impl<T: Real, V: Lanes<T>, const SQUARED: bool> Sweep<T, V> for Deviations<'_, T
     }
 }
 
+/// Weighted quantiles of each of the `dim` rows of `values`, with a column for each probability.
+#[inline(always)]
+pub(crate) fn quantiles<T: Real>(
+    weights: &[T],
+    (values, dim): (&[T], usize),
+    probabilities: &[T],
+    pairs: &mut [[T; 2]],
+    out: &mut [T],
+) {
+    for row in 0..dim {
+        let (mut live, mut total) = (0, 0.0);
+        for (&value, &weight) in values[row..].iter().step_by(dim).zip(weights) {
+            pairs[live] = [value, weight];
+            (live, total) = (live + usize::from(weight > T::ZERO), total + weight.wide());
+        }
+        for (out, &p) in out[row..].iter_mut().step_by(dim).zip(probabilities) {
+            // 0.07 × 100 rounds to just above 7, yet the seventh of 100 equal weights reaches it.
+            let share = (p * (T::ONE - T::EPSILON)).wide();
+            let goal = if p == T::ONE { f64::INFINITY } else { share * total };
+            *out = quantile(&mut pairs[..live.max(1)], goal);
+        }
+    }
+}
+
 /// The smallest value whose cumulative weight reaches `goal`, among `(value, weight)` pairs, which
 /// are reordered. Each round halves them, so the cost is O(n).
-pub(crate) fn quantile<T: Real>(mut pairs: &mut [[T; 2]], mut goal: f64) -> T {
+fn quantile<T: Real>(mut pairs: &mut [[T; 2]], mut goal: f64) -> T {
     while pairs.len() > 1 {
         let half = pairs.len() / 2;
         let by_value =

@@ -8,3 +8,5 @@ mod support;
 mod checks;
 
 mod models;
+mod sde;
+mod smoothing;

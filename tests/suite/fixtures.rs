@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 11] = [
+const FIXTURES: [(&str, usize, bool); 12] = [
     ("smc_tempered_f64", 4, true),
     ("waves_f64", 2, true),
     ("emulator_f64", 2, false),
@@ -20,6 +20,7 @@ const FIXTURES: [(&str, usize, bool); 11] = [
     ("filter_residual_2_f64", 8, false),
     ("filter_systematic_0_f32", 4, false),
     ("nested_slices_f64", 9, true),
+    ("smoother_f64", 2, true),
     ("study_sobol_f64", 2, true),
 ];
 

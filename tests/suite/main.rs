@@ -11,6 +11,7 @@ mod refusals;
 mod repeatability;
 mod session;
 mod smc;
+mod smoother;
 mod study;
 mod subjects;
 mod waves;

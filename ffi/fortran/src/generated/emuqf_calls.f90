@@ -6412,6 +6412,291 @@ contains
   end subroutine with_targets
 end subroutine emuqf_sde_step
 
+subroutine emuqf_smoother_defaults(particles, window, paths, moves, seed, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: particles
+  integer, intent(inout) :: window
+  integer, intent(inout) :: paths
+  integer, intent(inout) :: moves
+  integer, intent(inout) :: seed
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_smoother_options) :: options_
+  if (c%ok()) c%status = emuq_c_smoother_defaults(options_)
+  if (c%ok()) then
+    particles = narrowed(options_%particles)
+    window = narrowed(options_%window)
+    paths = narrowed(options_%paths)
+    moves = narrowed(options_%moves)
+    seed = narrowed(options_%seed)
+  end if
+  call conclude(c, "emuqf_smoother_defaults", ierr)
+end subroutine emuqf_smoother_defaults
+
+subroutine emuqf_smoother_size(particles, window, paths, moves, seed, dim, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: particles
+  integer, intent(in) :: window
+  integer, intent(in) :: paths
+  integer, intent(in) :: moves
+  integer, intent(in) :: seed
+  integer, intent(in) :: dim
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_smoother_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%particles = int(particles, c_int64_t)
+  options_%window = int(window, c_int64_t)
+  options_%paths = int(paths, c_int64_t)
+  options_%moves = int(moves, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  if (c%ok()) c%status = emuq_c_smoother_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+      scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_smoother_size", ierr)
+end subroutine emuqf_smoother_size
+
+subroutine emuqf_smoother_init(block, lblock, particles, window, paths, moves, seed, dim, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: particles
+  integer, intent(in) :: window
+  integer, intent(in) :: paths
+  integer, intent(in) :: moves
+  integer, intent(in) :: seed
+  integer, intent(in) :: dim
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_smoother_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%particles = int(particles, c_int64_t)
+    options_%window = int(window, c_int64_t)
+    options_%paths = int(paths, c_int64_t)
+    options_%moves = int(moves, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    if (c%ok()) c%status = emuq_c_smoother_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+        scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_smoother_init(c%h, options_, int(dim, c_int64_t))
+    call conclude(c, "emuqf_smoother_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smoother_init
+
+subroutine emuqf_filter_ancestors(block, lblock, n, ancestors, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: n
+  integer, intent(inout) :: ancestors(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: ancestors_(:)
+    call attach(c, block, lblock)
+    allocate(ancestors_(n))
+    ancestors_ = 0
+    if (c%ok()) c%status = emuq_c_filter_ancestors(c%h, int(n, c_int64_t), ancestors_)
+    if (c%ok()) then
+      ancestors(:n) = int(ancestors_)
+    end if
+    call conclude(c, "emuqf_filter_ancestors", ierr)
+  end subroutine with_targets
+end subroutine emuqf_filter_ancestors
+
+subroutine emuqf_smoother_record(block, lblock, dim, n, x, weights, has_ancestors, ancestors, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: weights(*)
+  logical, intent(in) :: has_ancestors
+  integer, intent(in) :: ancestors(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t), allocatable, target :: ancestors_(:)
+    call attach(c, block, lblock)
+    allocate(ancestors_(n))
+    if (has_ancestors) ancestors_ = ancestors(:n)
+    if (c%ok()) c%status = emuq_c_smoother_record(c%h, int(dim, c_int64_t), int(n, c_int64_t), x, &
+        weights, merge(c_loc(ancestors_), c_null_ptr, has_ancestors))
+    call conclude(c, "emuqf_smoother_record", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smoother_record
+
+subroutine emuqf_smoother_draw(block, lblock, method, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: method
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_smoother_draw(c%h, int(method, c_int32_t))
+    call conclude(c, "emuqf_smoother_draw", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smoother_draw
+
+subroutine emuqf_smoother_moments(block, lblock, dim, first, times, mean, variance, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: first
+  integer, intent(in) :: times
+  real(c_double), intent(inout) :: mean(*)
+  real(c_double), intent(inout) :: variance(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_smoother_moments(c%h, int(dim, c_int64_t), int(first, &
+        c_int64_t), int(times, c_int64_t), mean, variance)
+    call conclude(c, "emuqf_smoother_moments", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smoother_moments
+
+subroutine emuqf_smoother_quantiles(block, lblock, dim, first, times, levels, probabilities, &
+    quantiles, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: first
+  integer, intent(in) :: times
+  integer, intent(in) :: levels
+  real(c_double), intent(in) :: probabilities(*)
+  real(c_double), intent(inout) :: quantiles(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_smoother_quantiles(c%h, int(dim, c_int64_t), int(first, &
+        c_int64_t), int(times, c_int64_t), int(levels, c_int64_t), probabilities, quantiles)
+    call conclude(c, "emuqf_smoother_quantiles", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smoother_quantiles
+
+subroutine emuqf_smoother_paths(block, lblock, dim, times, n, x, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: times
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: x(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_smoother_paths(c%h, int(dim, c_int64_t), int(times, c_int64_t), &
+        int(n, c_int64_t), x)
+    call conclude(c, "emuqf_smoother_paths", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smoother_paths
+
+subroutine emuqf_smoother_describe(block, lblock, dim, particles, first, times, paths, failed, &
+    impossible, effective_size, sound, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: dim
+  integer, intent(inout) :: particles
+  integer, intent(inout) :: first
+  integer, intent(inout) :: times
+  integer, intent(inout) :: paths
+  integer, intent(inout) :: failed
+  integer, intent(inout) :: impossible
+  real(c_double), intent(inout) :: effective_size
+  integer, intent(inout) :: sound
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_smoother_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_smoother_describe(c%h, info_)
+    if (c%ok()) then
+      dim = narrowed(info_%dim)
+      particles = narrowed(info_%particles)
+      first = narrowed(info_%first)
+      times = narrowed(info_%times)
+      paths = narrowed(info_%paths)
+      failed = narrowed(info_%failed)
+      impossible = narrowed(info_%impossible)
+      effective_size = info_%effective_size
+      sound = info_%sound
+    end if
+    call conclude(c, "emuqf_smoother_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smoother_describe
+
+subroutine emuqf_smoother_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_smoother_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_smoother_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_smoother_sentence
+
 subroutine emuqf_rejection_defaults(draws, tolerance, budget, batch, seed, distance, &
     probabilistic, ierr)
   use emuqf_support

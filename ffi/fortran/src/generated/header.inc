@@ -44,6 +44,7 @@
   integer, parameter, public :: EMUQ_KIND_NESTED = 9
   integer, parameter, public :: EMUQ_KIND_WAVES = 10
   integer, parameter, public :: EMUQ_KIND_ABC_SMC = 11
+  integer, parameter, public :: EMUQ_KIND_SMOOTHER = 25
   integer, parameter, public :: EMUQ_LANGUAGE_C = 1
   integer, parameter, public :: EMUQ_LANGUAGE_RUST = 2
   integer, parameter, public :: EMUQ_TASK_SIMULATE = 1
@@ -53,6 +54,7 @@
   integer, parameter, public :: EMUQ_TASK_LOG_LIKELIHOOD = 5
   integer, parameter, public :: EMUQ_TASK_GRADIENT = 6
   integer, parameter, public :: EMUQ_TASK_LOSS = 7
+  integer, parameter, public :: EMUQ_TASK_TRANSITION = 21
   integer, parameter, public :: EMUQ_TASK_LOOK_AHEAD = 13
   integer, parameter, public :: EMUQ_TASK_OBSERVE = 14
   integer, parameter, public :: EMUQ_RUN_OK = 0
@@ -174,6 +176,8 @@
   integer, parameter, public :: EMUQ_FILTER_PARTICLE = 0
   integer, parameter, public :: EMUQ_FILTER_QUASI = 1
   integer, parameter, public :: EMUQ_FILTER_ENSEMBLE = 2
+  integer, parameter, public :: EMUQ_PATHS_ANCESTRY = 1
+  integer, parameter, public :: EMUQ_PATHS_BACKWARD = 2
   real(c_double), parameter, public :: EMUQ_CLOSEST = -1e300_c_double
   integer, parameter, public :: EMUQ_USUAL_BUDGET = -1
   integer, parameter, public :: EMUQ_DISTANCE_EUCLIDEAN = 1
@@ -766,6 +770,26 @@
     integer(c_int32_t) :: antithetic = 0
   end type emuq_c_sde_options
 
+  type, bind(c), public :: emuq_c_smoother_options
+    integer(c_int64_t) :: particles = 0
+    integer(c_int64_t) :: window = 0
+    integer(c_int64_t) :: paths = 0
+    integer(c_int64_t) :: moves = 0
+    integer(c_int64_t) :: seed = 0
+  end type emuq_c_smoother_options
+
+  type, bind(c), public :: emuq_c_smoother_info
+    integer(c_int64_t) :: dim = 0
+    integer(c_int64_t) :: particles = 0
+    integer(c_int64_t) :: first = 0
+    integer(c_int64_t) :: times = 0
+    integer(c_int64_t) :: paths = 0
+    integer(c_int64_t) :: failed = 0
+    integer(c_int64_t) :: impossible = 0
+    real(c_double) :: effective_size = 0
+    integer(c_int32_t) :: sound = 0
+  end type emuq_c_smoother_info
+
   type, bind(c), public :: emuq_c_rejection_options
     integer(c_int64_t) :: draws = 0
     real(c_double) :: tolerance = 0
@@ -964,6 +988,18 @@
     integer :: ending = 0
   end type emuq_filter_info
 
+  type, public :: emuq_smoother_info
+    integer :: dim = 0
+    integer :: particles = 0
+    integer :: first = 0
+    integer :: times = 0
+    integer :: paths = 0
+    integer(c_int64_t) :: failed = 0
+    integer :: impossible = 0
+    real(c_double) :: effective_size = 0
+    integer :: sound = 0
+  end type emuq_smoother_info
+
   type, public :: emuq_rejection_info
     integer :: parameters = 0
     integer :: outputs = 0
@@ -991,6 +1027,7 @@
     module procedure plain_sensitivity_info
     module procedure plain_waves_info
     module procedure plain_filter_info
+    module procedure plain_smoother_info
     module procedure plain_rejection_info
   end interface emuq_plain
 
@@ -1069,10 +1106,13 @@
       emuq_c_filter_moments, emuq_c_filter_moments_f32, emuq_c_filter_quantiles, &
       emuq_c_filter_quantiles_f32, emuq_c_filter_weights, emuq_c_filter_weights_f32, &
       emuq_c_filter_particles, emuq_c_filter_particles_f32, emuq_c_sde_defaults, &
-      emuq_c_sde_step_size, emuq_c_sde_count, emuq_c_sde_step, emuq_c_rejection_defaults, &
-      emuq_c_rejection_size, emuq_c_rejection_size_f32, emuq_c_rejection_init, &
-      emuq_c_rejection_init_f32, emuq_c_rejection_describe, emuq_c_rejection_describe_f32, &
-      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
+      emuq_c_sde_step_size, emuq_c_sde_count, emuq_c_sde_step, emuq_c_smoother_defaults, &
+      emuq_c_smoother_size, emuq_c_smoother_init, emuq_c_filter_ancestors, emuq_c_smoother_record, &
+      emuq_c_smoother_draw, emuq_c_smoother_moments, emuq_c_smoother_quantiles, &
+      emuq_c_smoother_paths, emuq_c_smoother_describe, emuq_c_smoother_sentence, &
+      emuq_c_rejection_defaults, emuq_c_rejection_size, emuq_c_rejection_size_f32, &
+      emuq_c_rejection_init, emuq_c_rejection_init_f32, emuq_c_rejection_describe, &
+      emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_abc_smc_defaults(options) &
@@ -4283,6 +4323,126 @@
       type(c_ptr), value :: log_weight
       integer(c_int32_t) :: emuq_c_sde_step
     end function emuq_c_sde_step
+
+    function emuq_c_smoother_defaults(options) &
+        bind(c, name="emuq_smoother_defaults")
+      import
+      implicit none
+      type(emuq_c_smoother_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_smoother_defaults
+    end function emuq_c_smoother_defaults
+
+    function emuq_c_smoother_size(h, options, dim, block_size, scratch_size) &
+        bind(c, name="emuq_smoother_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_smoother_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_smoother_size
+    end function emuq_c_smoother_size
+
+    function emuq_c_smoother_init(h, options, dim) &
+        bind(c, name="emuq_smoother_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_smoother_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int32_t) :: emuq_c_smoother_init
+    end function emuq_c_smoother_init
+
+    function emuq_c_filter_ancestors(h, n, ancestors) &
+        bind(c, name="emuq_filter_ancestors")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      integer(c_int32_t), intent(inout) :: ancestors(*)
+      integer(c_int32_t) :: emuq_c_filter_ancestors
+    end function emuq_c_filter_ancestors
+
+    function emuq_c_smoother_record(h, dim, n, x, weights, ancestors) &
+        bind(c, name="emuq_smoother_record")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: weights(*)
+      type(c_ptr), value :: ancestors
+      integer(c_int32_t) :: emuq_c_smoother_record
+    end function emuq_c_smoother_record
+
+    function emuq_c_smoother_draw(h, method) &
+        bind(c, name="emuq_smoother_draw")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int32_t), value :: method
+      integer(c_int32_t) :: emuq_c_smoother_draw
+    end function emuq_c_smoother_draw
+
+    function emuq_c_smoother_moments(h, dim, first, times, mean, variance) &
+        bind(c, name="emuq_smoother_moments")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: first
+      integer(c_int64_t), value :: times
+      real(c_double), intent(inout) :: mean(*)
+      real(c_double), intent(inout) :: variance(*)
+      integer(c_int32_t) :: emuq_c_smoother_moments
+    end function emuq_c_smoother_moments
+
+    function emuq_c_smoother_quantiles(h, dim, first, times, levels, probabilities, quantiles) &
+        bind(c, name="emuq_smoother_quantiles")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: first
+      integer(c_int64_t), value :: times
+      integer(c_int64_t), value :: levels
+      real(c_double), intent(in) :: probabilities(*)
+      real(c_double), intent(inout) :: quantiles(*)
+      integer(c_int32_t) :: emuq_c_smoother_quantiles
+    end function emuq_c_smoother_quantiles
+
+    function emuq_c_smoother_paths(h, dim, times, n, x) &
+        bind(c, name="emuq_smoother_paths")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: times
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: x(*)
+      integer(c_int32_t) :: emuq_c_smoother_paths
+    end function emuq_c_smoother_paths
+
+    function emuq_c_smoother_describe(h, info) &
+        bind(c, name="emuq_smoother_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_smoother_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_smoother_describe
+    end function emuq_c_smoother_describe
+
+    function emuq_c_smoother_sentence(h, size, text) &
+        bind(c, name="emuq_smoother_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_smoother_sentence
+    end function emuq_c_smoother_sentence
 
     function emuq_c_rejection_defaults(options) &
         bind(c, name="emuq_rejection_defaults")

@@ -202,6 +202,20 @@
     info%ending = int(raw%ending)
   end function plain_filter_info
 
+  pure function plain_smoother_info(raw) result(info)
+    type(emuq_c_smoother_info), intent(in) :: raw
+    type(emuq_smoother_info) :: info
+    info%dim = int(raw%dim)
+    info%particles = int(raw%particles)
+    info%first = int(raw%first)
+    info%times = int(raw%times)
+    info%paths = int(raw%paths)
+    info%failed = raw%failed
+    info%impossible = int(raw%impossible)
+    info%effective_size = raw%effective_size
+    info%sound = int(raw%sound)
+  end function plain_smoother_info
+
   pure function plain_rejection_info(raw) result(info)
     type(emuq_c_rejection_info), intent(in) :: raw
     type(emuq_rejection_info) :: info
