@@ -312,6 +312,11 @@
 #define EMUQ_KIND_SMOOTHER 25
 
 /**
+ * PMMH or SMC^2 for a state-space model.
+ */
+#define EMUQ_KIND_SSM 21
+
+/**
  * A `static const uint64_t` array.
  */
 #define EMUQ_LANGUAGE_C 1
@@ -374,6 +379,11 @@
  * value's noise as a standard deviation. An infinite one marks a value that is missing.
  */
 #define EMUQ_TASK_OBSERVE 14
+
+/**
+ * Run the filter of the input job up to the request's time, and write its whole log-likelihood.
+ */
+#define EMUQ_TASK_FILTER 17
 
 /**
  * The outputs are written. A NaN among them still makes that run a failure.
@@ -981,6 +991,47 @@
  * Backward sampling, which asks for `EMUQ_TASK_TRANSITION`.
  */
 #define EMUQ_PATHS_BACKWARD 2
+
+/**
+ * SMC^2: a population that takes the observations in turn, and gives the evidence.
+ */
+#define EMUQ_SSM_SMC2 1
+
+/**
+ * Particle marginal Metropolis-Hastings.
+ */
+#define EMUQ_SSM_PMMH 2
+
+/**
+ * A job is a column of `EMUQ_TASK_FILTER`: the parameters, then whole numbers at these offsets.
+ * First is the slot in which to keep the filter, which counts from 0 whatever the origin.
+ */
+#define EMUQ_JOB_SLOT 0
+
+/**
+ * The observations that the slot's filter has taken; 0 starts a new one.
+ */
+#define EMUQ_JOB_DONE 1
+
+/**
+ * The observations that it must have taken. The answer is the log-likelihood of them all.
+ */
+#define EMUQ_JOB_TIMES 2
+
+/**
+ * Its particles.
+ */
+#define EMUQ_JOB_PARTICLES 3
+
+/**
+ * The key to all of its random numbers, which is below 2^53.
+ */
+#define EMUQ_JOB_SEED 4
+
+/**
+ * The values after the parameters.
+ */
+#define EMUQ_JOB_TAIL 5
 
 /**
  * In place of a tolerance: spend the whole budget, and keep the closest.
@@ -2964,6 +3015,160 @@ typedef struct emuq_smoother_info {
      */
     int32_t sound;
 } emuq_smoother_info;
+
+/**
+ * How to sample a state-space model's parameters. Start from `emuq_ssm_defaults`.
+ */
+typedef struct emuq_ssm_options {
+    /**
+     * The observations, missing ones included. It has no default.
+     */
+    int64_t times;
+    /**
+     * Values in a particle's state, for the block to hold the filters. With 0, the default, the
+     * caller runs them.
+     */
+    int64_t states;
+    /**
+     * The population of SMC^2, or the draws of each chain of PMMH; 1,000 by default.
+     */
+    int64_t draws;
+    /**
+     * The jobs in a round of proposals. The default, 0, is a tenth of the population but at least
+     * 50, or 4 for PMMH.
+     */
+    int64_t chains;
+    /**
+     * The particles that filters start with, and the fewest that they get; 64 by default.
+     */
+    int64_t particles;
+    /**
+     * The most that they get. The default, 0, is the larger of 1,024 and `particles`.
+     */
+    int64_t most_particles;
+    /**
+     * For PMMH, the iterations in which chains adapt and particles are chosen; 200 by default.
+     */
+    int64_t warmup;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * For SMC^2, how many times over a stage's chains should forget their starts; 4 by default.
+     */
+    double mixing;
+    /**
+     * An `EMUQ_SSM_` code; SMC^2 by default.
+     */
+    int32_t method;
+    /**
+     * 1 if the filters in the block are guided, so that each state is followed by a log weight.
+     */
+    int32_t guided;
+    /**
+     * 1 if they use quasi-Monte Carlo. A request then spans only one filter.
+     */
+    int32_t quasi;
+} emuq_ssm_options;
+
+/**
+ * Where PMMH or SMC^2 has got to.
+ */
+typedef struct emuq_ssm_info {
+    /**
+     * The log evidence of the observations taken; NaN for PMMH.
+     */
+    double log_evidence;
+    /**
+     * Its Monte Carlo standard error.
+     */
+    double error;
+    /**
+     * How many independent draws the draws are worth, for the mean of the worst parameter.
+     */
+    double effective;
+    /**
+     * The standard deviation of a filter's log-likelihood, as last measured; NaN if it never was.
+     */
+    double noise;
+    /**
+     * The largest split R-hat of PMMH; NaN for SMC^2.
+     */
+    double rhat;
+    /**
+     * Its mean chance of acceptance since warm-up; NaN for SMC^2.
+     */
+    double acceptance;
+    /**
+     * The work asked for so far, in particles times observations.
+     */
+    double steps;
+    /**
+     * The parameters.
+     */
+    int64_t dim;
+    /**
+     * Values in a particle's state; 0 if the caller runs the filters.
+     */
+    int64_t states;
+    /**
+     * The draws that `emuq_draws` can give. Those of PMMH come one chain after another.
+     */
+    int64_t draws;
+    /**
+     * The chains.
+     */
+    int64_t chains;
+    /**
+     * The most filters in use at once, and so the most jobs in a request.
+     */
+    int64_t slots;
+    /**
+     * The particles in each filter now.
+     */
+    int64_t particles;
+    /**
+     * The most that they can be given.
+     */
+    int64_t most_particles;
+    /**
+     * The observations taken. If every filter died, the next one killed them.
+     */
+    int64_t taken;
+    /**
+     * The times that the population has moved, since it last started.
+     */
+    int64_t stages;
+    /**
+     * The times that it has started again with larger filters.
+     */
+    int64_t restarts;
+    /**
+     * Jobs done.
+     */
+    int64_t calls;
+    /**
+     * Those that failed.
+     */
+    int64_t failures;
+    /**
+     * An `EMUQ_SSM_` code.
+     */
+    int32_t method;
+    /**
+     * An `EMUQ_ENDING_` code.
+     */
+    int32_t ending;
+    /**
+     * 1 if some observation left few points with any weight.
+     */
+    int32_t collapsed;
+    /**
+     * 1 if it is complete and passed its checks. Otherwise show `emuq_ssm_sentence`.
+     */
+    int32_t converged;
+} emuq_ssm_info;
 
 /**
  * How to run rejection ABC. Start from `emuq_rejection_defaults`.
@@ -5681,6 +5886,20 @@ int32_t emuq_filter_particles(struct emuq_handle *h, int64_t dim, int64_t n, dou
 int32_t emuq_filter_particles_f32(struct emuq_handle *h, int64_t dim, int64_t n, float *x);
 
 /**
+ * `emuq_filter_init` for a `job`, which is one column of a request for `EMUQ_TASK_FILTER`. The job
+ * gives the particles, the times and the seed. If the block holds its filter as the last job left
+ * it, that goes on. Otherwise the filter starts from the first observation, and ends with the same
+ * bits. The first 8 bytes of a new block must have been written.
+ *
+ * Arrays: job[length].
+ */
+int32_t emuq_filter_resume(struct emuq_handle *h,
+                           const struct emuq_filter_options *options,
+                           int64_t dim,
+                           int64_t length,
+                           const double *job);
+
+/**
  * Fills in the default options.
  */
 int32_t emuq_sde_defaults(struct emuq_sde_options *options);
@@ -5826,6 +6045,46 @@ int32_t emuq_smoother_describe(struct emuq_handle *h, struct emuq_smoother_info 
  * Arrays: text[size].
  */
 int32_t emuq_smoother_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_ssm_defaults(struct emuq_ssm_options *options);
+
+/**
+ * The block and scratch of PMMH or SMC^2 in `dim` parameters.
+ */
+int32_t emuq_ssm_size(struct emuq_handle *h,
+                      const struct emuq_ssm_options *options,
+                      int64_t dim,
+                      int64_t *block_size,
+                      int64_t *scratch_size);
+
+/**
+ * Starts PMMH or SMC^2 from the `priors`, which must be proper for SMC^2.
+ *
+ * With `states` 0 it asks for `EMUQ_TASK_FILTER`; see `emuq_filter_resume`. Otherwise it asks to
+ * initialise, step and weigh, for whole filters one after another. Each input is then a particle's
+ * state, which is left out when initialising, followed by its parameters.
+ *
+ * Arrays: priors[dim].
+ */
+int32_t emuq_ssm_init(struct emuq_handle *h,
+                      const struct emuq_ssm_options *options,
+                      int64_t dim,
+                      const struct emuq_dist *priors);
+
+/**
+ * Describes the run. `emuq_draws` reads its draws.
+ */
+int32_t emuq_ssm_describe(struct emuq_handle *h, struct emuq_ssm_info *info);
+
+/**
+ * The run's state as plain sentences. `EMUQ_MCMC_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_ssm_sentence(struct emuq_handle *h, int64_t size, char *text);
 
 /**
  * Fills in the default options.

@@ -2,6 +2,8 @@
 #ifndef EMUQ_RUN_H
 #define EMUQ_RUN_H
 
+#include <math.h>
+
 #include "emuq.h"
 
 /* Writes the outputs of all of a request's runs, and returns an EMUQ_RUN_ outcome. */
@@ -39,6 +41,21 @@ static inline int32_t emuq_run_each(emuq_handle *h, emuq_run_function answer, vo
         }
     }
     return status;
+}
+
+/* Does one job of PMMH or SMC^2, a column of `length` values, with the filter in the block of
+ * `filter`. `answer` runs the model, and `context` must lead it to the job's parameters. */
+static inline int32_t emuq_run_job(emuq_handle *filter, const emuq_filter_options *options,
+                                   int64_t dim, int64_t length, const double *job,
+                                   emuq_batch_function answer, void *context,
+                                   double *log_likelihood) {
+    emuq_filter_info info;
+    int32_t status;
+    if ((status = emuq_filter_resume(filter, options, dim, length, job)) < 0) return status;
+    if ((status = emuq_run(filter, answer, context)) < 0) return status;
+    if ((status = emuq_filter_describe(filter, &info)) < 0) return status;
+    *log_likelihood = info.ending == EMUQ_ENDING_FAILED ? NAN : info.log_likelihood;
+    return EMUQ_OK;
 }
 
 /* Returns the log-likelihood at x, and writes its gradient unless that is null. NAN is a failure.

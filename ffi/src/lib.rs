@@ -66,5 +66,6 @@ mod filter;
 mod sde;
 
 mod smoother;
+mod ssm;
 
 mod rejection;

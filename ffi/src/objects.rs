@@ -16,6 +16,7 @@ use emuq::memory::archive::{self, Archive};
 use emuq::memory::{Object, Tag};
 use emuq::nested::Nested;
 use emuq::smc::Smc;
+use emuq::state_space::sampler::Sampler;
 use emuq::state_space::smooth::Smoother;
 use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp, sensitivity::Study};
 
@@ -43,6 +44,8 @@ pub const EMUQ_KIND_WAVES: i32 = 10;
 pub const EMUQ_KIND_ABC_SMC: i32 = 11;
 /// A smoother.
 pub const EMUQ_KIND_SMOOTHER: i32 = 25;
+/// PMMH or SMC^2 for a state-space model.
+pub const EMUQ_KIND_SSM: i32 = 21;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -210,6 +213,7 @@ macro_rules! for_kind {
             Smoother,
             Mcmc,
             AbcSmc,
+            Sampler,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
             Expansion, Smc, Nested,
             Waves)

@@ -13,6 +13,7 @@ use emuq::nested::Nested;
 use emuq::protocol::{AskTell, Ending, Outcome, Request, Task, Ticket};
 use emuq::sensitivity::Study;
 use emuq::smc::Smc;
+use emuq::state_space::sampler::Sampler;
 use emuq::{Real, Result, Workspace, abc::Rejection, ensure, error, filter::Filter};
 
 /// Simulate at the input parameters; write the summaries, or the user's own distance.
@@ -39,6 +40,8 @@ pub const EMUQ_TASK_LOOK_AHEAD: i32 = 13;
 /// Write the observation at the request's time less what the input state predicts, and then each
 /// value's noise as a standard deviation. An infinite one marks a value that is missing.
 pub const EMUQ_TASK_OBSERVE: i32 = 14;
+/// Run the filter of the input job up to the request's time, and write its whole log-likelihood.
+pub const EMUQ_TASK_FILTER: i32 = 17;
 
 /// The outputs are written. A NaN among them still makes that run a failure.
 pub const EMUQ_RUN_OK: i32 = 0;
@@ -62,6 +65,7 @@ pub const EMUQ_ENDING_EMPTY: i32 = 5;
 
 boundary::same_codes!(Task: Simulate = EMUQ_TASK_SIMULATE, Initialise = EMUQ_TASK_INITIALISE,
     Step = EMUQ_TASK_STEP, Weigh = EMUQ_TASK_WEIGH,
+    Filter = EMUQ_TASK_FILTER,
     LookAhead = EMUQ_TASK_LOOK_AHEAD, Observe = EMUQ_TASK_OBSERVE,
     LogLikelihood = EMUQ_TASK_LOG_LIKELIHOOD,
     Gradient = EMUQ_TASK_GRADIENT, Loss = EMUQ_TASK_LOSS, Transition = EMUQ_TASK_TRANSITION);
@@ -184,6 +188,9 @@ macro_rules! drivers {
     (@copy $algorithm:ty, draws) => {
         Some(|block, dim, out| copy_draws(&<$algorithm>::view(block)?, dim, out))
     };
+    (@copy $algorithm:ty, inner_draws) => {
+        Some(|block, dim, out| copy_draws(&<$algorithm>::view(block)?.draws()?, dim, out))
+    };
     ($($algorithm:ty: $real:ty $(=> $draws:ident)?),* $(,)?) => {
         $(impl Driven<$real> for $algorithm {
             const DRIVER: &'static Driver<$real> = &Driver {
@@ -229,6 +236,7 @@ drivers! {
     emuq::state_space::smooth::Smoother<'_>: f64,
     Waves<'_>: f64 => draws,
     Smc<'_>: f64 => draws,
+    Sampler<'_>: f64 => inner_draws,
     Mcmc<'_>: f64 => draws,
     Nested<'_>: f64 => draws,
 }

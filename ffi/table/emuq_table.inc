@@ -700,6 +700,51 @@ static const table_field fields_emuq_smoother_info[] = {
 static const table_struct struct_emuq_smoother_info = {
     "emuq_smoother_info", sizeof(emuq_smoother_info), 9, fields_emuq_smoother_info};
 
+static const table_field fields_emuq_ssm_options[] = {
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, times), 1},
+    {"states", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, states), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, draws), 1},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, chains), 1},
+    {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, particles), 1},
+    {"most_particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, most_particles), 1},
+    {"warmup", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, warmup), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, seed), 1},
+    {"mixing", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, mixing), 1},
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, method), 1},
+    {"guided", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, guided), 1},
+    {"quasi", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_ssm_options, quasi), 1},
+};
+static const table_struct struct_emuq_ssm_options = {
+    "emuq_ssm_options", sizeof(emuq_ssm_options), 12, fields_emuq_ssm_options};
+
+static const table_field fields_emuq_ssm_info[] = {
+    {"log_evidence", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, log_evidence), 1},
+    {"error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, error), 1},
+    {"effective", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, effective), 1},
+    {"noise", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, noise), 1},
+    {"rhat", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, rhat), 1},
+    {"acceptance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, acceptance), 1},
+    {"steps", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, steps), 1},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, dim), 1},
+    {"states", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, states), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, draws), 1},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, chains), 1},
+    {"slots", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, slots), 1},
+    {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, particles), 1},
+    {"most_particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, most_particles), 1},
+    {"taken", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, taken), 1},
+    {"stages", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, stages), 1},
+    {"restarts", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, restarts), 1},
+    {"calls", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, calls), 1},
+    {"failures", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, failures), 1},
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, method), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, ending), 1},
+    {"collapsed", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, collapsed), 1},
+    {"converged", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_ssm_info, converged), 1},
+};
+static const table_struct struct_emuq_ssm_info = {
+    "emuq_ssm_info", sizeof(emuq_ssm_info), 23, fields_emuq_ssm_info};
+
 static const table_field fields_emuq_rejection_options[] = {
     {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_rejection_options, draws), 1},
     {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_rejection_options, tolerance), 1},
@@ -1687,6 +1732,16 @@ static const table_parameter parameters_emuq_filter_resample_f32[] = {
 };
 static int32_t call_emuq_filter_resample_f32(emuq_handle *h, const table_value *a) {
     return emuq_filter_resample_f32(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_filter_resume[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_filter_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"length", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"job", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {2, 0, 0}},
+};
+static int32_t call_emuq_filter_resume(emuq_handle *h, const table_value *a) {
+    return emuq_filter_resume(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer);
 }
 
 static const table_parameter parameters_emuq_filter_size[] = {
@@ -3220,6 +3275,48 @@ static int32_t call_emuq_sobol_points(emuq_handle *h, const table_value *a) {
     return emuq_sobol_points(h, a[0].int64, a[1].int64, a[2].int64, a[3].int64, a[4].pointer);
 }
 
+static const table_parameter parameters_emuq_ssm_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_ssm_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_ssm_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_ssm_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_ssm_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_ssm_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_ssm_describe(emuq_handle *h, const table_value *a) {
+    return emuq_ssm_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_ssm_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_ssm_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_ssm_init(emuq_handle *h, const table_value *a) {
+    return emuq_ssm_init(h, a[0].pointer, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_ssm_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_ssm_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_ssm_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_ssm_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_ssm_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_ssm_size(emuq_handle *h, const table_value *a) {
+    return emuq_ssm_size(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
 static const table_parameter parameters_emuq_stochastic_defaults[] = {
     {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_stochastic_options, 0, 0, {0, 0, 0}},
 };
@@ -3690,6 +3787,7 @@ static const table_function table_functions[] = {
     {"filter_quantiles_f32", 6, parameters_emuq_filter_quantiles_f32, call_emuq_filter_quantiles_f32},
     {"filter_resample", 2, parameters_emuq_filter_resample, call_emuq_filter_resample},
     {"filter_resample_f32", 2, parameters_emuq_filter_resample_f32, call_emuq_filter_resample_f32},
+    {"filter_resume", 4, parameters_emuq_filter_resume, call_emuq_filter_resume},
     {"filter_size", 4, parameters_emuq_filter_size, call_emuq_filter_size},
     {"filter_size_f32", 4, parameters_emuq_filter_size_f32, call_emuq_filter_size_f32},
     {"filter_skip", 0, NULL, call_emuq_filter_skip},
@@ -3845,6 +3943,11 @@ static const table_function table_functions[] = {
     {"smoother_sentence", 2, parameters_emuq_smoother_sentence, call_emuq_smoother_sentence},
     {"smoother_size", 4, parameters_emuq_smoother_size, call_emuq_smoother_size},
     {"sobol_points", 5, parameters_emuq_sobol_points, call_emuq_sobol_points},
+    {"ssm_defaults", 1, parameters_emuq_ssm_defaults, call_emuq_ssm_defaults},
+    {"ssm_describe", 1, parameters_emuq_ssm_describe, call_emuq_ssm_describe},
+    {"ssm_init", 3, parameters_emuq_ssm_init, call_emuq_ssm_init},
+    {"ssm_sentence", 2, parameters_emuq_ssm_sentence, call_emuq_ssm_sentence},
+    {"ssm_size", 4, parameters_emuq_ssm_size, call_emuq_ssm_size},
     {"stochastic_defaults", 1, parameters_emuq_stochastic_defaults, call_emuq_stochastic_defaults},
     {"stochastic_distinct", 1, parameters_emuq_stochastic_distinct, call_emuq_stochastic_distinct},
     {"stochastic_fit", 5, parameters_emuq_stochastic_fit, call_emuq_stochastic_fit},
@@ -3929,6 +4032,7 @@ static const table_constant table_constants[] = {
     {"KIND_WAVES", 10},
     {"KIND_ABC_SMC", 11},
     {"KIND_SMOOTHER", 25},
+    {"KIND_SSM", 21},
     {"LANGUAGE_C", 1},
     {"LANGUAGE_RUST", 2},
     {"TASK_SIMULATE", 1},
@@ -3941,6 +4045,7 @@ static const table_constant table_constants[] = {
     {"TASK_TRANSITION", 21},
     {"TASK_LOOK_AHEAD", 13},
     {"TASK_OBSERVE", 14},
+    {"TASK_FILTER", 17},
     {"RUN_OK", 0},
     {"RUN_FAILED", 1},
     {"RUN_MISSING", 2},
@@ -4062,6 +4167,14 @@ static const table_constant table_constants[] = {
     {"FILTER_ENSEMBLE", 2},
     {"PATHS_ANCESTRY", 1},
     {"PATHS_BACKWARD", 2},
+    {"SSM_SMC2", 1},
+    {"SSM_PMMH", 2},
+    {"JOB_SLOT", 0},
+    {"JOB_DONE", 1},
+    {"JOB_TIMES", 2},
+    {"JOB_PARTICLES", 3},
+    {"JOB_SEED", 4},
+    {"JOB_TAIL", 5},
     {"CLOSEST", -1e300},
     {"USUAL_BUDGET", -1},
     {"DISTANCE_EUCLIDEAN", 1},

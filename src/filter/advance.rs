@@ -1,7 +1,7 @@
 //! Moving the filter on.
 
 use super::Filter;
-use super::block::{Phase, State};
+use super::block::Phase;
 use super::method::has_methods;
 use crate::error::check_length;
 use crate::linalg::vector::all_finite;
@@ -71,7 +71,7 @@ impl<T: Real> AskTell<T> for Filter<'_, T> {
         let state = &mut parts.state[0];
         let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
         let runs = ledger.locate(ticket, first, count)?;
-        check_outcome(state, ledger.batch, weighing, outcome)?;
+        check_outcome(&mut state.missing, ledger.batch, weighing, outcome)?;
         if outcome == Outcome::Failed {
             match (weighing, state.equal) {
                 (true, 1) => &mut parts.log_weights[runs.clone()],
@@ -289,8 +289,8 @@ impl<T: Real> Filter<'_, T> {
 
 /// Refuses an outcome that does not suit the open batch, and notes whether it is `Missing`.
 #[inline(always)]
-pub(super) fn check_outcome(
-    state: &mut State,
+pub(crate) fn check_outcome(
+    told_missing: &mut u64,
     batch: &Batch,
     weighing: bool,
     outcome: Outcome,
@@ -302,11 +302,11 @@ pub(super) fn check_outcome(
         "only a request to weigh can be told that data are missing"
     );
     ensure!(
-        batch.answered == 0 || missing == (state.missing == 1),
+        batch.answered == 0 || missing == (*told_missing == 1),
         Value,
         "an observation must be missing for all of the particles or for none"
     );
-    state.missing = missing.into();
+    *told_missing = missing.into();
     Ok(())
 }
 

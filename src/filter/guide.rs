@@ -60,7 +60,7 @@ impl<T: Real> Filter<'_, T> {
         let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
         let runs = ledger.locate(ticket, first, count)?;
         let observing = matches!(phase, Phase::Weigh | Phase::LookAhead);
-        check_outcome(&mut parts.state[0], ledger.batch, observing, outcome)?;
+        check_outcome(&mut parts.state[0].missing, ledger.batch, observing, outcome)?;
         if outcome == Outcome::Failed {
             answers[runs.start * width..runs.end * width].fill(T::NAN);
         }

@@ -16,9 +16,11 @@ mod ensemble;
 mod guide;
 mod method;
 mod resample;
+mod resume;
 mod select;
 mod summary;
 
+pub(crate) use advance::check_outcome;
 pub use block::{MAX_STATE_DIM, Shape};
 pub use method::Method;
 

@@ -9,6 +9,7 @@ mod block;
 mod check;
 mod ladder;
 mod monitor;
+mod noisy;
 mod options;
 mod report;
 mod schedule;

@@ -13,6 +13,7 @@ const PREAMBLE: usize = 24;
 const LABEL: usize = 32;
 const NAME: usize = 16;
 const CHECKSUM: usize = 8;
+const NESTS: usize = !crate::MICROCONTROLLER as usize;
 
 /// Sixteen tables are several times faster, and too much flash for a small device.
 type Tables = crc::Table<{ if usize::BITS == 64 { 16 } else { 1 } }>;
@@ -90,6 +91,8 @@ fn write(block: &[u64], sections: &[Section], file: &mut [u8]) {
 #[derive(Clone, Copy)]
 pub struct Archive<'f> {
     sections: &'f [u8],
+    /// Set if `sections` is a bare block, without labels. A microcontroller reads none.
+    layout: [Option<&'f [Section]>; NESTS],
 }
 
 impl<'f> Archive<'f> {
@@ -120,12 +123,23 @@ impl<'f> Archive<'f> {
         let end = (size as usize).saturating_sub(CHECKSUM);
         let intact = end >= PREAMBLE && word_at(bytes, end) == CRC.checksum(&bytes[..end]).into();
         ensure!(intact, File, "the file is corrupt: its checksum does not match");
-        Ok(Self { sections: &bytes[PREAMBLE..end] })
+        Ok(Self { sections: &bytes[PREAMBLE..end], layout: [None; NESTS] })
     }
 
     /// The file at the start of `bytes`, which [`Self::open`] has accepted.
     pub(crate) fn reopen(bytes: &'f [u8]) -> Self {
-        Self { sections: &bytes[PREAMBLE..word_at(bytes, 16) as usize - CHECKSUM] }
+        let sections = &bytes[PREAMBLE..word_at(bytes, 16) as usize - CHECKSUM];
+        Self { sections, layout: [None; NESTS] }
+    }
+
+    /// Checks an object whose whole block is at the start of `words`, which are from a section.
+    pub(crate) fn check_block<O: Object>(words: &[u8]) -> Result<O::Shape> {
+        let header: [u64; 8] = core::array::from_fn(|at| word_at(words, words.len().min(8 * at)));
+        let shape = O::shape_in("file", bytemuck::cast_ref(&header))?;
+        ensure!(O::words(shape) <= words.len() / 8, File, "the file's {} is cut short", O::NAME);
+        let layout = O::sections(shape);
+        O::check(&Archive { sections: words, layout: [Some(layout.as_ref()); NESTS] }, shape)?;
+        Ok(shape)
     }
 
     /// Its length in bytes.
@@ -188,6 +202,12 @@ impl<'f> Archive<'f> {
 
     /// The bytes of a section; none if there is no section of that name.
     pub(crate) fn data(&self, name: &str) -> &'f [u8] {
+        if let Some(&Some(layout)) = self.layout.first() {
+            let at = layout.iter().position(|section| section.name == name);
+            return at.map_or(&[], |at| {
+                &self.sections[8 * total_words(&layout[..at])..][..layout[at].bytes]
+            });
+        }
         self.entries().find(|entry| entry.0 == name.as_bytes()).unwrap_or_default().1
     }
 

@@ -28,6 +28,8 @@ coded! {
         /// Write this time's observation less what the input state predicts, and then each value's
         /// noise as a standard deviation. An infinite one marks a value that is missing.
         Observe = 14,
+        /// Run the filter that the input describes, and write its log-likelihood so far.
+        Filter = 17,
     }
 }
 

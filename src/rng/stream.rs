@@ -36,6 +36,8 @@ pub(crate) enum Purpose {
     Shift = 29,
     /// Breaks the ties of a forecast's rank.
     Rank = 30,
+    /// The seeds of the filters inside a sampler.
+    Filters = 32,
     Atom = 36,
     Population = 37,
     Integers = 38,

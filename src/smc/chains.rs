@@ -54,6 +54,11 @@ impl Chain {
             && [self.here, self.trial].iter().all(|visit| visit.score.loss > f64::NEG_INFINITY)
     }
 
+    /// Whether it took its last proposal, if that needed the model.
+    pub fn took_proposal(&self) -> Option<bool> {
+        (self.asked != 0).then(|| self.here == self.trial)
+    }
+
     fn mixture<'m>(&self, shape: Shape, mixtures: &'m [f64]) -> Mixture<'m> {
         let (side, values) = (self.parent >= shape.chains as u64 / 2, shape.mixture().values());
         Mixture::view(&mixtures[usize::from(side) * values..][..values], shape.parameters)

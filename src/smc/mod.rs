@@ -16,6 +16,7 @@ mod pool;
 mod proposal;
 mod results;
 mod schedule;
+mod steer;
 mod warp;
 
 pub use block::{MAX_CHAINS, MAX_LENGTH, MAX_PARAMETERS, Shape};
@@ -23,6 +24,7 @@ pub use options::Options;
 pub use pool::Pool;
 pub use results::Report;
 pub(crate) use schedule::next_cut;
+pub(crate) use steer::{Tags, Weighed};
 pub(crate) use warp::Warp;
 
 use crate::error::{Fact, check_columns};

@@ -1,3 +1,4 @@
 //! Inference for the parameters of a state-space model, whose likelihood only a filter can estimate.
 
+pub mod sampler;
 pub mod smooth;

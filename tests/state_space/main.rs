@@ -10,3 +10,5 @@ mod checks;
 mod models;
 mod sde;
 mod smoothing;
+
+mod sampler;

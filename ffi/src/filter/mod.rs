@@ -6,6 +6,8 @@ mod advance;
 
 mod summary;
 
+mod resume;
+
 use crate::boundary::Call;
 use emuq::{Real, Result, ensure, filter::Filter};
 

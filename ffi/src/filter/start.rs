@@ -47,7 +47,7 @@ pub struct emuq_filter_options {
 }
 
 impl emuq_filter_options {
-    fn shape<T: Real>(&self, dim: i64) -> Result<Shape> {
+    pub(super) fn shape<T: Real>(&self, dim: i64) -> Result<Shape> {
         let (dim, particles) = (count("dim", dim)?, count("particles", self.particles)?);
         let [resampling, method, guided, look_ahead] =
             [self.resampling, self.method, self.guided, self.look_ahead].map(|code| code as u64);

@@ -6323,6 +6323,47 @@ contains
   end subroutine with_targets
 end subroutine emuqf_filter_particles
 
+subroutine emuqf_filter_resume(block, lblock, particles, times, seed, resample_below, resampling, &
+    method, guided, look_ahead, observed, dim, length, job, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: particles
+  integer, intent(in) :: times
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: resample_below
+  integer, intent(in) :: resampling
+  integer, intent(in) :: method
+  integer, intent(in) :: guided
+  integer, intent(in) :: look_ahead
+  integer, intent(in) :: observed
+  integer, intent(in) :: dim
+  integer, intent(in) :: length
+  real(c_double), intent(in) :: job(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_filter_options) :: options_
+    call attach(c, block, lblock)
+    options_%particles = int(particles, c_int64_t)
+    options_%times = int(times, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%resample_below = resample_below
+    options_%resampling = int(resampling, c_int32_t)
+    options_%method = int(method, c_int32_t)
+    options_%guided = int(guided, c_int32_t)
+    options_%look_ahead = int(look_ahead, c_int32_t)
+    options_%observed = int(observed, c_int64_t)
+    if (c%ok()) c%status = emuq_c_filter_resume(c%h, options_, int(dim, c_int64_t), int(length, &
+        c_int64_t), job)
+    call conclude(c, "emuqf_filter_resume", ierr)
+  end subroutine with_targets
+end subroutine emuqf_filter_resume
+
 subroutine emuqf_sde_defaults(step, antithetic, ierr)
   use emuqf_support
   implicit none
@@ -6696,6 +6737,229 @@ contains
     call conclude(c, "emuqf_smoother_sentence", ierr)
   end subroutine with_targets
 end subroutine emuqf_smoother_sentence
+
+subroutine emuqf_ssm_defaults(times, states, draws, chains, particles, most_particles, warmup, &
+    seed, mixing, method, guided, quasi, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: times
+  integer, intent(inout) :: states
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: chains
+  integer, intent(inout) :: particles
+  integer, intent(inout) :: most_particles
+  integer, intent(inout) :: warmup
+  integer, intent(inout) :: seed
+  real(c_double), intent(inout) :: mixing
+  integer, intent(inout) :: method
+  integer, intent(inout) :: guided
+  integer, intent(inout) :: quasi
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_ssm_options) :: options_
+  if (c%ok()) c%status = emuq_c_ssm_defaults(options_)
+  if (c%ok()) then
+    times = narrowed(options_%times)
+    states = narrowed(options_%states)
+    draws = narrowed(options_%draws)
+    chains = narrowed(options_%chains)
+    particles = narrowed(options_%particles)
+    most_particles = narrowed(options_%most_particles)
+    warmup = narrowed(options_%warmup)
+    seed = narrowed(options_%seed)
+    mixing = options_%mixing
+    method = options_%method
+    guided = options_%guided
+    quasi = options_%quasi
+  end if
+  call conclude(c, "emuqf_ssm_defaults", ierr)
+end subroutine emuqf_ssm_defaults
+
+subroutine emuqf_ssm_size(times, states, draws, chains, particles, most_particles, warmup, seed, &
+    mixing, method, guided, quasi, dim, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: times
+  integer, intent(in) :: states
+  integer, intent(in) :: draws
+  integer, intent(in) :: chains
+  integer, intent(in) :: particles
+  integer, intent(in) :: most_particles
+  integer, intent(in) :: warmup
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: mixing
+  integer, intent(in) :: method
+  integer, intent(in) :: guided
+  integer, intent(in) :: quasi
+  integer, intent(in) :: dim
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_ssm_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%times = int(times, c_int64_t)
+  options_%states = int(states, c_int64_t)
+  options_%draws = int(draws, c_int64_t)
+  options_%chains = int(chains, c_int64_t)
+  options_%particles = int(particles, c_int64_t)
+  options_%most_particles = int(most_particles, c_int64_t)
+  options_%warmup = int(warmup, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%mixing = mixing
+  options_%method = int(method, c_int32_t)
+  options_%guided = int(guided, c_int32_t)
+  options_%quasi = int(quasi, c_int32_t)
+  if (c%ok()) c%status = emuq_c_ssm_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+      scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_ssm_size", ierr)
+end subroutine emuqf_ssm_size
+
+subroutine emuqf_ssm_init(block, lblock, times, states, draws, chains, particles, most_particles, &
+    warmup, seed, mixing, method, guided, quasi, dim, priors_family, priors_parameters, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: times
+  integer, intent(in) :: states
+  integer, intent(in) :: draws
+  integer, intent(in) :: chains
+  integer, intent(in) :: particles
+  integer, intent(in) :: most_particles
+  integer, intent(in) :: warmup
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: mixing
+  integer, intent(in) :: method
+  integer, intent(in) :: guided
+  integer, intent(in) :: quasi
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_ssm_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%times = int(times, c_int64_t)
+    options_%states = int(states, c_int64_t)
+    options_%draws = int(draws, c_int64_t)
+    options_%chains = int(chains, c_int64_t)
+    options_%particles = int(particles, c_int64_t)
+    options_%most_particles = int(most_particles, c_int64_t)
+    options_%warmup = int(warmup, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%mixing = mixing
+    options_%method = int(method, c_int32_t)
+    options_%guided = int(guided, c_int32_t)
+    options_%quasi = int(quasi, c_int32_t)
+    call gather_dists(dim, priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_ssm_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+        scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_ssm_init(c%h, options_, int(dim, c_int64_t), priors_)
+    call conclude(c, "emuqf_ssm_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_ssm_init
+
+subroutine emuqf_ssm_describe(block, lblock, log_evidence, error, effective, noise, rhat, &
+    acceptance, steps, dim, states, draws, chains, slots, particles, most_particles, taken, &
+    stages, restarts, calls, failures, method, ending, collapsed, converged, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(inout) :: log_evidence
+  real(c_double), intent(inout) :: error
+  real(c_double), intent(inout) :: effective
+  real(c_double), intent(inout) :: noise
+  real(c_double), intent(inout) :: rhat
+  real(c_double), intent(inout) :: acceptance
+  real(c_double), intent(inout) :: steps
+  integer, intent(inout) :: dim
+  integer, intent(inout) :: states
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: chains
+  integer, intent(inout) :: slots
+  integer, intent(inout) :: particles
+  integer, intent(inout) :: most_particles
+  integer, intent(inout) :: taken
+  integer, intent(inout) :: stages
+  integer, intent(inout) :: restarts
+  integer, intent(inout) :: calls
+  integer, intent(inout) :: failures
+  integer, intent(inout) :: method
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: collapsed
+  integer, intent(inout) :: converged
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_ssm_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_ssm_describe(c%h, info_)
+    if (c%ok()) then
+      log_evidence = info_%log_evidence
+      error = info_%error
+      effective = info_%effective
+      noise = info_%noise
+      rhat = info_%rhat
+      acceptance = info_%acceptance
+      steps = info_%steps
+      dim = narrowed(info_%dim)
+      states = narrowed(info_%states)
+      draws = narrowed(info_%draws)
+      chains = narrowed(info_%chains)
+      slots = narrowed(info_%slots)
+      particles = narrowed(info_%particles)
+      most_particles = narrowed(info_%most_particles)
+      taken = narrowed(info_%taken)
+      stages = narrowed(info_%stages)
+      restarts = narrowed(info_%restarts)
+      calls = narrowed(info_%calls)
+      failures = narrowed(info_%failures)
+      method = info_%method
+      ending = info_%ending
+      collapsed = info_%collapsed
+      converged = info_%converged
+    end if
+    call conclude(c, "emuqf_ssm_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_ssm_describe
+
+subroutine emuqf_ssm_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_ssm_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_ssm_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_ssm_sentence
 
 subroutine emuqf_rejection_defaults(draws, tolerance, budget, batch, seed, distance, &
     probabilistic, ierr)

@@ -45,6 +45,7 @@
   integer, parameter, public :: EMUQ_KIND_WAVES = 10
   integer, parameter, public :: EMUQ_KIND_ABC_SMC = 11
   integer, parameter, public :: EMUQ_KIND_SMOOTHER = 25
+  integer, parameter, public :: EMUQ_KIND_SSM = 21
   integer, parameter, public :: EMUQ_LANGUAGE_C = 1
   integer, parameter, public :: EMUQ_LANGUAGE_RUST = 2
   integer, parameter, public :: EMUQ_TASK_SIMULATE = 1
@@ -57,6 +58,7 @@
   integer, parameter, public :: EMUQ_TASK_TRANSITION = 21
   integer, parameter, public :: EMUQ_TASK_LOOK_AHEAD = 13
   integer, parameter, public :: EMUQ_TASK_OBSERVE = 14
+  integer, parameter, public :: EMUQ_TASK_FILTER = 17
   integer, parameter, public :: EMUQ_RUN_OK = 0
   integer, parameter, public :: EMUQ_RUN_FAILED = 1
   integer, parameter, public :: EMUQ_RUN_MISSING = 2
@@ -178,6 +180,14 @@
   integer, parameter, public :: EMUQ_FILTER_ENSEMBLE = 2
   integer, parameter, public :: EMUQ_PATHS_ANCESTRY = 1
   integer, parameter, public :: EMUQ_PATHS_BACKWARD = 2
+  integer, parameter, public :: EMUQ_SSM_SMC2 = 1
+  integer, parameter, public :: EMUQ_SSM_PMMH = 2
+  integer, parameter, public :: EMUQ_JOB_SLOT = 0
+  integer, parameter, public :: EMUQ_JOB_DONE = 1
+  integer, parameter, public :: EMUQ_JOB_TIMES = 2
+  integer, parameter, public :: EMUQ_JOB_PARTICLES = 3
+  integer, parameter, public :: EMUQ_JOB_SEED = 4
+  integer, parameter, public :: EMUQ_JOB_TAIL = 5
   real(c_double), parameter, public :: EMUQ_CLOSEST = -1e300_c_double
   integer, parameter, public :: EMUQ_USUAL_BUDGET = -1
   integer, parameter, public :: EMUQ_DISTANCE_EUCLIDEAN = 1
@@ -790,6 +800,47 @@
     integer(c_int32_t) :: sound = 0
   end type emuq_c_smoother_info
 
+  type, bind(c), public :: emuq_c_ssm_options
+    integer(c_int64_t) :: times = 0
+    integer(c_int64_t) :: states = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: particles = 0
+    integer(c_int64_t) :: most_particles = 0
+    integer(c_int64_t) :: warmup = 0
+    integer(c_int64_t) :: seed = 0
+    real(c_double) :: mixing = 0
+    integer(c_int32_t) :: method = 0
+    integer(c_int32_t) :: guided = 0
+    integer(c_int32_t) :: quasi = 0
+  end type emuq_c_ssm_options
+
+  type, bind(c), public :: emuq_c_ssm_info
+    real(c_double) :: log_evidence = 0
+    real(c_double) :: error = 0
+    real(c_double) :: effective = 0
+    real(c_double) :: noise = 0
+    real(c_double) :: rhat = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: steps = 0
+    integer(c_int64_t) :: dim = 0
+    integer(c_int64_t) :: states = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: slots = 0
+    integer(c_int64_t) :: particles = 0
+    integer(c_int64_t) :: most_particles = 0
+    integer(c_int64_t) :: taken = 0
+    integer(c_int64_t) :: stages = 0
+    integer(c_int64_t) :: restarts = 0
+    integer(c_int64_t) :: calls = 0
+    integer(c_int64_t) :: failures = 0
+    integer(c_int32_t) :: method = 0
+    integer(c_int32_t) :: ending = 0
+    integer(c_int32_t) :: collapsed = 0
+    integer(c_int32_t) :: converged = 0
+  end type emuq_c_ssm_info
+
   type, bind(c), public :: emuq_c_rejection_options
     integer(c_int64_t) :: draws = 0
     real(c_double) :: tolerance = 0
@@ -1000,6 +1051,32 @@
     integer :: sound = 0
   end type emuq_smoother_info
 
+  type, public :: emuq_ssm_info
+    real(c_double) :: log_evidence = 0
+    real(c_double) :: error = 0
+    real(c_double) :: effective = 0
+    real(c_double) :: noise = 0
+    real(c_double) :: rhat = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: steps = 0
+    integer :: dim = 0
+    integer :: states = 0
+    integer :: draws = 0
+    integer :: chains = 0
+    integer :: slots = 0
+    integer :: particles = 0
+    integer :: most_particles = 0
+    integer :: taken = 0
+    integer :: stages = 0
+    integer :: restarts = 0
+    integer(c_int64_t) :: calls = 0
+    integer(c_int64_t) :: failures = 0
+    integer :: method = 0
+    integer :: ending = 0
+    integer :: collapsed = 0
+    logical :: converged = .false.
+  end type emuq_ssm_info
+
   type, public :: emuq_rejection_info
     integer :: parameters = 0
     integer :: outputs = 0
@@ -1028,6 +1105,7 @@
     module procedure plain_waves_info
     module procedure plain_filter_info
     module procedure plain_smoother_info
+    module procedure plain_ssm_info
     module procedure plain_rejection_info
   end interface emuq_plain
 
@@ -1105,14 +1183,16 @@
       emuq_c_filter_plan_f32, emuq_c_filter_describe, emuq_c_filter_describe_f32, &
       emuq_c_filter_moments, emuq_c_filter_moments_f32, emuq_c_filter_quantiles, &
       emuq_c_filter_quantiles_f32, emuq_c_filter_weights, emuq_c_filter_weights_f32, &
-      emuq_c_filter_particles, emuq_c_filter_particles_f32, emuq_c_sde_defaults, &
-      emuq_c_sde_step_size, emuq_c_sde_count, emuq_c_sde_step, emuq_c_smoother_defaults, &
-      emuq_c_smoother_size, emuq_c_smoother_init, emuq_c_filter_ancestors, emuq_c_smoother_record, &
-      emuq_c_smoother_draw, emuq_c_smoother_moments, emuq_c_smoother_quantiles, &
-      emuq_c_smoother_paths, emuq_c_smoother_describe, emuq_c_smoother_sentence, &
-      emuq_c_rejection_defaults, emuq_c_rejection_size, emuq_c_rejection_size_f32, &
-      emuq_c_rejection_init, emuq_c_rejection_init_f32, emuq_c_rejection_describe, &
-      emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
+      emuq_c_filter_particles, emuq_c_filter_particles_f32, emuq_c_filter_resume, &
+      emuq_c_sde_defaults, emuq_c_sde_step_size, emuq_c_sde_count, emuq_c_sde_step, &
+      emuq_c_smoother_defaults, emuq_c_smoother_size, emuq_c_smoother_init, &
+      emuq_c_filter_ancestors, emuq_c_smoother_record, emuq_c_smoother_draw, &
+      emuq_c_smoother_moments, emuq_c_smoother_quantiles, emuq_c_smoother_paths, &
+      emuq_c_smoother_describe, emuq_c_smoother_sentence, emuq_c_ssm_defaults, emuq_c_ssm_size, &
+      emuq_c_ssm_init, emuq_c_ssm_describe, emuq_c_ssm_sentence, emuq_c_rejection_defaults, &
+      emuq_c_rejection_size, emuq_c_rejection_size_f32, emuq_c_rejection_init, &
+      emuq_c_rejection_init_f32, emuq_c_rejection_describe, emuq_c_rejection_describe_f32, &
+      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
 
   interface
     function emuq_c_abc_smc_defaults(options) &
@@ -4270,6 +4350,18 @@
       integer(c_int32_t) :: emuq_c_filter_particles_f32
     end function emuq_c_filter_particles_f32
 
+    function emuq_c_filter_resume(h, options, dim, length, job) &
+        bind(c, name="emuq_filter_resume")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_filter_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: length
+      real(c_double), intent(in) :: job(*)
+      integer(c_int32_t) :: emuq_c_filter_resume
+    end function emuq_c_filter_resume
+
     function emuq_c_sde_defaults(options) &
         bind(c, name="emuq_sde_defaults")
       import
@@ -4443,6 +4535,56 @@
       character(len=1, kind=c_char), intent(inout) :: text(*)
       integer(c_int32_t) :: emuq_c_smoother_sentence
     end function emuq_c_smoother_sentence
+
+    function emuq_c_ssm_defaults(options) &
+        bind(c, name="emuq_ssm_defaults")
+      import
+      implicit none
+      type(emuq_c_ssm_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_ssm_defaults
+    end function emuq_c_ssm_defaults
+
+    function emuq_c_ssm_size(h, options, dim, block_size, scratch_size) &
+        bind(c, name="emuq_ssm_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_ssm_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_ssm_size
+    end function emuq_c_ssm_size
+
+    function emuq_c_ssm_init(h, options, dim, priors) &
+        bind(c, name="emuq_ssm_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_ssm_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int32_t) :: emuq_c_ssm_init
+    end function emuq_c_ssm_init
+
+    function emuq_c_ssm_describe(h, info) &
+        bind(c, name="emuq_ssm_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_ssm_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_ssm_describe
+    end function emuq_c_ssm_describe
+
+    function emuq_c_ssm_sentence(h, size, text) &
+        bind(c, name="emuq_ssm_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_ssm_sentence
+    end function emuq_c_ssm_sentence
 
     function emuq_c_rejection_defaults(options) &
         bind(c, name="emuq_rejection_defaults")

@@ -216,6 +216,34 @@
     info%sound = int(raw%sound)
   end function plain_smoother_info
 
+  pure function plain_ssm_info(raw) result(info)
+    type(emuq_c_ssm_info), intent(in) :: raw
+    type(emuq_ssm_info) :: info
+    info%log_evidence = raw%log_evidence
+    info%error = raw%error
+    info%effective = raw%effective
+    info%noise = raw%noise
+    info%rhat = raw%rhat
+    info%acceptance = raw%acceptance
+    info%steps = raw%steps
+    info%dim = int(raw%dim)
+    info%states = int(raw%states)
+    info%draws = int(raw%draws)
+    info%chains = int(raw%chains)
+    info%slots = int(raw%slots)
+    info%particles = int(raw%particles)
+    info%most_particles = int(raw%most_particles)
+    info%taken = int(raw%taken)
+    info%stages = int(raw%stages)
+    info%restarts = int(raw%restarts)
+    info%calls = raw%calls
+    info%failures = raw%failures
+    info%method = int(raw%method)
+    info%ending = int(raw%ending)
+    info%collapsed = int(raw%collapsed)
+    info%converged = raw%converged /= 0
+  end function plain_ssm_info
+
   pure function plain_rejection_info(raw) result(info)
     type(emuq_c_rejection_info), intent(in) :: raw
     type(emuq_rejection_info) :: info
