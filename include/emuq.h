@@ -967,6 +967,46 @@
 #define EMUQ_PREDICTION_LEFT_OUT 6
 
 /**
+ * A GP-ABC run.
+ */
+#define EMUQ_KIND_GPABC 15
+
+/**
+ * Enough bytes for any text from `emuq_gpabc_sentence`.
+ */
+#define EMUQ_GPABC_SENTENCE_SIZE 1024
+
+/**
+ * Markov chains on a synthetic likelihood or a kernel's mean.
+ */
+#define EMUQ_KIND_SYNTHETIC 14
+
+/**
+ * A normal density with the summaries' mean and shrunken covariance.
+ */
+#define EMUQ_ESTIMATOR_SYNTHETIC 1
+
+/**
+ * The share of runs whose distance is at most the tolerance.
+ */
+#define EMUQ_ESTIMATOR_UNIFORM 2
+
+/**
+ * The mean of exp(-0.5 (distance / tolerance)^2).
+ */
+#define EMUQ_ESTIMATOR_GAUSSIAN 3
+
+/**
+ * The mean of exp(-distance / tolerance). A user's distance may then be negative.
+ */
+#define EMUQ_ESTIMATOR_EXPONENTIAL 4
+
+/**
+ * In place of a tolerance, a shrinkage or a drop that is not stated.
+ */
+#define EMUQ_UNSTATED -1e300
+
+/**
  * Weighted particles, resampled when the weights grow uneven.
  */
 #define EMUQ_FILTER_PARTICLE 0
@@ -2849,6 +2889,245 @@ typedef struct emuq_prediction {
      */
     int32_t warning;
 } emuq_prediction;
+
+/**
+ * How to run GP-ABC. Start from `emuq_gpabc_defaults`.
+ */
+typedef struct emuq_gpabc_options {
+    /**
+     * Draws from the posterior; 4,000 by default.
+     */
+    int64_t draws;
+    /**
+     * The most waves; 8 by default.
+     */
+    int64_t waves;
+    /**
+     * New points in each. The default, 0, is 40 a parameter and at least 60.
+     */
+    int64_t points;
+    /**
+     * Runs at each point. The default, 0, is 20 a summary and at least 100, or 1,000 for a kernel.
+     */
+    int64_t replicates;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * The width that a kernel needs; `EMUQ_UNSTATED` by default.
+     */
+    double tolerance;
+    /**
+     * How far correlations shrink, from 0 to 1. The default, `EMUQ_UNSTATED`, cross-validates.
+     */
+    double shrinkage;
+    /**
+     * How far below the best log-likelihood a point is hopeless. The default, `EMUQ_UNSTATED`, is
+     * 10, or 5 more than the number of parameters if that is larger.
+     */
+    double drop;
+    /**
+     * The waves stop at this error in the emulated log-likelihood; 0.2 by default. 0 runs all.
+     */
+    double accuracy;
+    /**
+     * An `EMUQ_ESTIMATOR_` code; synthetic by default.
+     */
+    int32_t estimator;
+    /**
+     * A kernel's `EMUQ_DISTANCE_` code; Euclidean by default.
+     */
+    int32_t distance;
+} emuq_gpabc_options;
+
+/**
+ * Where a GP-ABC run has got to.
+ */
+typedef struct emuq_gpabc_info {
+    /**
+     * The simulator's inputs.
+     */
+    int64_t parameters;
+    /**
+     * The simulator's outputs.
+     */
+    int64_t outputs;
+    /**
+     * Runs at each point.
+     */
+    int64_t replicates;
+    /**
+     * Draws that `emuq_draws` can read; 0 until the end, or if there is no posterior.
+     */
+    int64_t kept;
+    /**
+     * Waves that have been emulated.
+     */
+    int64_t waves;
+    /**
+     * Their points.
+     */
+    int64_t points;
+    /**
+     * Simulations in whole batches, failures included.
+     */
+    int64_t simulations;
+    /**
+     * Simulations that failed.
+     */
+    int64_t failed;
+    /**
+     * The prior probability of what is left.
+     */
+    double volume;
+    /**
+     * The standard deviation of one point's estimated log-likelihood, over the posterior.
+     */
+    double noise;
+    /**
+     * That of the emulator's error; infinite if there is no emulator.
+     */
+    double error;
+    /**
+     * 1 if it has ended with draws, and an error of at most 0.4.
+     */
+    int32_t sound;
+    /**
+     * 1 if `emuq_gpabc_sentence` should be shown unasked: it is not sound, or runs failed.
+     */
+    int32_t warning;
+    /**
+     * An `EMUQ_ENDING_` code. `BUDGET` means that the waves ran out short of the accuracy.
+     */
+    int32_t ending;
+} emuq_gpabc_info;
+
+/**
+ * One wave of a GP-ABC run.
+ */
+typedef struct emuq_gpabc_wave_info {
+    /**
+     * Its new points.
+     */
+    int64_t points;
+    /**
+     * Those whose estimated likelihood is zero.
+     */
+    int64_t zeros;
+    /**
+     * The points that trained its emulator.
+     */
+    int64_t trained;
+    /**
+     * The log-likelihood below which it finds a point hopeless.
+     */
+    double threshold;
+    /**
+     * The prior probability of what it and the earlier waves leave.
+     */
+    double volume;
+    /**
+     * The root mean square of its emulator's leave-one-out errors.
+     */
+    double left_out_error;
+    /**
+     * As in `emuq_gpabc_info`.
+     */
+    double noise;
+    /**
+     * As in `emuq_gpabc_info`.
+     */
+    double error;
+} emuq_gpabc_wave_info;
+
+/**
+ * How to run chains on a simulated likelihood. Start from `emuq_synthetic_defaults`.
+ */
+typedef struct emuq_synthetic_options {
+    /**
+     * Draws from each chain, of which up to 10,000 are stored; 1,000 by default.
+     */
+    int64_t draws;
+    /**
+     * Iterations before those, in which each chain adapts; 300 by default.
+     */
+    int64_t warmup;
+    /**
+     * Chains; 4 by default.
+     */
+    int64_t chains;
+    /**
+     * Copies of each chain, from the posterior down to the prior; 1 by default, for no tempering.
+     */
+    int64_t temperatures;
+    /**
+     * Runs at each point. The default, 0, is 20 a summary and at least 100, or 1,000 for a kernel.
+     */
+    int64_t replicates;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * The width that a kernel needs; `EMUQ_UNSTATED` by default.
+     */
+    double tolerance;
+    /**
+     * How far correlations shrink, from 0 to 1. The default, `EMUQ_UNSTATED`, cross-validates.
+     */
+    double shrinkage;
+    /**
+     * An `EMUQ_ESTIMATOR_` code; synthetic by default.
+     */
+    int32_t estimator;
+    /**
+     * A kernel's `EMUQ_DISTANCE_` code; Euclidean by default.
+     */
+    int32_t distance;
+} emuq_synthetic_options;
+
+/**
+ * Where chains on a simulated likelihood have got to. `emuq_mcmc_describe` says more.
+ */
+typedef struct emuq_synthetic_info {
+    /**
+     * The simulator's inputs.
+     */
+    int64_t parameters;
+    /**
+     * The simulator's outputs.
+     */
+    int64_t outputs;
+    /**
+     * Runs at each point.
+     */
+    int64_t replicates;
+    /**
+     * Draws that `emuq_draws` can read, one chain after another.
+     */
+    int64_t kept;
+    /**
+     * Simulations in whole batches, failures included.
+     */
+    int64_t simulations;
+    /**
+     * Simulations that failed.
+     */
+    int64_t failed;
+    /**
+     * 1 if the chains agree and are long enough.
+     */
+    int32_t converged;
+    /**
+     * 1 if `emuq_synthetic_sentence` should be shown unasked.
+     */
+    int32_t warning;
+    /**
+     * An `EMUQ_ENDING_` code.
+     */
+    int32_t ending;
+} emuq_synthetic_info;
 
 /**
  * How to filter. Start from `emuq_filter_defaults`.
@@ -5704,6 +5983,123 @@ int32_t emuq_calibration_sentence(struct emuq_handle *h,
                                   const struct emuq_prediction *prediction,
                                   int64_t size,
                                   char *text);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_gpabc_defaults(struct emuq_gpabc_options *options);
+
+/**
+ * The block and scratch of a GP-ABC run.
+ */
+int32_t emuq_gpabc_size(struct emuq_handle *h,
+                        const struct emuq_gpabc_options *options,
+                        int64_t parameters,
+                        int64_t summaries,
+                        int64_t *block_size,
+                        int64_t *scratch_size);
+
+/**
+ * Starts GP-ABC, which asks for `EMUQ_TASK_SIMULATE` with a point's replicates side by side, and
+ * with the wave as the request's time. The `emuq_ask` after a wave fits its emulator, and can take
+ * seconds. `summaries` is 0 for a user's distance. `scale` is for a kernel, and may be null.
+ *
+ * Arrays: priors[parameters], observed[summaries], scale[summaries] or null.
+ */
+int32_t emuq_gpabc_init(struct emuq_handle *h,
+                        const struct emuq_gpabc_options *options,
+                        int64_t parameters,
+                        const struct emuq_dist *priors,
+                        int64_t summaries,
+                        const double *observed,
+                        const double *scale);
+
+/**
+ * Describes the run.
+ */
+int32_t emuq_gpabc_describe(struct emuq_handle *h, struct emuq_gpabc_info *info);
+
+/**
+ * Puts the verdict in plain sentences, with what to do about any fault.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_gpabc_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * Describes a wave that has been emulated. Waves count from 1 in every language.
+ */
+int32_t emuq_gpabc_wave(struct emuq_handle *h, int64_t wave, struct emuq_gpabc_wave_info *info);
+
+/**
+ * The first `n` points, wave after wave, with the log-likelihood that the emulators were given at
+ * each, which may be minus infinity, and its estimated variance.
+ *
+ * Arrays: x[dim * n], log_likelihood[n], variance[n].
+ */
+int32_t emuq_gpabc_points(struct emuq_handle *h,
+                          int64_t dim,
+                          int64_t n,
+                          double *x,
+                          double *log_likelihood,
+                          double *variance);
+
+/**
+ * The emulated log-likelihood at `n` points, or minus infinity where they are ruled out.
+ *
+ * Arrays: x[dim * n], log_likelihood[n].
+ */
+int32_t emuq_gpabc_predict(struct emuq_handle *h,
+                           int64_t dim,
+                           int64_t n,
+                           const double *x,
+                           double *log_likelihood);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_synthetic_defaults(struct emuq_synthetic_options *options);
+
+/**
+ * The block and scratch of chains on a simulated likelihood.
+ */
+int32_t emuq_synthetic_size(struct emuq_handle *h,
+                            const struct emuq_synthetic_options *options,
+                            int64_t parameters,
+                            int64_t summaries,
+                            int64_t *block_size,
+                            int64_t *scratch_size);
+
+/**
+ * Starts random-walk chains on a synthetic likelihood or a kernel's mean. They ask for
+ * `EMUQ_TASK_SIMULATE`, with a point's replicates side by side. `summaries` is 0 for a user's
+ * distance. `scale` is for a kernel, and may be null. `n` is 0 to start from the prior, 1 for a
+ * start that all chains share, or the number of chains. The `emuq_mcmc_` calls that read chains
+ * read these too.
+ *
+ * Arrays: priors[parameters], observed[summaries], scale[summaries] or null, starts[parameters * n].
+ */
+int32_t emuq_synthetic_init(struct emuq_handle *h,
+                            const struct emuq_synthetic_options *options,
+                            int64_t parameters,
+                            const struct emuq_dist *priors,
+                            int64_t summaries,
+                            const double *observed,
+                            const double *scale,
+                            int64_t n,
+                            const double *starts);
+
+/**
+ * Describes the run.
+ */
+int32_t emuq_synthetic_describe(struct emuq_handle *h, struct emuq_synthetic_info *info);
+
+/**
+ * Puts the verdict in plain sentences, of at most `EMUQ_MCMC_SENTENCE_SIZE` bytes.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_synthetic_sentence(struct emuq_handle *h, int64_t size, char *text);
 
 /**
  * Fills in the default options.

@@ -61,6 +61,9 @@ mod history;
 
 mod calibration;
 
+mod gp_abc;
+mod simulated_likelihood;
+
 mod filter;
 
 mod sde;

@@ -7,6 +7,7 @@ use crate::text;
 use core::ffi::{CStr, c_char};
 use core::marker::PhantomData;
 use emuq::abc::sequential::AbcSmc;
+use emuq::abc::{emulated::GpAbc, likelihood::Chains};
 use emuq::embed::{Language, Source};
 use emuq::emulator::{Emulator, Saved};
 use emuq::field::Expansion;
@@ -212,6 +213,7 @@ macro_rules! for_kind {
         for_kind!($tag, $holder, $object, $body,
             Smoother,
             Mcmc,
+            Chains, GpAbc,
             AbcSmc,
             Sampler,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,

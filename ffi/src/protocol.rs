@@ -235,6 +235,8 @@ drivers! {
     Study<'_>: f64,
     emuq::state_space::smooth::Smoother<'_>: f64,
     Waves<'_>: f64 => draws,
+    emuq::abc::likelihood::Chains<'_>: f64 => draws,
+    emuq::abc::emulated::GpAbc<'_>: f64 => draws,
     Smc<'_>: f64 => draws,
     Sampler<'_>: f64 => inner_draws,
     Mcmc<'_>: f64 => draws,

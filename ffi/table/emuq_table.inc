@@ -642,6 +642,83 @@ static const table_field fields_emuq_prediction[] = {
 static const table_struct struct_emuq_prediction = {
     "emuq_prediction", sizeof(emuq_prediction), 11, fields_emuq_prediction};
 
+static const table_field fields_emuq_gpabc_options[] = {
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, draws), 1},
+    {"waves", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, waves), 1},
+    {"points", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, points), 1},
+    {"replicates", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, replicates), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, seed), 1},
+    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, tolerance), 1},
+    {"shrinkage", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, shrinkage), 1},
+    {"drop", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, drop), 1},
+    {"accuracy", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, accuracy), 1},
+    {"estimator", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, estimator), 1},
+    {"distance", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpabc_options, distance), 1},
+};
+static const table_struct struct_emuq_gpabc_options = {
+    "emuq_gpabc_options", sizeof(emuq_gpabc_options), 11, fields_emuq_gpabc_options};
+
+static const table_field fields_emuq_gpabc_info[] = {
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, parameters), 1},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, outputs), 1},
+    {"replicates", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, replicates), 1},
+    {"kept", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, kept), 1},
+    {"waves", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, waves), 1},
+    {"points", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, points), 1},
+    {"simulations", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, simulations), 1},
+    {"failed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, failed), 1},
+    {"volume", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, volume), 1},
+    {"noise", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, noise), 1},
+    {"error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, error), 1},
+    {"sound", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, sound), 1},
+    {"warning", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, warning), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpabc_info, ending), 1},
+};
+static const table_struct struct_emuq_gpabc_info = {
+    "emuq_gpabc_info", sizeof(emuq_gpabc_info), 14, fields_emuq_gpabc_info};
+
+static const table_field fields_emuq_gpabc_wave_info[] = {
+    {"points", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_wave_info, points), 1},
+    {"zeros", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_wave_info, zeros), 1},
+    {"trained", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpabc_wave_info, trained), 1},
+    {"threshold", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_wave_info, threshold), 1},
+    {"volume", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_wave_info, volume), 1},
+    {"left_out_error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_wave_info, left_out_error), 1},
+    {"noise", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_wave_info, noise), 1},
+    {"error", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpabc_wave_info, error), 1},
+};
+static const table_struct struct_emuq_gpabc_wave_info = {
+    "emuq_gpabc_wave_info", sizeof(emuq_gpabc_wave_info), 8, fields_emuq_gpabc_wave_info};
+
+static const table_field fields_emuq_synthetic_options[] = {
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_options, draws), 1},
+    {"warmup", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_options, warmup), 1},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_options, chains), 1},
+    {"temperatures", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_options, temperatures), 1},
+    {"replicates", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_options, replicates), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_options, seed), 1},
+    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_synthetic_options, tolerance), 1},
+    {"shrinkage", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_synthetic_options, shrinkage), 1},
+    {"estimator", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_synthetic_options, estimator), 1},
+    {"distance", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_synthetic_options, distance), 1},
+};
+static const table_struct struct_emuq_synthetic_options = {
+    "emuq_synthetic_options", sizeof(emuq_synthetic_options), 10, fields_emuq_synthetic_options};
+
+static const table_field fields_emuq_synthetic_info[] = {
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_info, parameters), 1},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_info, outputs), 1},
+    {"replicates", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_info, replicates), 1},
+    {"kept", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_info, kept), 1},
+    {"simulations", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_info, simulations), 1},
+    {"failed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_synthetic_info, failed), 1},
+    {"converged", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_synthetic_info, converged), 1},
+    {"warning", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_synthetic_info, warning), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_synthetic_info, ending), 1},
+};
+static const table_struct struct_emuq_synthetic_info = {
+    "emuq_synthetic_info", sizeof(emuq_synthetic_info), 9, fields_emuq_synthetic_info};
+
 static const table_field fields_emuq_filter_options[] = {
     {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_filter_options, particles), 1},
     {"times", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_filter_options, times), 1},
@@ -2077,6 +2154,81 @@ static int32_t call_emuq_gp_training(emuq_handle *h, const table_value *a) {
     return emuq_gp_training(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer);
 }
 
+static const table_parameter parameters_emuq_gpabc_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_gpabc_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_gpabc_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_gpabc_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_gpabc_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_gpabc_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_gpabc_describe(emuq_handle *h, const table_value *a) {
+    return emuq_gpabc_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_gpabc_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gpabc_options, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {3, 0, 0}},
+    {"scale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+};
+static int32_t call_emuq_gpabc_init(emuq_handle *h, const table_value *a) {
+    return emuq_gpabc_init(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_gpabc_points[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"log_likelihood", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"variance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_gpabc_points(emuq_handle *h, const table_value *a) {
+    return emuq_gpabc_points(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_gpabc_predict[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 1, 0}},
+    {"log_likelihood", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_gpabc_predict(emuq_handle *h, const table_value *a) {
+    return emuq_gpabc_predict(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_gpabc_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_gpabc_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_gpabc_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_gpabc_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gpabc_options, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_gpabc_size(emuq_handle *h, const table_value *a) {
+    return emuq_gpabc_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_gpabc_wave[] = {
+    {"wave", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_gpabc_wave_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_gpabc_wave(emuq_handle *h, const table_value *a) {
+    return emuq_gpabc_wave(h, a[0].int64, a[1].pointer);
+}
+
 static const table_parameter parameters_emuq_gradient_check[] = {
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
@@ -3364,6 +3516,54 @@ static int32_t call_emuq_stochastic_size(emuq_handle *h, const table_value *a) {
     return emuq_stochastic_size(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
 }
 
+static const table_parameter parameters_emuq_synthetic_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_synthetic_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_synthetic_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_synthetic_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_synthetic_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_synthetic_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_synthetic_describe(emuq_handle *h, const table_value *a) {
+    return emuq_synthetic_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_synthetic_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_synthetic_options, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {3, 0, 0}},
+    {"scale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"starts", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 6, 0}},
+};
+static int32_t call_emuq_synthetic_init(emuq_handle *h, const table_value *a) {
+    return emuq_synthetic_init(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].pointer, a[5].pointer, a[6].int64, a[7].pointer);
+}
+
+static const table_parameter parameters_emuq_synthetic_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_synthetic_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_synthetic_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_synthetic_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_synthetic_options, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_synthetic_size(emuq_handle *h, const table_value *a) {
+    return emuq_synthetic_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
 static const table_parameter parameters_emuq_tell[] = {
     {"ticket", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"first", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -3825,6 +4025,14 @@ static const table_function table_functions[] = {
     {"gp_resize_size", 2, parameters_emuq_gp_resize_size, call_emuq_gp_resize_size},
     {"gp_size", 5, parameters_emuq_gp_size, call_emuq_gp_size},
     {"gp_training", 4, parameters_emuq_gp_training, call_emuq_gp_training},
+    {"gpabc_defaults", 1, parameters_emuq_gpabc_defaults, call_emuq_gpabc_defaults},
+    {"gpabc_describe", 1, parameters_emuq_gpabc_describe, call_emuq_gpabc_describe},
+    {"gpabc_init", 6, parameters_emuq_gpabc_init, call_emuq_gpabc_init},
+    {"gpabc_points", 5, parameters_emuq_gpabc_points, call_emuq_gpabc_points},
+    {"gpabc_predict", 4, parameters_emuq_gpabc_predict, call_emuq_gpabc_predict},
+    {"gpabc_sentence", 2, parameters_emuq_gpabc_sentence, call_emuq_gpabc_sentence},
+    {"gpabc_size", 5, parameters_emuq_gpabc_size, call_emuq_gpabc_size},
+    {"gpabc_wave", 2, parameters_emuq_gpabc_wave, call_emuq_gpabc_wave},
     {"gradient_check", 7, parameters_emuq_gradient_check, call_emuq_gradient_check},
     {"gradient_points", 4, parameters_emuq_gradient_points, call_emuq_gradient_points},
     {"implausibility", 8, parameters_emuq_implausibility, call_emuq_implausibility},
@@ -3953,6 +4161,11 @@ static const table_function table_functions[] = {
     {"stochastic_fit", 5, parameters_emuq_stochastic_fit, call_emuq_stochastic_fit},
     {"stochastic_noise", 4, parameters_emuq_stochastic_noise, call_emuq_stochastic_noise},
     {"stochastic_size", 5, parameters_emuq_stochastic_size, call_emuq_stochastic_size},
+    {"synthetic_defaults", 1, parameters_emuq_synthetic_defaults, call_emuq_synthetic_defaults},
+    {"synthetic_describe", 1, parameters_emuq_synthetic_describe, call_emuq_synthetic_describe},
+    {"synthetic_init", 8, parameters_emuq_synthetic_init, call_emuq_synthetic_init},
+    {"synthetic_sentence", 2, parameters_emuq_synthetic_sentence, call_emuq_synthetic_sentence},
+    {"synthetic_size", 5, parameters_emuq_synthetic_size, call_emuq_synthetic_size},
     {"tell", 4, parameters_emuq_tell, call_emuq_tell},
     {"tell_f32", 4, parameters_emuq_tell_f32, call_emuq_tell_f32},
     {"uncertainty", 12, parameters_emuq_uncertainty, call_emuq_uncertainty},
@@ -4162,6 +4375,14 @@ static const table_constant table_constants[] = {
     {"PREDICTION_EXTRAPOLATED", 4},
     {"PREDICTION_CONFLICTS", 5},
     {"PREDICTION_LEFT_OUT", 6},
+    {"KIND_GPABC", 15},
+    {"GPABC_SENTENCE_SIZE", 1024},
+    {"KIND_SYNTHETIC", 14},
+    {"ESTIMATOR_SYNTHETIC", 1},
+    {"ESTIMATOR_UNIFORM", 2},
+    {"ESTIMATOR_GAUSSIAN", 3},
+    {"ESTIMATOR_EXPONENTIAL", 4},
+    {"UNSTATED", -1e300},
     {"FILTER_PARTICLE", 0},
     {"FILTER_QUASI", 1},
     {"FILTER_ENSEMBLE", 2},

@@ -7,8 +7,10 @@
 mod advance;
 mod block;
 mod distance;
+pub mod emulated;
 mod giving_up;
 mod kept;
+pub mod likelihood;
 mod options;
 pub mod sequential;
 pub mod summaries;

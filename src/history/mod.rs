@@ -8,6 +8,7 @@ mod waves;
 pub use multivariate::{EmulatorCovariance, multivariate_implausibility, multivariate_words};
 pub use score::{Observation, implausibility, nth_largest};
 pub use screen::{Rule, Target, scores, screen};
+pub(crate) use waves::Height;
 pub use waves::{
     Check, Conflict, Design, Goal, Job, LeftOut, Options, Results, Run, Scoring, Shape, Stop,
     Study, Summary, Verdict, Wave, Workers,

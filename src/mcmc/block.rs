@@ -88,7 +88,7 @@ impl Shape {
 }
 
 plain_record! {
-    pub(super) struct Settings {
+    pub(crate) struct Settings {
         pub warmup: u64,
         pub draws: u64,
         pub skip_chains: u64,

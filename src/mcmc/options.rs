@@ -168,7 +168,7 @@ impl Default for Options<'_> {
 
 impl Options<'_> {
     /// Checks the whole problem.
-    pub(super) fn check(&self, shape: Shape, priors: &[impl Term]) -> Result<Settings> {
+    pub(crate) fn check(&self, shape: Shape, priors: &[impl Term]) -> Result<Settings> {
         let dim = shape.parameters;
         Prior::check(priors, dim)?;
         let length = self.starts.len();

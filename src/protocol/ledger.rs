@@ -33,14 +33,24 @@ impl Batch {
 
     /// Checks a file's `batch` and `answered` sections against each other, and returns the batch.
     pub fn check(file: &Archive<'_>, capacity: usize) -> Result<Self> {
-        let batch: Self = file.record("batch")?;
+        Self::check_named(file, ["batch", "answered"], capacity)
+    }
+
+    /// The same, for sections with these names.
+    #[inline(always)]
+    pub fn check_named(
+        file: &Archive<'_>,
+        names: [&'static str; 2],
+        capacity: usize,
+    ) -> Result<Self> {
+        let batch: Self = file.record(names[0])?;
         let (mut marked, mut start) = (0, 0);
-        file.require("answered", |word: u64| {
+        file.require(names[1], |word: u64| {
             let in_batch = batch.size.saturating_sub(start).min(64) as u32;
             (marked, start) = (marked + u64::from(word.count_ones()), start + 64);
             word.unbounded_shr(in_batch) == 0
         })?;
-        file.require("batch", |_: Self| {
+        file.require(names[0], |_: Self| {
             batch.size <= capacity as u64
                 && batch.answered == marked
                 && marked < batch.size.max(1)

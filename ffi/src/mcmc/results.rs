@@ -4,9 +4,9 @@ use crate::boundary::{count, extent, guard};
 use crate::handle::emuq_handle;
 use crate::text;
 use core::ffi::c_char;
+use emuq::abc::likelihood::Chains;
 use emuq::ensure;
 use emuq::error::check_length;
-use emuq::mcmc::Mcmc;
 
 /// Enough bytes for any text from `emuq_mcmc_sentence`.
 #[allow(dead_code, reason = "it is for the header")]
@@ -61,7 +61,7 @@ pub struct emuq_mcmc_info {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn emuq_mcmc_describe(h: *mut emuq_handle, info: *mut emuq_mcmc_info) -> i32 {
     guard(h, |call| {
-        let mcmc = Mcmc::view(call.block_mut()?)?;
+        let mcmc = Chains::sampler_in(call.block_mut()?)?;
         let (shape, report) = (mcmc.shape(), mcmc.report()?);
         *call.place("info", info)? = emuq_mcmc_info {
             parameters: shape.parameters as i64,
@@ -99,7 +99,7 @@ pub unsafe extern "C" fn emuq_mcmc_sentence(
     text: *mut c_char,
 ) -> i32 {
     guard(h, |call| {
-        let report = Mcmc::view(call.block_mut()?)?.report()?;
+        let report = Chains::sampler_in(call.block_mut()?)?.report()?;
         text::write(call, size, text, report.sentence(call.origin))
     })
 }
@@ -119,7 +119,7 @@ pub unsafe extern "C" fn emuq_mcmc_moments(
     ess: *mut f64,
 ) -> i32 {
     guard(h, |call| {
-        let (mcmc, dim) = (Mcmc::view(call.block_mut()?)?, count("dim", dim)?);
+        let (mcmc, dim) = (Chains::sampler_in(call.block_mut()?)?, count("dim", dim)?);
         check_length("mean", dim, mcmc.shape().parameters)?;
         let (mean, sd) = (call.output("mean", mean, dim)?, call.output("sd", sd, dim)?);
         let (error, rhat) = (call.output("error", error, dim)?, call.output("rhat", rhat, dim)?);
@@ -146,7 +146,7 @@ pub unsafe extern "C" fn emuq_mcmc_trace(
     divergent: *mut i32,
 ) -> i32 {
     guard(h, |call| {
-        let (mcmc, n) = (Mcmc::view(call.block_mut()?)?, count("n", n)?);
+        let (mcmc, n) = (Chains::sampler_in(call.block_mut()?)?, count("n", n)?);
         let (chains, kept) = (mcmc.shape().chains, mcmc.shape().chains * mcmc.kept());
         ensure!(n <= kept, Shape, "n is {}, but only {} draws were kept", n, kept);
         let log_likelihood = call.output("log_likelihood", log_likelihood, n)?;
@@ -176,7 +176,8 @@ pub unsafe extern "C" fn emuq_mcmc_ladder(
     swaps: *mut f64,
 ) -> i32 {
     guard(h, |call| {
-        let (mcmc, n) = (Mcmc::view(call.block_mut()?)?, count("temperatures", temperatures)?);
+        let (mcmc, n) =
+            (Chains::sampler_in(call.block_mut()?)?, count("temperatures", temperatures)?);
         let rungs = mcmc.ladder(call.index("chain", chain)?)?;
         check_length("powers", n, mcmc.shape().temperatures)?;
         let (powers, steps) = (call.output("powers", powers, n)?, call.output("steps", steps, n)?);
@@ -202,7 +203,7 @@ pub unsafe extern "C" fn emuq_mcmc_fresh(
     n: *mut i64,
 ) -> i32 {
     guard(h, |call| {
-        let mcmc = Mcmc::view(call.block_mut()?)?;
+        let mcmc = Chains::sampler_in(call.block_mut()?)?;
         let shape = mcmc.shape();
         check_length("each draw", count("dim", dim)?, shape.parameters)?;
         check_length("from", count("chains", chains)?, shape.chains)?;

@@ -101,7 +101,10 @@ impl Study<'_> {
                 self.parts().waves[wave] =
                     WaveRecord { caution: 1.0, reprieved, ..WaveRecord::default() };
                 self.emulate(work, workers, wave)?;
-                self.revise(work, workers, wave)?;
+                // An emulator of only what is left cannot speak for the rest.
+                if !self.results().climbs() {
+                    self.revise(work, workers, wave)?;
+                }
                 self.parts().state[0].fitted = wave as u64 + 1;
                 continue;
             }
@@ -173,7 +176,8 @@ impl Study<'_> {
             (parts.state[0].stop, parts.state[0].least) = (Stop::Empty as u64, least);
             return Ok(());
         }
-        if parts.state[0].next == parts.state[0].fitted { self.audit(work) } else { Ok(()) }
+        let latest = parts.state[0].next == parts.state[0].fitted;
+        if latest && !self.results().climbs() { self.audit(work) } else { Ok(()) }
     }
 
     /// Samples what this wave leaves. Emulators that rule out everything are often extrapolating,

@@ -1,9 +1,12 @@
 //! Choosing a wave's points from the samples of what is left.
 
-use super::judge::{self, Measure};
+use super::block::Reading;
+use super::judge::Measure;
+use super::lens::coordinate;
 use super::shape::larger;
 use super::{Design, Draw, Results, Shape, entropy};
 use crate::design::{latin_hypercube, latin_hypercube_words, through_priors};
+use crate::dist::Dist;
 use crate::memory::layout;
 use crate::{Result, Workspace};
 
@@ -25,8 +28,9 @@ layout! {
 }
 
 pub(super) const fn words(shape: Shape) -> usize {
-    let later = larger(judge::words(shape), entropy::words(shape));
+    let later = larger(shape.peak_words(), entropy::words(shape));
     let later = Workspace::padded(Pool::words(shape)).saturating_add(later);
+    let later = Workspace::padded(shape.samples().saturating_mul(shape.dim)).saturating_add(later);
     larger(latin_hypercube_words(shape.dim, shape.wave_points()), later)
 }
 
@@ -39,14 +43,29 @@ impl Results<'_> {
         wave: usize,
         x: &mut [f64],
     ) -> Result<usize> {
-        let (shape, dim, points) = (self.shape, self.shape.dim, self.shape.wave_points());
+        let (dim, points) = (self.shape.dim, self.shape.wave_points());
         if self.waves().is_empty() {
             latin_hypercube(work, dim, self.stream(wave, Draw::Design).word(), x)?;
             return through_priors(self.parts.priors, x).map(|()| points);
         }
+        if !self.climbs() {
+            return self.pick(work, wave, x);
+        }
+        let (memory, mut work) = work.split(self.parts.samples.len())?;
+        let samples = bytemuck::cast_slice_mut(memory);
+        self.candidates(&mut work, samples)?;
+        Results { parts: Reading { samples, ..self.parts }, ..*self }.pick(&mut work, wave, x)
+    }
+
+    fn pick(&self, work: &mut Workspace<'_>, wave: usize, x: &mut [f64]) -> Result<usize> {
+        let (shape, dim, points) = (self.shape, self.shape.dim, self.shape.wave_points());
         let (memory, mut work) = work.split(Pool::words(shape))?;
         let (mut pool, samples) = (Pool::carve(memory, shape), self.parts.samples);
-        self.measure(&mut work, &Measure::Promise, samples, pool.chances)?;
+        if self.climbs() {
+            self.promise_of_peak(&mut work, pool.chances)?;
+        } else {
+            self.measure(&mut work, &Measure::Promise, samples, pool.chances)?;
+        }
         self.crash_probability(&mut work, samples, pool.survival)?;
         pool.survival.iter_mut().for_each(|p| *p = (1.0 - *p).max(LEAST_SURVIVAL));
         pool.fill(self);
@@ -64,7 +83,7 @@ impl Results<'_> {
         for turn in chosen..points {
             // Counting through the waves lets one-point waves take turns too.
             let seeking = match self.options.design {
-                Design::Mixed if wave == shape.waves => turn % 4 != 3,
+                Design::Mixed if wave == shape.waves || self.climbs() && wave > 2 => turn % 4 != 3,
                 Design::Mixed => (turn + wave).is_multiple_of(2),
                 design => design == Design::MatchSeeking,
             };
@@ -72,6 +91,12 @@ impl Results<'_> {
             take(&mut pool, sample);
         }
         Ok(points)
+    }
+
+    /// What points are spread evenly in. A peak may be far in a prior's tail, where
+    /// probabilities crowd together.
+    fn spacing(&self, prior: &Dist, x: f64) -> f64 {
+        if self.climbs() { coordinate(prior, x) } else { prior.cdf(x) }
     }
 }
 
@@ -81,11 +106,11 @@ impl Pool<'_> {
         for (input, prior) in study.priors().enumerate() {
             let values = study.parts.samples[input..].iter().step_by(dim);
             let slots = self.scaled[input..].iter_mut().step_by(dim);
-            slots.zip(values).for_each(|(slot, &x)| *slot = prior.cdf(x));
+            slots.zip(values).for_each(|(slot, &x)| *slot = study.spacing(&prior, x));
             let shares = self.scaled[input..].iter().step_by(dim);
             let mean = shares.clone().sum::<f64>() / count;
             let variance = shares.map(|u| (u - mean) * (u - mean)).sum::<f64>() / count;
-            let scale = 1.0 / libm::sqrt(variance).max(1e-14);
+            let scale = 1.0 / libm::sqrt(variance).max(if study.climbs() { 1e-120 } else { 1e-14 });
             self.scaled[input..].iter_mut().step_by(dim).for_each(|u| *u *= scale);
             self.scales[input] = scale;
         }
@@ -100,7 +125,7 @@ impl Pool<'_> {
     /// Takes account of a point that has been run or chosen.
     fn crowd(&mut self, study: &Results<'_>, x: &[f64]) {
         for (input, prior) in study.priors().enumerate() {
-            self.point[input] = prior.cdf(x[input]) * self.scales[input];
+            self.point[input] = study.spacing(&prior, x[input]) * self.scales[input];
         }
         for (room, sample) in self.room.iter_mut().zip(self.scaled.chunks_exact(x.len())) {
             let gaps = sample.iter().zip(&*self.point).map(|(a, b)| (a - b) * (a - b));

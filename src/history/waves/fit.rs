@@ -63,6 +63,8 @@ pub(super) struct Training<'a> {
     first: usize,
     /// Whether the goals apply as they are, however far they lie from the runs.
     is_final: bool,
+    /// Whether the study seeks a peak.
+    climbs: bool,
     cutoff: f64,
     pub goals: &'a [Goal],
     outputs: &'a [f64],
@@ -103,7 +105,7 @@ impl Study<'_> {
         }
 
         let earlier = wave.checked_sub(2).map_or(0, |before| study.runs_up_to(before));
-        let is_final = study.is_final(wave);
+        let (is_final, climbs) = (study.is_final(wave), study.climbs());
         let (first, cutoff, parts) = (study.first_runs(), self.options.cutoff, self.parts());
         let (goals, outputs) = (&*parts.goals, &*parts.outputs);
         let training = &Training {
@@ -115,6 +117,7 @@ impl Study<'_> {
             earlier,
             first,
             is_final,
+            climbs,
             cutoff,
             goals,
             outputs,
@@ -181,7 +184,10 @@ impl Fit<'_> {
     /// seen, so a band beyond them all is moved to the nearest. That goes on while the waves are
     /// still getting nearer, and there is another to come.
     fn aim(&self) -> Goal {
-        let Training { is_final, earlier, cutoff, goals, .. } = *self.training;
+        let Training { is_final, climbs, earlier, cutoff, goals, .. } = *self.training;
+        if climbs {
+            return Goal::at_least(0.0);
+        }
         let squeeze = self.squeeze();
         let range = |before: usize| {
             let points = self.training.points().filter(|(runs, _)| runs.start < before);
@@ -227,12 +233,20 @@ impl Fit<'_> {
         work: &mut Workspace<'_>,
         scratch: &mut Scratch<'_>,
     ) -> Result<Verdict> {
-        let Training { shape, wave, goals, .. } = *self.training;
+        let Training { shape, wave, goals, climbs, .. } = *self.training;
         if !goals[self.output].is_set() {
             return Ok(Verdict::Untargeted);
         }
-        let [points, inside] = self.gather(scratch, |replicates| Some(replicates.mean));
-        let squeeze = self.squeeze();
+        let [mut points, inside] = self.gather(scratch, |replicates| Some(replicates.mean));
+        let squeeze = if climbs {
+            points = inside;
+            let heights = &mut scratch.y[..points];
+            heights.iter_mut().for_each(|y| *y = (*y - goals[self.output].lower).max(f64::MIN));
+            scratch.spare[..points].copy_from_slice(heights);
+            Squeeze::of_heights(&mut scratch.spare[..points])
+        } else {
+            self.squeeze()
+        };
         scratch.y[..points].iter_mut().for_each(|y| *y = squeeze.apply(*y));
         let (x, y) = (&scratch.x[..points * shape.dim], &scratch.y[..points]);
         self.check.points = points as u64;
@@ -254,6 +268,10 @@ impl Fit<'_> {
         let check = validate(work.level, &Gp::view(self.slot)?, squeeze, inside, memory, left_out);
         *self.check = tolerate(check)?
             .unwrap_or(CheckRecord { verdict: Verdict::Unfitted as u64, ..*self.check });
+        // A likelihood that is flat but for its noise leaves an emulator nothing to explain.
+        if climbs && self.check.verdict() == Verdict::Unskilled {
+            self.check.verdict = Verdict::Widened as u64;
+        }
         Ok(self.check.verdict())
     }
 

@@ -7,6 +7,7 @@ mod advance;
 mod audit;
 mod block;
 mod choose;
+mod climb;
 mod conflict;
 mod crash;
 mod entropy;
@@ -28,6 +29,7 @@ mod squeeze;
 mod validate;
 
 pub use block::LeftOut;
+pub(crate) use climb::Height;
 pub use conflict::Conflict;
 pub use goal::Goal;
 pub use jobs::{Job, Workers};

@@ -119,13 +119,28 @@ impl Options {
 }
 
 impl Settings {
+    /// In place of a scoring, for a study that seeks a peak. Its goal has no tolerance, so both
+    /// scorings are the same one-sided rule.
+    const CLIMBING: u64 = 3;
+
+    pub fn start_climbing(&mut self) {
+        self.scoring = Self::CLIMBING;
+    }
+
+    pub fn climbs(&self) -> bool {
+        self.scoring == Self::CLIMBING
+    }
+
     /// The options, if they make sense.
     pub fn checked(self, shape: Shape, seed: u64) -> Result<Options> {
         let cutoff = self.cutoff;
         check_option("cutoff", cutoff, (0.01..=100.0).contains(&cutoff), "from 0.01 to 100")?;
         Ok(Options {
             seed,
-            scoring: Scoring::from_code(self.scoring as i64)?,
+            scoring: match self.climbs() && shape.outputs == 1 {
+                true => Scoring::Band,
+                false => Scoring::from_code(self.scoring as i64)?,
+            },
             cutoff,
             nth: check_count("nth", self.nth, 1, shape.outputs.min(MAX_NTH))?,
             design: Design::from_code(self.design as i64)?,

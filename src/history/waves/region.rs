@@ -40,21 +40,28 @@ impl Results<'_> {
         loss: &dyn Fn(f64) -> Measure,
         read: impl FnOnce(&mut Smc<'_>, &mut Workspace<'_>, smc::Model<'_>) -> Result<R>,
     ) -> Result<R> {
-        let (level, shape) = (work.level, sampler(self.shape));
-        let (block, mut work) = work.split(shape.block_words())?;
-        let options = smc::Options {
-            target: Potential::Cut(cut),
-            seed,
-            mixing: MIXING,
-            ..Default::default()
+        let level = work.level;
+        let model = &mut |at: f64, x: &[f64], out: &mut [f64]| {
+            self.share_out((level, workers), &loss(at.max(cut)), x, out)
         };
+        self.explore(work, (seed, Potential::Cut(cut), record), model, read)
+    }
+
+    /// The same for any target and model.
+    pub(super) fn explore<R>(
+        &self,
+        work: &mut Workspace<'_>,
+        (seed, target, record): (u64, Potential, Option<WaveRecord>),
+        model: smc::Model<'_>,
+        read: impl FnOnce(&mut Smc<'_>, &mut Workspace<'_>, smc::Model<'_>) -> Result<R>,
+    ) -> Result<R> {
+        let shape = sampler(self.shape);
+        let (block, mut work) = work.split(shape.block_words())?;
+        let options = smc::Options { target, seed, mixing: MIXING, ..Default::default() };
         let mut smc = Smc::init(block, &mut work, shape, &options, self.parts.priors)?;
         if let Some(WaveRecord { log_volume, variance, .. }) = record {
             smc.start_from(self.parts.samples, log_volume, libm::sqrt(variance))?;
         }
-        let model = &mut |at: f64, x: &[f64], out: &mut [f64]| {
-            self.share_out((level, workers), &loss(at.max(cut)), x, out)
-        };
         smc.solve(&mut work, model)?;
         read(&mut smc, &mut work, model)
     }

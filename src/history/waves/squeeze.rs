@@ -104,6 +104,17 @@ impl Squeeze {
         Self { knees: (centre - REACH * scale, centre + REACH * scale), pole: centre, core: scale }
     }
 
+    /// For heights above a threshold, which it may reorder. Those below both the threshold and the
+    /// best fifth go on a logarithm of their depth below the highest.
+    pub fn of_heights(heights: &mut [f64]) -> Self {
+        heights.sort_unstable_by(|a, b| b.total_cmp(a));
+        let (Some(&top), Some(&good)) = (heights.first(), heights.get(heights.len() / 5)) else {
+            return Self::NONE;
+        };
+        let (pole, knee) = (top.max(1.0), good.min(0.0));
+        Self { knees: (knee, f64::INFINITY), pole, core: 0.1 * (pole - knee) }
+    }
+
     /// What the emulator is given for an output.
     pub fn apply(self, y: f64) -> f64 {
         self.beyond(y, |knee, start, slope| knee + slope * (self.log(y) - start))

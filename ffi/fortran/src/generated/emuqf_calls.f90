@@ -5990,6 +5990,488 @@ subroutine emuqf_calibration_sentence(mean, sd, lower, median, upper, emulator_s
   call conclude(c, "emuqf_calibration_sentence", ierr)
 end subroutine emuqf_calibration_sentence
 
+subroutine emuqf_gpabc_defaults(draws, waves, points, replicates, seed, tolerance, shrinkage, &
+    drop, accuracy, estimator, distance, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: waves
+  integer, intent(inout) :: points
+  integer, intent(inout) :: replicates
+  integer, intent(inout) :: seed
+  real(c_double), intent(inout) :: tolerance
+  real(c_double), intent(inout) :: shrinkage
+  real(c_double), intent(inout) :: drop
+  real(c_double), intent(inout) :: accuracy
+  integer, intent(inout) :: estimator
+  integer, intent(inout) :: distance
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_gpabc_options) :: options_
+  if (c%ok()) c%status = emuq_c_gpabc_defaults(options_)
+  if (c%ok()) then
+    draws = narrowed(options_%draws)
+    waves = narrowed(options_%waves)
+    points = narrowed(options_%points)
+    replicates = narrowed(options_%replicates)
+    seed = narrowed(options_%seed)
+    tolerance = options_%tolerance
+    shrinkage = options_%shrinkage
+    drop = options_%drop
+    accuracy = options_%accuracy
+    estimator = options_%estimator
+    distance = options_%distance
+  end if
+  call conclude(c, "emuqf_gpabc_defaults", ierr)
+end subroutine emuqf_gpabc_defaults
+
+subroutine emuqf_gpabc_size(draws, waves, points, replicates, seed, tolerance, shrinkage, drop, &
+    accuracy, estimator, distance, parameters, summaries, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: draws
+  integer, intent(in) :: waves
+  integer, intent(in) :: points
+  integer, intent(in) :: replicates
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: tolerance
+  real(c_double), intent(in) :: shrinkage
+  real(c_double), intent(in) :: drop
+  real(c_double), intent(in) :: accuracy
+  integer, intent(in) :: estimator
+  integer, intent(in) :: distance
+  integer, intent(in) :: parameters
+  integer, intent(in) :: summaries
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_gpabc_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%draws = int(draws, c_int64_t)
+  options_%waves = int(waves, c_int64_t)
+  options_%points = int(points, c_int64_t)
+  options_%replicates = int(replicates, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%tolerance = tolerance
+  options_%shrinkage = shrinkage
+  options_%drop = drop
+  options_%accuracy = accuracy
+  options_%estimator = int(estimator, c_int32_t)
+  options_%distance = int(distance, c_int32_t)
+  if (c%ok()) c%status = emuq_c_gpabc_size(c%h, options_, int(parameters, c_int64_t), &
+      int(summaries, c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_gpabc_size", ierr)
+end subroutine emuqf_gpabc_size
+
+subroutine emuqf_gpabc_init(block, lblock, draws, waves, points, replicates, seed, tolerance, &
+    shrinkage, drop, accuracy, estimator, distance, parameters, priors_family, priors_parameters, &
+    summaries, observed, has_scale, scale, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: draws
+  integer, intent(in) :: waves
+  integer, intent(in) :: points
+  integer, intent(in) :: replicates
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: tolerance
+  real(c_double), intent(in) :: shrinkage
+  real(c_double), intent(in) :: drop
+  real(c_double), intent(in) :: accuracy
+  integer, intent(in) :: estimator
+  integer, intent(in) :: distance
+  integer, intent(in) :: parameters
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: summaries
+  real(c_double), intent(in) :: observed(*)
+  logical, intent(in) :: has_scale
+  real(c_double), intent(in) :: scale(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, scale)
+contains
+  subroutine with_targets(block, scale)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: scale(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_gpabc_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%draws = int(draws, c_int64_t)
+    options_%waves = int(waves, c_int64_t)
+    options_%points = int(points, c_int64_t)
+    options_%replicates = int(replicates, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%tolerance = tolerance
+    options_%shrinkage = shrinkage
+    options_%drop = drop
+    options_%accuracy = accuracy
+    options_%estimator = int(estimator, c_int32_t)
+    options_%distance = int(distance, c_int32_t)
+    call gather_dists(parameters, priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_gpabc_size(c%h, options_, int(parameters, c_int64_t), &
+        int(summaries, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_gpabc_init(c%h, options_, int(parameters, c_int64_t), priors_, &
+        int(summaries, c_int64_t), observed, merge(c_loc(scale), c_null_ptr, has_scale))
+    call conclude(c, "emuqf_gpabc_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpabc_init
+
+subroutine emuqf_gpabc_describe(block, lblock, parameters, outputs, replicates, kept, waves, &
+    points, simulations, failed, volume, noise, error, sound, warning, ending, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: parameters
+  integer, intent(inout) :: outputs
+  integer, intent(inout) :: replicates
+  integer, intent(inout) :: kept
+  integer, intent(inout) :: waves
+  integer, intent(inout) :: points
+  integer, intent(inout) :: simulations
+  integer, intent(inout) :: failed
+  real(c_double), intent(inout) :: volume
+  real(c_double), intent(inout) :: noise
+  real(c_double), intent(inout) :: error
+  integer, intent(inout) :: sound
+  integer, intent(inout) :: warning
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_gpabc_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gpabc_describe(c%h, info_)
+    if (c%ok()) then
+      parameters = narrowed(info_%parameters)
+      outputs = narrowed(info_%outputs)
+      replicates = narrowed(info_%replicates)
+      kept = narrowed(info_%kept)
+      waves = narrowed(info_%waves)
+      points = narrowed(info_%points)
+      simulations = narrowed(info_%simulations)
+      failed = narrowed(info_%failed)
+      volume = info_%volume
+      noise = info_%noise
+      error = info_%error
+      sound = info_%sound
+      warning = info_%warning
+      ending = info_%ending
+    end if
+    call conclude(c, "emuqf_gpabc_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpabc_describe
+
+subroutine emuqf_gpabc_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gpabc_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_gpabc_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpabc_sentence
+
+subroutine emuqf_gpabc_wave(block, lblock, wave, points, zeros, trained, threshold, volume, &
+    left_out_error, noise, error, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: wave
+  integer, intent(inout) :: points
+  integer, intent(inout) :: zeros
+  integer, intent(inout) :: trained
+  real(c_double), intent(inout) :: threshold
+  real(c_double), intent(inout) :: volume
+  real(c_double), intent(inout) :: left_out_error
+  real(c_double), intent(inout) :: noise
+  real(c_double), intent(inout) :: error
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_gpabc_wave_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gpabc_wave(c%h, int(wave, c_int64_t), info_)
+    if (c%ok()) then
+      points = narrowed(info_%points)
+      zeros = narrowed(info_%zeros)
+      trained = narrowed(info_%trained)
+      threshold = info_%threshold
+      volume = info_%volume
+      left_out_error = info_%left_out_error
+      noise = info_%noise
+      error = info_%error
+    end if
+    call conclude(c, "emuqf_gpabc_wave", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpabc_wave
+
+subroutine emuqf_gpabc_points(block, lblock, dim, n, x, log_likelihood, variance, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: x(*)
+  real(c_double), intent(inout) :: log_likelihood(*)
+  real(c_double), intent(inout) :: variance(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gpabc_points(c%h, int(dim, c_int64_t), int(n, c_int64_t), x, &
+        log_likelihood, variance)
+    call conclude(c, "emuqf_gpabc_points", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpabc_points
+
+subroutine emuqf_gpabc_predict(block, lblock, dim, n, x, log_likelihood, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(inout) :: log_likelihood(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gpabc_predict(c%h, int(dim, c_int64_t), int(n, c_int64_t), x, &
+        log_likelihood)
+    call conclude(c, "emuqf_gpabc_predict", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpabc_predict
+
+subroutine emuqf_synthetic_defaults(draws, warmup, chains, temperatures, replicates, seed, &
+    tolerance, shrinkage, estimator, distance, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: warmup
+  integer, intent(inout) :: chains
+  integer, intent(inout) :: temperatures
+  integer, intent(inout) :: replicates
+  integer, intent(inout) :: seed
+  real(c_double), intent(inout) :: tolerance
+  real(c_double), intent(inout) :: shrinkage
+  integer, intent(inout) :: estimator
+  integer, intent(inout) :: distance
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_synthetic_options) :: options_
+  if (c%ok()) c%status = emuq_c_synthetic_defaults(options_)
+  if (c%ok()) then
+    draws = narrowed(options_%draws)
+    warmup = narrowed(options_%warmup)
+    chains = narrowed(options_%chains)
+    temperatures = narrowed(options_%temperatures)
+    replicates = narrowed(options_%replicates)
+    seed = narrowed(options_%seed)
+    tolerance = options_%tolerance
+    shrinkage = options_%shrinkage
+    estimator = options_%estimator
+    distance = options_%distance
+  end if
+  call conclude(c, "emuqf_synthetic_defaults", ierr)
+end subroutine emuqf_synthetic_defaults
+
+subroutine emuqf_synthetic_size(draws, warmup, chains, temperatures, replicates, seed, tolerance, &
+    shrinkage, estimator, distance, parameters, summaries, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: draws
+  integer, intent(in) :: warmup
+  integer, intent(in) :: chains
+  integer, intent(in) :: temperatures
+  integer, intent(in) :: replicates
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: tolerance
+  real(c_double), intent(in) :: shrinkage
+  integer, intent(in) :: estimator
+  integer, intent(in) :: distance
+  integer, intent(in) :: parameters
+  integer, intent(in) :: summaries
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_synthetic_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%draws = int(draws, c_int64_t)
+  options_%warmup = int(warmup, c_int64_t)
+  options_%chains = int(chains, c_int64_t)
+  options_%temperatures = int(temperatures, c_int64_t)
+  options_%replicates = int(replicates, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%tolerance = tolerance
+  options_%shrinkage = shrinkage
+  options_%estimator = int(estimator, c_int32_t)
+  options_%distance = int(distance, c_int32_t)
+  if (c%ok()) c%status = emuq_c_synthetic_size(c%h, options_, int(parameters, c_int64_t), &
+      int(summaries, c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_synthetic_size", ierr)
+end subroutine emuqf_synthetic_size
+
+subroutine emuqf_synthetic_init(block, lblock, draws, warmup, chains, temperatures, replicates, &
+    seed, tolerance, shrinkage, estimator, distance, parameters, priors_family, priors_parameters, &
+    summaries, observed, has_scale, scale, n, starts, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: draws
+  integer, intent(in) :: warmup
+  integer, intent(in) :: chains
+  integer, intent(in) :: temperatures
+  integer, intent(in) :: replicates
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: tolerance
+  real(c_double), intent(in) :: shrinkage
+  integer, intent(in) :: estimator
+  integer, intent(in) :: distance
+  integer, intent(in) :: parameters
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: summaries
+  real(c_double), intent(in) :: observed(*)
+  logical, intent(in) :: has_scale
+  real(c_double), intent(in) :: scale(*)
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: starts(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, scale)
+contains
+  subroutine with_targets(block, scale)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: scale(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_synthetic_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%draws = int(draws, c_int64_t)
+    options_%warmup = int(warmup, c_int64_t)
+    options_%chains = int(chains, c_int64_t)
+    options_%temperatures = int(temperatures, c_int64_t)
+    options_%replicates = int(replicates, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%tolerance = tolerance
+    options_%shrinkage = shrinkage
+    options_%estimator = int(estimator, c_int32_t)
+    options_%distance = int(distance, c_int32_t)
+    call gather_dists(parameters, priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_synthetic_size(c%h, options_, int(parameters, c_int64_t), &
+        int(summaries, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_synthetic_init(c%h, options_, int(parameters, c_int64_t), &
+        priors_, int(summaries, c_int64_t), observed, merge(c_loc(scale), c_null_ptr, has_scale), &
+        int(n, c_int64_t), starts)
+    call conclude(c, "emuqf_synthetic_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_synthetic_init
+
+subroutine emuqf_synthetic_describe(block, lblock, parameters, outputs, replicates, kept, &
+    simulations, failed, converged, warning, ending, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: parameters
+  integer, intent(inout) :: outputs
+  integer, intent(inout) :: replicates
+  integer, intent(inout) :: kept
+  integer, intent(inout) :: simulations
+  integer, intent(inout) :: failed
+  integer, intent(inout) :: converged
+  integer, intent(inout) :: warning
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_synthetic_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_synthetic_describe(c%h, info_)
+    if (c%ok()) then
+      parameters = narrowed(info_%parameters)
+      outputs = narrowed(info_%outputs)
+      replicates = narrowed(info_%replicates)
+      kept = narrowed(info_%kept)
+      simulations = narrowed(info_%simulations)
+      failed = narrowed(info_%failed)
+      converged = info_%converged
+      warning = info_%warning
+      ending = info_%ending
+    end if
+    call conclude(c, "emuqf_synthetic_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_synthetic_describe
+
+subroutine emuqf_synthetic_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_synthetic_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_synthetic_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_synthetic_sentence
+
 subroutine emuqf_filter_defaults(particles, times, seed, resample_below, resampling, method, &
     guided, look_ahead, observed, ierr)
   use emuqf_support

@@ -175,6 +175,14 @@
   integer, parameter, public :: EMUQ_PREDICTION_EXTRAPOLATED = 4
   integer, parameter, public :: EMUQ_PREDICTION_CONFLICTS = 5
   integer, parameter, public :: EMUQ_PREDICTION_LEFT_OUT = 6
+  integer, parameter, public :: EMUQ_KIND_GPABC = 15
+  integer, parameter, public :: EMUQ_GPABC_SENTENCE_SIZE = 1024
+  integer, parameter, public :: EMUQ_KIND_SYNTHETIC = 14
+  integer, parameter, public :: EMUQ_ESTIMATOR_SYNTHETIC = 1
+  integer, parameter, public :: EMUQ_ESTIMATOR_UNIFORM = 2
+  integer, parameter, public :: EMUQ_ESTIMATOR_GAUSSIAN = 3
+  integer, parameter, public :: EMUQ_ESTIMATOR_EXPONENTIAL = 4
+  real(c_double), parameter, public :: EMUQ_UNSTATED = -1e300_c_double
   integer, parameter, public :: EMUQ_FILTER_PARTICLE = 0
   integer, parameter, public :: EMUQ_FILTER_QUASI = 1
   integer, parameter, public :: EMUQ_FILTER_ENSEMBLE = 2
@@ -752,6 +760,73 @@
     integer(c_int32_t) :: warning = 0
   end type emuq_c_prediction
 
+  type, bind(c), public :: emuq_c_gpabc_options
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: waves = 0
+    integer(c_int64_t) :: points = 0
+    integer(c_int64_t) :: replicates = 0
+    integer(c_int64_t) :: seed = 0
+    real(c_double) :: tolerance = 0
+    real(c_double) :: shrinkage = 0
+    real(c_double) :: drop = 0
+    real(c_double) :: accuracy = 0
+    integer(c_int32_t) :: estimator = 0
+    integer(c_int32_t) :: distance = 0
+  end type emuq_c_gpabc_options
+
+  type, bind(c), public :: emuq_c_gpabc_info
+    integer(c_int64_t) :: parameters = 0
+    integer(c_int64_t) :: outputs = 0
+    integer(c_int64_t) :: replicates = 0
+    integer(c_int64_t) :: kept = 0
+    integer(c_int64_t) :: waves = 0
+    integer(c_int64_t) :: points = 0
+    integer(c_int64_t) :: simulations = 0
+    integer(c_int64_t) :: failed = 0
+    real(c_double) :: volume = 0
+    real(c_double) :: noise = 0
+    real(c_double) :: error = 0
+    integer(c_int32_t) :: sound = 0
+    integer(c_int32_t) :: warning = 0
+    integer(c_int32_t) :: ending = 0
+  end type emuq_c_gpabc_info
+
+  type, bind(c), public :: emuq_c_gpabc_wave_info
+    integer(c_int64_t) :: points = 0
+    integer(c_int64_t) :: zeros = 0
+    integer(c_int64_t) :: trained = 0
+    real(c_double) :: threshold = 0
+    real(c_double) :: volume = 0
+    real(c_double) :: left_out_error = 0
+    real(c_double) :: noise = 0
+    real(c_double) :: error = 0
+  end type emuq_c_gpabc_wave_info
+
+  type, bind(c), public :: emuq_c_synthetic_options
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: warmup = 0
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: temperatures = 0
+    integer(c_int64_t) :: replicates = 0
+    integer(c_int64_t) :: seed = 0
+    real(c_double) :: tolerance = 0
+    real(c_double) :: shrinkage = 0
+    integer(c_int32_t) :: estimator = 0
+    integer(c_int32_t) :: distance = 0
+  end type emuq_c_synthetic_options
+
+  type, bind(c), public :: emuq_c_synthetic_info
+    integer(c_int64_t) :: parameters = 0
+    integer(c_int64_t) :: outputs = 0
+    integer(c_int64_t) :: replicates = 0
+    integer(c_int64_t) :: kept = 0
+    integer(c_int64_t) :: simulations = 0
+    integer(c_int64_t) :: failed = 0
+    integer(c_int32_t) :: converged = 0
+    integer(c_int32_t) :: warning = 0
+    integer(c_int32_t) :: ending = 0
+  end type emuq_c_synthetic_info
+
   type, bind(c), public :: emuq_c_filter_options
     integer(c_int64_t) :: particles = 0
     integer(c_int64_t) :: times = 0
@@ -1028,6 +1103,46 @@
     integer :: ending = 0
   end type emuq_waves_info
 
+  type, public :: emuq_gpabc_info
+    integer :: parameters = 0
+    integer :: outputs = 0
+    integer :: replicates = 0
+    integer :: kept = 0
+    integer :: waves = 0
+    integer :: points = 0
+    integer(c_int64_t) :: simulations = 0
+    integer(c_int64_t) :: failed = 0
+    real(c_double) :: volume = 0
+    real(c_double) :: noise = 0
+    real(c_double) :: error = 0
+    integer :: sound = 0
+    integer :: warning = 0
+    integer :: ending = 0
+  end type emuq_gpabc_info
+
+  type, public :: emuq_gpabc_wave_info
+    integer :: points = 0
+    integer :: zeros = 0
+    integer :: trained = 0
+    real(c_double) :: threshold = 0
+    real(c_double) :: volume = 0
+    real(c_double) :: left_out_error = 0
+    real(c_double) :: noise = 0
+    real(c_double) :: error = 0
+  end type emuq_gpabc_wave_info
+
+  type, public :: emuq_synthetic_info
+    integer :: parameters = 0
+    integer :: outputs = 0
+    integer :: replicates = 0
+    integer :: kept = 0
+    integer(c_int64_t) :: simulations = 0
+    integer(c_int64_t) :: failed = 0
+    logical :: converged = .false.
+    integer :: warning = 0
+    integer :: ending = 0
+  end type emuq_synthetic_info
+
   type, public :: emuq_filter_info
     integer :: dim = 0
     integer :: particles = 0
@@ -1103,6 +1218,9 @@
     module procedure plain_nested_info
     module procedure plain_sensitivity_info
     module procedure plain_waves_info
+    module procedure plain_gpabc_info
+    module procedure plain_gpabc_wave_info
+    module procedure plain_synthetic_info
     module procedure plain_filter_info
     module procedure plain_smoother_info
     module procedure plain_ssm_info
@@ -1176,9 +1294,13 @@
       emuq_c_waves_left_out, emuq_c_waves_conflicts, emuq_c_waves_screen, emuq_c_waves_scores, &
       emuq_c_waves_chances, emuq_c_waves_sample, emuq_c_waves_pair_grid, emuq_c_calibrate_size, &
       emuq_c_calibrate, emuq_c_calibration_size, emuq_c_calibration_log_likelihood, &
-      emuq_c_calibration_predict, emuq_c_calibration_sentence, emuq_c_filter_defaults, &
-      emuq_c_filter_size, emuq_c_filter_size_f32, emuq_c_filter_init, emuq_c_filter_init_f32, &
-      emuq_c_filter_update, emuq_c_filter_update_f32, emuq_c_filter_skip, emuq_c_filter_skip_f32, &
+      emuq_c_calibration_predict, emuq_c_calibration_sentence, emuq_c_gpabc_defaults, &
+      emuq_c_gpabc_size, emuq_c_gpabc_init, emuq_c_gpabc_describe, emuq_c_gpabc_sentence, &
+      emuq_c_gpabc_wave, emuq_c_gpabc_points, emuq_c_gpabc_predict, emuq_c_synthetic_defaults, &
+      emuq_c_synthetic_size, emuq_c_synthetic_init, emuq_c_synthetic_describe, &
+      emuq_c_synthetic_sentence, emuq_c_filter_defaults, emuq_c_filter_size, &
+      emuq_c_filter_size_f32, emuq_c_filter_init, emuq_c_filter_init_f32, emuq_c_filter_update, &
+      emuq_c_filter_update_f32, emuq_c_filter_skip, emuq_c_filter_skip_f32, &
       emuq_c_filter_resample, emuq_c_filter_resample_f32, emuq_c_filter_plan, &
       emuq_c_filter_plan_f32, emuq_c_filter_describe, emuq_c_filter_describe_f32, &
       emuq_c_filter_moments, emuq_c_filter_moments_f32, emuq_c_filter_quantiles, &
@@ -4103,6 +4225,152 @@
       character(len=1, kind=c_char), intent(inout) :: text(*)
       integer(c_int32_t) :: emuq_c_calibration_sentence
     end function emuq_c_calibration_sentence
+
+    function emuq_c_gpabc_defaults(options) &
+        bind(c, name="emuq_gpabc_defaults")
+      import
+      implicit none
+      type(emuq_c_gpabc_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_gpabc_defaults
+    end function emuq_c_gpabc_defaults
+
+    function emuq_c_gpabc_size(h, options, parameters, summaries, block_size, scratch_size) &
+        bind(c, name="emuq_gpabc_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gpabc_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_gpabc_size
+    end function emuq_c_gpabc_size
+
+    function emuq_c_gpabc_init(h, options, parameters, priors, summaries, observed, scale) &
+        bind(c, name="emuq_gpabc_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gpabc_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: summaries
+      real(c_double), intent(in) :: observed(*)
+      type(c_ptr), value :: scale
+      integer(c_int32_t) :: emuq_c_gpabc_init
+    end function emuq_c_gpabc_init
+
+    function emuq_c_gpabc_describe(h, info) &
+        bind(c, name="emuq_gpabc_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gpabc_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_gpabc_describe
+    end function emuq_c_gpabc_describe
+
+    function emuq_c_gpabc_sentence(h, size, text) &
+        bind(c, name="emuq_gpabc_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_gpabc_sentence
+    end function emuq_c_gpabc_sentence
+
+    function emuq_c_gpabc_wave(h, wave, info) &
+        bind(c, name="emuq_gpabc_wave")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: wave
+      type(emuq_c_gpabc_wave_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_gpabc_wave
+    end function emuq_c_gpabc_wave
+
+    function emuq_c_gpabc_points(h, dim, n, x, log_likelihood, variance) &
+        bind(c, name="emuq_gpabc_points")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: x(*)
+      real(c_double), intent(inout) :: log_likelihood(*)
+      real(c_double), intent(inout) :: variance(*)
+      integer(c_int32_t) :: emuq_c_gpabc_points
+    end function emuq_c_gpabc_points
+
+    function emuq_c_gpabc_predict(h, dim, n, x, log_likelihood) &
+        bind(c, name="emuq_gpabc_predict")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: log_likelihood(*)
+      integer(c_int32_t) :: emuq_c_gpabc_predict
+    end function emuq_c_gpabc_predict
+
+    function emuq_c_synthetic_defaults(options) &
+        bind(c, name="emuq_synthetic_defaults")
+      import
+      implicit none
+      type(emuq_c_synthetic_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_synthetic_defaults
+    end function emuq_c_synthetic_defaults
+
+    function emuq_c_synthetic_size(h, options, parameters, summaries, block_size, scratch_size) &
+        bind(c, name="emuq_synthetic_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_synthetic_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_synthetic_size
+    end function emuq_c_synthetic_size
+
+    function emuq_c_synthetic_init(h, options, parameters, priors, summaries, observed, scale, n, &
+        starts) &
+        bind(c, name="emuq_synthetic_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_synthetic_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: summaries
+      real(c_double), intent(in) :: observed(*)
+      type(c_ptr), value :: scale
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: starts(*)
+      integer(c_int32_t) :: emuq_c_synthetic_init
+    end function emuq_c_synthetic_init
+
+    function emuq_c_synthetic_describe(h, info) &
+        bind(c, name="emuq_synthetic_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_synthetic_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_synthetic_describe
+    end function emuq_c_synthetic_describe
+
+    function emuq_c_synthetic_sentence(h, size, text) &
+        bind(c, name="emuq_synthetic_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_synthetic_sentence
+    end function emuq_c_synthetic_sentence
 
     function emuq_c_filter_defaults(options) &
         bind(c, name="emuq_filter_defaults")

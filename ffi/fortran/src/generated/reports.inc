@@ -189,6 +189,52 @@
     info%ending = int(raw%ending)
   end function plain_waves_info
 
+  pure function plain_gpabc_info(raw) result(info)
+    type(emuq_c_gpabc_info), intent(in) :: raw
+    type(emuq_gpabc_info) :: info
+    info%parameters = int(raw%parameters)
+    info%outputs = int(raw%outputs)
+    info%replicates = int(raw%replicates)
+    info%kept = int(raw%kept)
+    info%waves = int(raw%waves)
+    info%points = int(raw%points)
+    info%simulations = raw%simulations
+    info%failed = raw%failed
+    info%volume = raw%volume
+    info%noise = raw%noise
+    info%error = raw%error
+    info%sound = int(raw%sound)
+    info%warning = int(raw%warning)
+    info%ending = int(raw%ending)
+  end function plain_gpabc_info
+
+  pure function plain_gpabc_wave_info(raw) result(info)
+    type(emuq_c_gpabc_wave_info), intent(in) :: raw
+    type(emuq_gpabc_wave_info) :: info
+    info%points = int(raw%points)
+    info%zeros = int(raw%zeros)
+    info%trained = int(raw%trained)
+    info%threshold = raw%threshold
+    info%volume = raw%volume
+    info%left_out_error = raw%left_out_error
+    info%noise = raw%noise
+    info%error = raw%error
+  end function plain_gpabc_wave_info
+
+  pure function plain_synthetic_info(raw) result(info)
+    type(emuq_c_synthetic_info), intent(in) :: raw
+    type(emuq_synthetic_info) :: info
+    info%parameters = int(raw%parameters)
+    info%outputs = int(raw%outputs)
+    info%replicates = int(raw%replicates)
+    info%kept = int(raw%kept)
+    info%simulations = raw%simulations
+    info%failed = raw%failed
+    info%converged = raw%converged /= 0
+    info%warning = int(raw%warning)
+    info%ending = int(raw%ending)
+  end function plain_synthetic_info
+
   pure function plain_filter_info(raw) result(info)
     type(emuq_c_filter_info), intent(in) :: raw
     type(emuq_filter_info) :: info
