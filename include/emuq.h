@@ -282,6 +282,16 @@
 #define EMUQ_KIND_EXPANSION 6
 
 /**
+ * A fitted map of ABC summaries.
+ */
+#define EMUQ_KIND_SUMMARY_MAP 12
+
+/**
+ * ABC from a table of finished runs.
+ */
+#define EMUQ_KIND_ABC_TABLE 13
+
+/**
  * A sequential Monte Carlo sampler.
  */
 #define EMUQ_KIND_SMC 7
@@ -1097,6 +1107,223 @@
  * The simulator's one output is its own distance, and there are no summaries.
  */
 #define EMUQ_DISTANCE_USER 3
+
+/**
+ * The draws are not adjusted.
+ */
+#define EMUQ_ADJUST_NONE 1
+
+/**
+ * Local-linear regression, by least squares.
+ */
+#define EMUQ_ADJUST_LINEAR 2
+
+/**
+ * Ridge regression, with a penalty for each parameter chosen by cross-validation.
+ */
+#define EMUQ_ADJUST_RIDGE 3
+
+/**
+ * The tolerances that `emuq_abc_table_tolerance` tries.
+ */
+#define EMUQ_ABC_LEVELS 4
+
+/**
+ * The most pseudo-observed data sets in `emuq_abc_table_goodness`.
+ */
+#define EMUQ_ABC_FIT_SETS 399
+
+/**
+ * The exact Wasserstein distance. Beyond one dimension, a sample has at most 2,048 points.
+ */
+#define EMUQ_SAMPLES_WASSERSTEIN 1
+
+/**
+ * The power mean of the Wasserstein distances along random directions.
+ */
+#define EMUQ_SAMPLES_SLICED 2
+
+/**
+ * The maximum mean discrepancy under a Gaussian kernel.
+ */
+#define EMUQ_SAMPLES_MMD 3
+
+/**
+ * Robust, unless a table is given a tolerance or a scale.
+ */
+#define EMUQ_MAP_AUTOMATIC 0
+
+/**
+ * The summaries keep their own units.
+ */
+#define EMUQ_MAP_NONE 1
+
+/**
+ * Each summary is divided by 1.4826 times its median absolute deviation.
+ */
+#define EMUQ_MAP_ROBUST 2
+
+/**
+ * The summaries are whitened, so that Euclidean distance is Mahalanobis distance.
+ */
+#define EMUQ_MAP_MAHALANOBIS 3
+
+/**
+ * The summaries are replaced by a linear prediction of each parameter, over its standard deviation.
+ */
+#define EMUQ_MAP_LEARNED 4
+
+/**
+ * The table shows no fault.
+ */
+#define EMUQ_ABC_TABLE_SOUND 1
+
+/**
+ * It has a pass still to end.
+ */
+#define EMUQ_ABC_TABLE_READING 2
+
+/**
+ * No run is within the tolerance.
+ */
+#define EMUQ_ABC_TABLE_EMPTY 3
+
+/**
+ * An observed summary is outside the range of every run.
+ */
+#define EMUQ_ABC_TABLE_OUTSIDE 4
+
+/**
+ * No summary varies.
+ */
+#define EMUQ_ABC_TABLE_CONSTANT 5
+
+/**
+ * The adjustment reached beyond the accepted runs, or had too few of them.
+ */
+#define EMUQ_ABC_TABLE_EXTRAPOLATED 6
+
+/**
+ * The closest runs are over a tenth of the table, and are not exact matches.
+ */
+#define EMUQ_ABC_TABLE_WIDE 7
+
+/**
+ * Fewer than 100 runs were accepted.
+ */
+#define EMUQ_ABC_TABLE_FEW_DRAWS 8
+
+/**
+ * Over a tenth of the runs failed.
+ */
+#define EMUQ_ABC_TABLE_MANY_FAILED 9
+
+/**
+ * A map. `worst` is the parameter least well explained, `statistic` that share of its variance, and
+ * `count` the independent summaries.
+ */
+#define EMUQ_ABC_TEST_SUMMARIES 1
+
+/**
+ * An adjustment. `statistic` is the data's Mahalanobis distance from the accepted summaries, and
+ * `count` the independent summaries.
+ */
+#define EMUQ_ABC_TEST_ADJUSTMENT 2
+
+/**
+ * Model choice. `worst` is the likeliest model, `statistic` its probability, and `count` the draws.
+ */
+#define EMUQ_ABC_TEST_CHOICE 3
+
+/**
+ * The confusion matrix. `worst` is the model least often recognised, `statistic` how often it is,
+ * and `count` its trials.
+ */
+#define EMUQ_ABC_TEST_CONFUSION 4
+
+/**
+ * Sensitivity to the tolerance. `worst` is the parameter that changes most surely, `statistic` the
+ * change in standard deviations, and `count` the draws.
+ */
+#define EMUQ_ABC_TEST_TOLERANCE 5
+
+/**
+ * Coverage. `worst` is the least uniform parameter, `statistic` the share of its 90% intervals that
+ * cover, and `count` the pseudo-observed data sets.
+ */
+#define EMUQ_ABC_TEST_COVERAGE 6
+
+/**
+ * Goodness of fit. `worst` is the summary farthest from its median, `statistic` the data's mean
+ * distance from their neighbours, and `count` the pseudo-observed data sets.
+ */
+#define EMUQ_ABC_TEST_FIT 7
+
+/**
+ * The posterior predictive check. `worst` is the most surprising summary, `statistic` the share of
+ * runs below it, and `count` the runs that did not fail.
+ */
+#define EMUQ_ABC_TEST_PREDICTIVE 8
+
+/**
+ * No fault was found.
+ */
+#define EMUQ_ABC_PASSED 1
+
+/**
+ * There are too few runs to tell.
+ */
+#define EMUQ_ABC_TOO_FEW 2
+
+/**
+ * No summary varies.
+ */
+#define EMUQ_ABC_CONSTANT 3
+
+/**
+ * A learned summary explains under 5% of its parameter's variance.
+ */
+#define EMUQ_ABC_UNINFORMATIVE 4
+
+/**
+ * The data lie beyond the accepted runs' summaries.
+ */
+#define EMUQ_ABC_EXTRAPOLATED 5
+
+/**
+ * The two readings of failed runs disagree.
+ */
+#define EMUQ_ABC_FAILURES_MATTER 6
+
+/**
+ * The two likeliest models are within Monte Carlo error of each other.
+ */
+#define EMUQ_ABC_UNDECIDED 7
+
+/**
+ * A model is recognised from its own data less than 70% of the time.
+ */
+#define EMUQ_ABC_CONFUSED 8
+
+/**
+ * The posterior is in the wrong place.
+ */
+#define EMUQ_ABC_BIASED 9
+
+/**
+ * The posterior is too wide.
+ */
+#define EMUQ_ABC_TOO_WIDE 10
+
+/**
+ * The posterior is too narrow.
+ */
+#define EMUQ_ABC_TOO_NARROW 11
+
+/**
+ * The model does not reproduce the data.
+ */
+#define EMUQ_ABC_MISFIT 12
 
 /**
  * How to run ABC-SMC. Start from `emuq_abc_smc_defaults`.
@@ -3525,6 +3752,256 @@ typedef struct emuq_rejection_info {
      */
     int32_t ending;
 } emuq_rejection_info;
+
+/**
+ * The result of a check. `emuq_abc_check_sentence` puts it in words.
+ */
+typedef struct emuq_abc_check {
+    /**
+     * An `EMUQ_ABC_TEST_` code, which says what the next fields are.
+     */
+    int32_t test;
+    /**
+     * `EMUQ_ABC_PASSED`, or the code of a fault.
+     */
+    int32_t finding;
+    /**
+     * The position of a parameter, summary or model.
+     */
+    int64_t worst;
+    /**
+     * What was measured.
+     */
+    double statistic;
+    /**
+     * Allows for every parameter or summary that was looked at. It is 1 if nothing was tested.
+     */
+    double p_value;
+    /**
+     * How much it rests on.
+     */
+    int64_t count;
+    /**
+     * Of the data sets that coverage used, those whose neighbours may reach beyond the pool.
+     */
+    int64_t clipped;
+} emuq_abc_check;
+
+/**
+ * One summary's posterior predictive distribution.
+ */
+typedef struct emuq_abc_band {
+    /**
+     * The 2.5% point.
+     */
+    double lower;
+    /**
+     * The 25% point.
+     */
+    double lower_quartile;
+    /**
+     * The 50% point.
+     */
+    double median;
+    /**
+     * The 75% point.
+     */
+    double upper_quartile;
+    /**
+     * The 97.5% point.
+     */
+    double upper;
+    /**
+     * The share of runs below the observed value, with half of those equal to it.
+     */
+    double below;
+} emuq_abc_band;
+
+/**
+ * How one model fared.
+ */
+typedef struct emuq_abc_chance {
+    /**
+     * Its runs, failures included.
+     */
+    int64_t runs;
+    /**
+     * Its runs that failed.
+     */
+    int64_t failed;
+    /**
+     * Its runs among the draws.
+     */
+    int64_t accepted;
+    /**
+     * Its posterior probability, when each model is taken given that it does not fail.
+     */
+    double probability;
+    /**
+     * The start of that probability's 95% Monte Carlo interval.
+     */
+    double lower;
+    /**
+     * Its end.
+     */
+    double upper;
+    /**
+     * Its Bayes factor over the likeliest model, on the same reading.
+     */
+    double bayes_factor;
+    /**
+     * Its posterior probability if a failed run is an outcome that does not match the data.
+     */
+    double if_mismatch;
+} emuq_abc_chance;
+
+/**
+ * How samples are compared. Start from `emuq_sample_distance_defaults`.
+ */
+typedef struct emuq_sample_distance_options {
+    /**
+     * The kernel's standard deviation, or by default 0 for the median distance between observed
+     * points.
+     */
+    double bandwidth;
+    /**
+     * The directions of the sliced distance; 50 by default.
+     */
+    int64_t slices;
+    /**
+     * Keys the directions.
+     */
+    int64_t seed;
+    /**
+     * An `EMUQ_SAMPLES_` code; Wasserstein by default.
+     */
+    int32_t metric;
+    /**
+     * The order of a Wasserstein distance: 1, the default, or 2.
+     */
+    int32_t order;
+} emuq_sample_distance_options;
+
+/**
+ * What a map is.
+ */
+typedef struct emuq_summary_map_info {
+    /**
+     * The summaries that it reads.
+     */
+    int64_t summaries;
+    /**
+     * Those that it writes: as many, or one for each parameter if it is learned.
+     */
+    int64_t outputs;
+    /**
+     * An `EMUQ_MAP_` code.
+     */
+    int32_t scaling;
+} emuq_summary_map_info;
+
+/**
+ * How to read a table. Start from `emuq_abc_table_defaults`.
+ */
+typedef struct emuq_abc_table_options {
+    /**
+     * The most draws. The default, 0, keeps the closest 1% but from 100 to 1,000, or up to 1,000
+     * within a tolerance.
+     */
+    int64_t draws;
+    /**
+     * Keep a fair sample of the runs whose distance is at most this; `EMUQ_CLOSEST` by default.
+     */
+    double tolerance;
+    /**
+     * The models to choose among; 1 by default. With more, a run's one parameter is the position
+     * of its model.
+     */
+    int64_t models;
+    /**
+     * The runs in the table, which saves memory if it is small; by default 0, for unknown.
+     */
+    int64_t runs;
+    /**
+     * How many of the nearest runs are held for the check of coverage; by default 0, for about 16
+     * a draw.
+     */
+    int64_t pool;
+    /**
+     * How many runs are held at random, for scales and the other checks; 10,000 by default.
+     */
+    int64_t pilot;
+    /**
+     * Keys the pilot and the breaking of ties.
+     */
+    int64_t seed;
+    /**
+     * An `EMUQ_MAP_` code; automatic by default.
+     */
+    int32_t scaling;
+    /**
+     * `EMUQ_DISTANCE_EUCLIDEAN`, the default, or `EMUQ_DISTANCE_MAXIMUM`.
+     */
+    int32_t distance;
+    /**
+     * An `EMUQ_ADJUST_` code; none by default.
+     */
+    int32_t adjustment;
+} emuq_abc_table_options;
+
+/**
+ * Where a table has got to.
+ */
+typedef struct emuq_abc_table_info {
+    /**
+     * The parameters of each run.
+     */
+    int64_t parameters;
+    /**
+     * The summaries of each run.
+     */
+    int64_t summaries;
+    /**
+     * The models to choose among, or 1.
+     */
+    int64_t models;
+    /**
+     * The passes that have still to end.
+     */
+    int64_t passes_left;
+    /**
+     * Runs in the table, failures included.
+     */
+    int64_t runs;
+    /**
+     * Runs that failed.
+     */
+    int64_t failed;
+    /**
+     * The number of draws.
+     */
+    int64_t kept;
+    /**
+     * The share of all the runs that were acceptable, counting any beyond those kept.
+     */
+    double acceptance;
+    /**
+     * The stated tolerance, or the largest distance among the draws.
+     */
+    double tolerance;
+    /**
+     * Summaries that a fitted scaling left out, as constant or as combinations of the others.
+     */
+    int64_t ignored;
+    /**
+     * The pseudo-observed data sets that `emuq_abc_table_coverage` uses.
+     */
+    int64_t sets;
+    /**
+     * An `EMUQ_ABC_TABLE_` code.
+     */
+    int32_t verdict;
+} emuq_abc_table_info;
 
 #ifdef __cplusplus
 extern "C" {
@@ -6565,6 +7042,292 @@ int32_t emuq_rejection_outputs_f32(struct emuq_handle *h,
                                    int64_t n,
                                    float *y,
                                    float *distances);
+
+/**
+ * The scratch that `emuq_abc_adjust` needs.
+ */
+int32_t emuq_abc_adjust_size(struct emuq_handle *h,
+                             int64_t parameters,
+                             int64_t summaries,
+                             int64_t n,
+                             int64_t *scratch_size);
+
+/**
+ * Moves each of `n` draws `x` to where it would be had its summaries been the observed ones, by an
+ * `EMUQ_ADJUST_` method. The draws keep their weights, their priors' bounds and their integers.
+ * With null priors, no parameter has bounds. It uses no block.
+ *
+ * Arrays: priors[parameters] or null, observed[summaries], x[parameters * n], simulated[summaries * n], weights[n] or null, adjusted[parameters * n].
+ */
+int32_t emuq_abc_adjust(struct emuq_handle *h,
+                        int32_t method,
+                        int64_t parameters,
+                        const struct emuq_dist *priors,
+                        int64_t summaries,
+                        const double *observed,
+                        int64_t n,
+                        const double *x,
+                        const double *simulated,
+                        const double *weights,
+                        double *adjusted,
+                        struct emuq_abc_check *check);
+
+/**
+ * The scratch that `emuq_abc_predictive` needs.
+ */
+int32_t emuq_abc_predictive_size(struct emuq_handle *h, int64_t n, int64_t *scratch_size);
+
+/**
+ * The data of a posterior predictive plot, and its verdict. `simulated` holds a fresh run at each
+ * of `n` draws of the posterior. Failed runs are left out. It uses no block.
+ *
+ * Arrays: observed[summaries], simulated[summaries * n], weights[n] or null, bands[summaries].
+ */
+int32_t emuq_abc_predictive(struct emuq_handle *h,
+                            int64_t summaries,
+                            const double *observed,
+                            int64_t n,
+                            const double *simulated,
+                            const double *weights,
+                            struct emuq_abc_band *bands,
+                            struct emuq_abc_check *check);
+
+/**
+ * Each model's chance. `weights` are their prior probabilities up to a constant, or null for equal
+ * ones, however many runs each has.
+ *
+ * Arrays: weights[models] or null, chances[models].
+ */
+int32_t emuq_abc_table_choose(struct emuq_handle *h,
+                              int64_t models,
+                              const double *weights,
+                              struct emuq_abc_chance *chances,
+                              struct emuq_abc_check *check);
+
+/**
+ * The confusion matrix. Each true model's column gets the shares of its runs that were given to
+ * each model.
+ *
+ * Arrays: weights[models] or null, matrix[models * models].
+ */
+int32_t emuq_abc_table_confusion(struct emuq_handle *h,
+                                 int64_t models,
+                                 const double *weights,
+                                 double *matrix,
+                                 struct emuq_abc_check *check);
+
+/**
+ * Sensitivity to the tolerance: the posterior from all the draws, then from the closest half,
+ * quarter and eighth. `levels` is `EMUQ_ABC_LEVELS`. `dim` is the number of parameters, or with
+ * several models the number of those, whose means are their probabilities under equal weights.
+ *
+ * Arrays: tolerances[levels], means[dim * levels], sds[dim * levels].
+ */
+int32_t emuq_abc_table_tolerance(struct emuq_handle *h,
+                                 int64_t dim,
+                                 int64_t levels,
+                                 double *tolerances,
+                                 double *means,
+                                 double *sds,
+                                 struct emuq_abc_check *check);
+
+/**
+ * Coverage: repeats the analysis for each of the `sets` runs nearest the data, and writes the share
+ * of its draws below each of its true parameters. Those ranks should be uniform.
+ * `emuq_abc_table_describe` gives `sets`.
+ *
+ * Arrays: ranks[parameters * sets].
+ */
+int32_t emuq_abc_table_coverage(struct emuq_handle *h,
+                                int64_t parameters,
+                                int64_t sets,
+                                double *ranks,
+                                struct emuq_abc_check *check);
+
+/**
+ * The goodness of fit of the model at position `model`. `sets` is `EMUQ_ABC_FIT_SETS`, and
+ * `statistics` gets the statistic of each pseudo-observed data set, with NaN past the check's count.
+ *
+ * Arrays: statistics[sets].
+ */
+int32_t emuq_abc_table_goodness(struct emuq_handle *h,
+                                int64_t model,
+                                int64_t sets,
+                                double *statistics,
+                                struct emuq_abc_check *check);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_sample_distance_defaults(struct emuq_sample_distance_options *options);
+
+/**
+ * The scratch that `emuq_sample_distance` needs.
+ */
+int32_t emuq_sample_distance_size(struct emuq_handle *h,
+                                  const struct emuq_sample_distance_options *options,
+                                  int64_t dim,
+                                  int64_t m,
+                                  int64_t n,
+                                  int64_t *scratch_size);
+
+/**
+ * The distance from `m` observed points to each of `runs` samples of `n` points. A sample with a
+ * value that is not finite gets NaN, which ABC counts as a failed run. It uses no block.
+ *
+ * Arrays: observed[dim * m], simulated[dim * n * runs], distances[runs].
+ */
+int32_t emuq_sample_distance(struct emuq_handle *h,
+                             const struct emuq_sample_distance_options *options,
+                             int64_t dim,
+                             int64_t m,
+                             const double *observed,
+                             int64_t n,
+                             int64_t runs,
+                             const double *simulated,
+                             double *distances);
+
+/**
+ * The memory that `emuq_summary_map_fit` needs. Applying a map needs no scratch.
+ */
+int32_t emuq_summary_map_size(struct emuq_handle *h,
+                              int32_t scaling,
+                              int64_t parameters,
+                              int64_t summaries,
+                              int64_t n,
+                              int64_t *block_size,
+                              int64_t *scratch_size);
+
+/**
+ * Fits an `EMUQ_MAP_` to `n` pilot runs, leaving out those with a summary that is not finite. Only
+ * a learned map reads `x`; for the others `parameters` may be 0.
+ *
+ * Arrays: x[parameters * n], simulated[summaries * n].
+ */
+int32_t emuq_summary_map_fit(struct emuq_handle *h,
+                             int32_t scaling,
+                             int64_t parameters,
+                             int64_t summaries,
+                             int64_t n,
+                             const double *x,
+                             const double *simulated);
+
+/**
+ * Maps `n` columns of summaries. Map the observed ones too. A failed run stays a failed run.
+ *
+ * Arrays: simulated[summaries * n], mapped[outputs * n].
+ */
+int32_t emuq_summary_map_apply(struct emuq_handle *h,
+                               int64_t summaries,
+                               int64_t outputs,
+                               int64_t n,
+                               const double *simulated,
+                               double *mapped);
+
+/**
+ * Says what a map is.
+ */
+int32_t emuq_summary_map_describe(struct emuq_handle *h, struct emuq_summary_map_info *info);
+
+/**
+ * Each summary's median and robust scale, which is infinite for a constant; for a learned map, the
+ * share of each parameter's variance that it explains; and whether the summaries are of use.
+ *
+ * Arrays: centre[summaries] or null, scale[summaries] or null, explained[outputs] or null.
+ */
+int32_t emuq_summary_map_read(struct emuq_handle *h,
+                              int64_t summaries,
+                              int64_t outputs,
+                              double *centre,
+                              double *scale,
+                              double *explained,
+                              struct emuq_abc_check *check);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_abc_table_defaults(struct emuq_abc_table_options *options);
+
+/**
+ * The memory for a table of any length, and the scratch for every call on it.
+ */
+int32_t emuq_abc_table_size(struct emuq_handle *h,
+                            const struct emuq_abc_table_options *options,
+                            int64_t parameters,
+                            int64_t summaries,
+                            int64_t *block_size,
+                            int64_t *scratch_size);
+
+/**
+ * Starts an empty table. The `priors` give the parameters' bounds, which adjustment respects.
+ * `scale` divides each summary's difference, in place of a fitted scaling.
+ *
+ * Arrays: priors[parameters] or null, observed[summaries], scale[summaries] or null.
+ */
+int32_t emuq_abc_table_init(struct emuq_handle *h,
+                            const struct emuq_abc_table_options *options,
+                            int64_t parameters,
+                            const struct emuq_dist *priors,
+                            int64_t summaries,
+                            const double *observed,
+                            const double *scale);
+
+/**
+ * Reads the next `n` runs of this pass. A run with a summary that is not finite has failed, and is
+ * counted. No result depends on how the table is cut into calls.
+ *
+ * Arrays: x[parameters * n], simulated[summaries * n].
+ */
+int32_t emuq_abc_table_add(struct emuq_handle *h,
+                           int64_t parameters,
+                           int64_t summaries,
+                           int64_t n,
+                           const double *x,
+                           const double *simulated);
+
+/**
+ * Ends a pass. `again` gets 1 if the same runs must be added once more, and 0 when `emuq_draws`
+ * and the checks are ready. A fitted scaling takes two passes.
+ */
+int32_t emuq_abc_table_end_pass(struct emuq_handle *h, int32_t *again);
+
+/**
+ * Says where a table has got to.
+ */
+int32_t emuq_abc_table_describe(struct emuq_handle *h, struct emuq_abc_table_info *info);
+
+/**
+ * The verdict on a table as a plain sentence. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_abc_table_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * The runs behind the first `n` draws: their parameters before adjustment, their summaries, their
+ * distances and their positions in the table. `scale` gets what divides each summary's difference.
+ *
+ * Arrays: x[parameters * n] or null, simulated[summaries * n] or null, distances[n] or null, positions[n] or null, scale[summaries] or null.
+ */
+int32_t emuq_abc_table_accepted(struct emuq_handle *h,
+                                int64_t parameters,
+                                int64_t summaries,
+                                int64_t n,
+                                double *x,
+                                double *simulated,
+                                double *distances,
+                                double *positions,
+                                double *scale);
+
+/**
+ * A check's verdict as a plain sentence. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_abc_check_sentence(struct emuq_handle *h,
+                                const struct emuq_abc_check *check,
+                                int64_t size,
+                                char *text);
 
 #ifdef __cplusplus
 }  // extern "C"

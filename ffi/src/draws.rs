@@ -3,7 +3,8 @@
 use crate::boundary::{extent, guard};
 use crate::handle::emuq_handle;
 use crate::protocol::find_driver;
-use emuq::memory::Tag;
+use emuq::abc::table::Table;
+use emuq::memory::{Object, Tag};
 use emuq::target::Draws;
 use emuq::{Real, Result, ensure, error};
 
@@ -34,6 +35,11 @@ pub fn copy_draws<T>(sampler: &impl Draws<T>, dim: i64, out: &mut [T]) -> Result
 unsafe fn draws<T: Real>(h: *mut emuq_handle, dim: i64, n: i64, x: *mut T) -> i32 {
     guard(h, |call| {
         let block = call.block_mut()?;
+        // A table asks for nothing, so it has no driver.
+        if cfg!(feature = "std") && T::DOUBLE && Tag::of(block) == Table::TAG {
+            let out = call.output("draws", x.cast(), extent(dim, n)?)?;
+            return copy_draws(&Table::view(block)?, dim, out);
+        }
         let copy = find_driver(call, Tag::of(block)).and_then(|driver| driver.draws);
         let template = "the block holds no {}-bit sampler; initialise or load one first";
         let copy = copy.ok_or_else(|| error!(State, template, 8 * size_of::<T>()))?;

@@ -72,3 +72,5 @@ mod smoother;
 mod ssm;
 
 mod rejection;
+
+mod abc_tables;

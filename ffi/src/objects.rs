@@ -8,6 +8,7 @@ use core::ffi::{CStr, c_char};
 use core::marker::PhantomData;
 use emuq::abc::sequential::AbcSmc;
 use emuq::abc::{emulated::GpAbc, likelihood::Chains};
+use emuq::abc::{summaries::SummaryMap, table::Table};
 use emuq::embed::{Language, Source};
 use emuq::emulator::{Emulator, Saved};
 use emuq::field::Expansion;
@@ -33,6 +34,10 @@ pub const EMUQ_KIND_EMULATOR: i32 = 4;
 pub const EMUQ_KIND_SENSITIVITY: i32 = 5;
 /// The expansion of a field.
 pub const EMUQ_KIND_EXPANSION: i32 = 6;
+/// A fitted map of ABC summaries.
+pub const EMUQ_KIND_SUMMARY_MAP: i32 = 12;
+/// ABC from a table of finished runs.
+pub const EMUQ_KIND_ABC_TABLE: i32 = 13;
 /// A sequential Monte Carlo sampler.
 pub const EMUQ_KIND_SMC: i32 = 7;
 /// Markov chains.
@@ -215,6 +220,7 @@ macro_rules! for_kind {
             Mcmc,
             Chains, GpAbc,
             AbcSmc,
+            SummaryMap, Table,
             Sampler,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
             Expansion, Smc, Nested,

@@ -848,6 +848,149 @@ static const table_field fields_emuq_rejection_info[] = {
 static const table_struct struct_emuq_rejection_info = {
     "emuq_rejection_info", sizeof(emuq_rejection_info), 9, fields_emuq_rejection_info};
 
+static const table_field fields_emuq_abc_check[] = {
+    {"test", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_check, test), 1},
+    {"finding", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_check, finding), 1},
+    {"worst", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_check, worst), 1},
+    {"statistic", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_check, statistic), 1},
+    {"p_value", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_check, p_value), 1},
+    {"count", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_check, count), 1},
+    {"clipped", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_check, clipped), 1},
+};
+static const table_struct struct_emuq_abc_check = {
+    "emuq_abc_check", sizeof(emuq_abc_check), 7, fields_emuq_abc_check};
+
+static const table_field fields_emuq_abc_band[] = {
+    {"lower", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_band, lower), 1},
+    {"lower_quartile", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_band, lower_quartile), 1},
+    {"median", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_band, median), 1},
+    {"upper_quartile", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_band, upper_quartile), 1},
+    {"upper", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_band, upper), 1},
+    {"below", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_band, below), 1},
+};
+static const table_struct struct_emuq_abc_band = {
+    "emuq_abc_band", sizeof(emuq_abc_band), 6, fields_emuq_abc_band};
+
+static const table_field fields_emuq_abc_chance[] = {
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chance, runs), 1},
+    {"failed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chance, failed), 1},
+    {"accepted", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chance, accepted), 1},
+    {"probability", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chance, probability), 1},
+    {"lower", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chance, lower), 1},
+    {"upper", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chance, upper), 1},
+    {"bayes_factor", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chance, bayes_factor), 1},
+    {"if_mismatch", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chance, if_mismatch), 1},
+};
+static const table_struct struct_emuq_abc_chance = {
+    "emuq_abc_chance", sizeof(emuq_abc_chance), 8, fields_emuq_abc_chance};
+
+static const table_field fields_emuq_sample_distance_options[] = {
+    {"bandwidth", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_sample_distance_options, bandwidth), 1},
+    {"slices", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sample_distance_options, slices), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_sample_distance_options, seed), 1},
+    {"metric", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_sample_distance_options, metric), 1},
+    {"order", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_sample_distance_options, order), 1},
+};
+static const table_struct struct_emuq_sample_distance_options = {
+    "emuq_sample_distance_options", sizeof(emuq_sample_distance_options), 5, fields_emuq_sample_distance_options};
+
+static const table_field fields_emuq_summary_map_info[] = {
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_summary_map_info, summaries), 1},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_summary_map_info, outputs), 1},
+    {"scaling", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_summary_map_info, scaling), 1},
+};
+static const table_struct struct_emuq_summary_map_info = {
+    "emuq_summary_map_info", sizeof(emuq_summary_map_info), 3, fields_emuq_summary_map_info};
+
+static const table_field fields_emuq_abc_table_options[] = {
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_options, draws), 1},
+    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_table_options, tolerance), 1},
+    {"models", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_options, models), 1},
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_options, runs), 1},
+    {"pool", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_options, pool), 1},
+    {"pilot", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_options, pilot), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_options, seed), 1},
+    {"scaling", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_table_options, scaling), 1},
+    {"distance", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_table_options, distance), 1},
+    {"adjustment", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_table_options, adjustment), 1},
+};
+static const table_struct struct_emuq_abc_table_options = {
+    "emuq_abc_table_options", sizeof(emuq_abc_table_options), 10, fields_emuq_abc_table_options};
+
+static const table_field fields_emuq_abc_table_info[] = {
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, parameters), 1},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, summaries), 1},
+    {"models", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, models), 1},
+    {"passes_left", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, passes_left), 1},
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, runs), 1},
+    {"failed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, failed), 1},
+    {"kept", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, kept), 1},
+    {"acceptance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, acceptance), 1},
+    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, tolerance), 1},
+    {"ignored", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, ignored), 1},
+    {"sets", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, sets), 1},
+    {"verdict", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_table_info, verdict), 1},
+};
+static const table_struct struct_emuq_abc_table_info = {
+    "emuq_abc_table_info", sizeof(emuq_abc_table_info), 12, fields_emuq_abc_table_info};
+
+static const table_parameter parameters_emuq_abc_adjust[] = {
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 1, 1, {1, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {3, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 5, 0}},
+    {"simulated", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {3, 5, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {5, 0, 0}},
+    {"adjusted", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 5, 0}},
+    {"check", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_check, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_adjust(emuq_handle *h, const table_value *a) {
+    return emuq_abc_adjust(h, a[0].int32, a[1].int64, a[2].pointer, a[3].int64, a[4].pointer, a[5].int64, a[6].pointer, a[7].pointer, a[8].pointer, a[9].pointer, a[10].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_adjust_size[] = {
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_adjust_size(emuq_handle *h, const table_value *a) {
+    return emuq_abc_adjust_size(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_check_sentence[] = {
+    {"check", TABLE_STRUCT, TABLE_READ, &struct_emuq_abc_check, 0, 0, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_abc_check_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_abc_check_sentence(h, a[0].pointer, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_predictive[] = {
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"simulated", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"bands", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_band, 0, 1, {0, 0, 0}},
+    {"check", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_check, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_predictive(emuq_handle *h, const table_value *a) {
+    return emuq_abc_predictive(h, a[0].int64, a[1].pointer, a[2].int64, a[3].pointer, a[4].pointer, a[5].pointer, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_predictive_size[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_predictive_size(emuq_handle *h, const table_value *a) {
+    return emuq_abc_predictive_size(h, a[0].int64, a[1].pointer);
+}
+
 static const table_parameter parameters_emuq_abc_smc_defaults[] = {
     {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_smc_options, 0, 0, {0, 0, 0}},
 };
@@ -926,6 +1069,136 @@ static const table_parameter parameters_emuq_abc_smc_size[] = {
 };
 static int32_t call_emuq_abc_smc_size(emuq_handle *h, const table_value *a) {
     return emuq_abc_smc_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_accepted[] = {
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 2, {0, 2, 0}},
+    {"simulated", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 2, {1, 2, 0}},
+    {"distances", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {2, 0, 0}},
+    {"positions", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {2, 0, 0}},
+    {"scale", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {1, 0, 0}},
+};
+static int32_t call_emuq_abc_table_accepted(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_accepted(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer, a[5].pointer, a[6].pointer, a[7].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_add[] = {
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"simulated", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 2, 0}},
+};
+static int32_t call_emuq_abc_table_add(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_add(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_choose[] = {
+    {"models", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {0, 0, 0}},
+    {"chances", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_chance, 0, 1, {0, 0, 0}},
+    {"check", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_check, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_table_choose(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_choose(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_confusion[] = {
+    {"models", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {0, 0, 0}},
+    {"matrix", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 0, 0}},
+    {"check", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_check, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_table_confusion(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_confusion(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_coverage[] = {
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"sets", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"ranks", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"check", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_check, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_table_coverage(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_coverage(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_table_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_table_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_abc_table_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_table_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_table_describe(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_end_pass[] = {
+    {"again", TABLE_INT32, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_table_end_pass(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_end_pass(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_goodness[] = {
+    {"model", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"sets", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"statistics", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"check", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_check, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_table_goodness(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_goodness(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_abc_table_options, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 1, 1, {1, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {3, 0, 0}},
+    {"scale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+};
+static int32_t call_emuq_abc_table_init(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_init(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_table_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_abc_table_options, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_table_size(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_table_tolerance[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"levels", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"tolerances", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"means", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"sds", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"check", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_check, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_table_tolerance(emuq_handle *h, const table_value *a) {
+    return emuq_abc_table_tolerance(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer, a[5].pointer);
 }
 
 static const table_parameter parameters_emuq_abc_threshold[] = {
@@ -3045,6 +3318,39 @@ static int32_t call_emuq_runs_uniforms_f32(emuq_handle *h, const table_value *a)
     return emuq_runs_uniforms_f32(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer);
 }
 
+static const table_parameter parameters_emuq_sample_distance[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_sample_distance_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"m", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 2, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"runs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"simulated", TABLE_DOUBLE, TABLE_READ, NULL, 0, 3, {1, 4, 5}},
+    {"distances", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {5, 0, 0}},
+};
+static int32_t call_emuq_sample_distance(emuq_handle *h, const table_value *a) {
+    return emuq_sample_distance(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].int64, a[5].int64, a[6].pointer, a[7].pointer);
+}
+
+static const table_parameter parameters_emuq_sample_distance_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_sample_distance_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_sample_distance_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_sample_distance_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_sample_distance_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_sample_distance_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"m", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_sample_distance_size(emuq_handle *h, const table_value *a) {
+    return emuq_sample_distance_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer);
+}
+
 static const table_parameter parameters_emuq_save[] = {
     {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"file", TABLE_BYTES, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
@@ -3516,6 +3822,60 @@ static int32_t call_emuq_stochastic_size(emuq_handle *h, const table_value *a) {
     return emuq_stochastic_size(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
 }
 
+static const table_parameter parameters_emuq_summary_map_apply[] = {
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"simulated", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"mapped", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+};
+static int32_t call_emuq_summary_map_apply(emuq_handle *h, const table_value *a) {
+    return emuq_summary_map_apply(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_summary_map_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_summary_map_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_summary_map_describe(emuq_handle *h, const table_value *a) {
+    return emuq_summary_map_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_summary_map_fit[] = {
+    {"scaling", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 3, 0}},
+    {"simulated", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {2, 3, 0}},
+};
+static int32_t call_emuq_summary_map_fit(emuq_handle *h, const table_value *a) {
+    return emuq_summary_map_fit(h, a[0].int32, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_summary_map_read[] = {
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"centre", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {0, 0, 0}},
+    {"scale", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {0, 0, 0}},
+    {"explained", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {1, 0, 0}},
+    {"check", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_check, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_summary_map_read(emuq_handle *h, const table_value *a) {
+    return emuq_summary_map_read(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_summary_map_size[] = {
+    {"scaling", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_summary_map_size(emuq_handle *h, const table_value *a) {
+    return emuq_summary_map_size(h, a[0].int32, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer);
+}
+
 static const table_parameter parameters_emuq_synthetic_defaults[] = {
     {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_synthetic_options, 0, 0, {0, 0, 0}},
 };
@@ -3892,6 +4252,11 @@ static int32_t call_emuq_waves_size(emuq_handle *h, const table_value *a) {
 }
 
 static const table_function table_functions[] = {
+    {"abc_adjust", 11, parameters_emuq_abc_adjust, call_emuq_abc_adjust},
+    {"abc_adjust_size", 4, parameters_emuq_abc_adjust_size, call_emuq_abc_adjust_size},
+    {"abc_check_sentence", 3, parameters_emuq_abc_check_sentence, call_emuq_abc_check_sentence},
+    {"abc_predictive", 7, parameters_emuq_abc_predictive, call_emuq_abc_predictive},
+    {"abc_predictive_size", 2, parameters_emuq_abc_predictive_size, call_emuq_abc_predictive_size},
     {"abc_smc_defaults", 1, parameters_emuq_abc_smc_defaults, call_emuq_abc_smc_defaults},
     {"abc_smc_describe", 1, parameters_emuq_abc_smc_describe, call_emuq_abc_smc_describe},
     {"abc_smc_history", 6, parameters_emuq_abc_smc_history, call_emuq_abc_smc_history},
@@ -3900,6 +4265,19 @@ static const table_function table_functions[] = {
     {"abc_smc_resume", 2, parameters_emuq_abc_smc_resume, call_emuq_abc_smc_resume},
     {"abc_smc_sentence", 2, parameters_emuq_abc_smc_sentence, call_emuq_abc_smc_sentence},
     {"abc_smc_size", 5, parameters_emuq_abc_smc_size, call_emuq_abc_smc_size},
+    {"abc_table_accepted", 8, parameters_emuq_abc_table_accepted, call_emuq_abc_table_accepted},
+    {"abc_table_add", 5, parameters_emuq_abc_table_add, call_emuq_abc_table_add},
+    {"abc_table_choose", 4, parameters_emuq_abc_table_choose, call_emuq_abc_table_choose},
+    {"abc_table_confusion", 4, parameters_emuq_abc_table_confusion, call_emuq_abc_table_confusion},
+    {"abc_table_coverage", 4, parameters_emuq_abc_table_coverage, call_emuq_abc_table_coverage},
+    {"abc_table_defaults", 1, parameters_emuq_abc_table_defaults, call_emuq_abc_table_defaults},
+    {"abc_table_describe", 1, parameters_emuq_abc_table_describe, call_emuq_abc_table_describe},
+    {"abc_table_end_pass", 1, parameters_emuq_abc_table_end_pass, call_emuq_abc_table_end_pass},
+    {"abc_table_goodness", 4, parameters_emuq_abc_table_goodness, call_emuq_abc_table_goodness},
+    {"abc_table_init", 6, parameters_emuq_abc_table_init, call_emuq_abc_table_init},
+    {"abc_table_sentence", 2, parameters_emuq_abc_table_sentence, call_emuq_abc_table_sentence},
+    {"abc_table_size", 5, parameters_emuq_abc_table_size, call_emuq_abc_table_size},
+    {"abc_table_tolerance", 6, parameters_emuq_abc_table_tolerance, call_emuq_abc_table_tolerance},
     {"abc_threshold", 3, parameters_emuq_abc_threshold, call_emuq_abc_threshold},
     {"answer", 3, parameters_emuq_answer, call_emuq_answer},
     {"ask", 1, parameters_emuq_ask, call_emuq_ask},
@@ -4111,6 +4489,9 @@ static const table_function table_functions[] = {
     {"runs_seeds", 3, parameters_emuq_runs_seeds, call_emuq_runs_seeds},
     {"runs_uniforms", 4, parameters_emuq_runs_uniforms, call_emuq_runs_uniforms},
     {"runs_uniforms_f32", 4, parameters_emuq_runs_uniforms_f32, call_emuq_runs_uniforms_f32},
+    {"sample_distance", 8, parameters_emuq_sample_distance, call_emuq_sample_distance},
+    {"sample_distance_defaults", 1, parameters_emuq_sample_distance_defaults, call_emuq_sample_distance_defaults},
+    {"sample_distance_size", 5, parameters_emuq_sample_distance_size, call_emuq_sample_distance_size},
     {"save", 2, parameters_emuq_save, call_emuq_save},
     {"save_size", 1, parameters_emuq_save_size, call_emuq_save_size},
     {"screen", 8, parameters_emuq_screen, call_emuq_screen},
@@ -4161,6 +4542,11 @@ static const table_function table_functions[] = {
     {"stochastic_fit", 5, parameters_emuq_stochastic_fit, call_emuq_stochastic_fit},
     {"stochastic_noise", 4, parameters_emuq_stochastic_noise, call_emuq_stochastic_noise},
     {"stochastic_size", 5, parameters_emuq_stochastic_size, call_emuq_stochastic_size},
+    {"summary_map_apply", 5, parameters_emuq_summary_map_apply, call_emuq_summary_map_apply},
+    {"summary_map_describe", 1, parameters_emuq_summary_map_describe, call_emuq_summary_map_describe},
+    {"summary_map_fit", 6, parameters_emuq_summary_map_fit, call_emuq_summary_map_fit},
+    {"summary_map_read", 6, parameters_emuq_summary_map_read, call_emuq_summary_map_read},
+    {"summary_map_size", 6, parameters_emuq_summary_map_size, call_emuq_summary_map_size},
     {"synthetic_defaults", 1, parameters_emuq_synthetic_defaults, call_emuq_synthetic_defaults},
     {"synthetic_describe", 1, parameters_emuq_synthetic_describe, call_emuq_synthetic_describe},
     {"synthetic_init", 8, parameters_emuq_synthetic_init, call_emuq_synthetic_init},
@@ -4239,6 +4625,8 @@ static const table_constant table_constants[] = {
     {"KIND_EMULATOR", 4},
     {"KIND_SENSITIVITY", 5},
     {"KIND_EXPANSION", 6},
+    {"KIND_SUMMARY_MAP", 12},
+    {"KIND_ABC_TABLE", 13},
     {"KIND_SMC", 7},
     {"KIND_MCMC", 8},
     {"KIND_NESTED", 9},
@@ -4401,4 +4789,46 @@ static const table_constant table_constants[] = {
     {"DISTANCE_EUCLIDEAN", 1},
     {"DISTANCE_MAXIMUM", 2},
     {"DISTANCE_USER", 3},
+    {"ADJUST_NONE", 1},
+    {"ADJUST_LINEAR", 2},
+    {"ADJUST_RIDGE", 3},
+    {"ABC_LEVELS", 4},
+    {"ABC_FIT_SETS", 399},
+    {"SAMPLES_WASSERSTEIN", 1},
+    {"SAMPLES_SLICED", 2},
+    {"SAMPLES_MMD", 3},
+    {"MAP_AUTOMATIC", 0},
+    {"MAP_NONE", 1},
+    {"MAP_ROBUST", 2},
+    {"MAP_MAHALANOBIS", 3},
+    {"MAP_LEARNED", 4},
+    {"ABC_TABLE_SOUND", 1},
+    {"ABC_TABLE_READING", 2},
+    {"ABC_TABLE_EMPTY", 3},
+    {"ABC_TABLE_OUTSIDE", 4},
+    {"ABC_TABLE_CONSTANT", 5},
+    {"ABC_TABLE_EXTRAPOLATED", 6},
+    {"ABC_TABLE_WIDE", 7},
+    {"ABC_TABLE_FEW_DRAWS", 8},
+    {"ABC_TABLE_MANY_FAILED", 9},
+    {"ABC_TEST_SUMMARIES", 1},
+    {"ABC_TEST_ADJUSTMENT", 2},
+    {"ABC_TEST_CHOICE", 3},
+    {"ABC_TEST_CONFUSION", 4},
+    {"ABC_TEST_TOLERANCE", 5},
+    {"ABC_TEST_COVERAGE", 6},
+    {"ABC_TEST_FIT", 7},
+    {"ABC_TEST_PREDICTIVE", 8},
+    {"ABC_PASSED", 1},
+    {"ABC_TOO_FEW", 2},
+    {"ABC_CONSTANT", 3},
+    {"ABC_UNINFORMATIVE", 4},
+    {"ABC_EXTRAPOLATED", 5},
+    {"ABC_FAILURES_MATTER", 6},
+    {"ABC_UNDECIDED", 7},
+    {"ABC_CONFUSED", 8},
+    {"ABC_BIASED", 9},
+    {"ABC_TOO_WIDE", 10},
+    {"ABC_TOO_NARROW", 11},
+    {"ABC_MISFIT", 12},
 };

@@ -4,17 +4,23 @@
 //! that is not finite, is counted and rejected, so the posterior is that of the model given that
 //! it does not fail.
 
+mod adjust;
 mod advance;
 mod block;
+pub mod checks;
 mod distance;
 pub mod emulated;
 mod giving_up;
 mod kept;
 pub mod likelihood;
 mod options;
+mod regression;
+pub mod samples;
 pub mod sequential;
 pub mod summaries;
+pub mod table;
 
+pub use adjust::{Accepted, Adjustment, adjust, adjust_words};
 pub use block::{MAX_DRAWS, MAX_PARAMETERS, MAX_SUMMARIES, Shape};
 pub use distance::Distance;
 pub use giving_up::{GAVE_UP, Threshold};

@@ -5,7 +5,7 @@
 
 mod fourier;
 mod halves;
-mod ranks;
+pub(crate) mod ranks;
 mod report;
 mod series;
 

@@ -5,16 +5,16 @@ use crate::math::normal;
 const SIGN: u64 = 1 << 63;
 
 /// A value's key, and its place among the draws.
-pub(super) type Entry = [u64; 2];
+pub(crate) type Entry = [u64; 2];
 
 /// An integer that sorts as `value` does, and more quickly. Both zeros have the same one.
-pub(super) fn key(value: f64) -> u64 {
+pub(crate) fn key(value: f64) -> u64 {
     let bits = (value + 0.0).to_bits();
     if bits & SIGN == 0 { bits | SIGN } else { !bits }
 }
 
 /// The value that has this entry's key.
-pub(super) fn value([key, _]: Entry) -> f64 {
+pub(crate) fn value([key, _]: Entry) -> f64 {
     f64::from_bits(if key & SIGN == 0 { !key } else { key ^ SIGN })
 }
 

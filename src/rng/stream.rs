@@ -25,6 +25,8 @@ pub(crate) enum Purpose {
     Restart = 10,
     /// Equally weighted draws from a weighted population.
     Draws = 11,
+    Table = 13,
+    Slices = 14,
     Inducing = 17,
     Extension = 20,
     Candidates = 21,

@@ -100,7 +100,7 @@ pub(crate) fn quantiles<T: Real>(
 
 /// The smallest value whose cumulative weight reaches `goal`, among `(value, weight)` pairs, which
 /// are reordered. Each round halves them, so the cost is O(n).
-fn quantile<T: Real>(mut pairs: &mut [[T; 2]], mut goal: f64) -> T {
+pub(crate) fn quantile<T: Real>(mut pairs: &mut [[T; 2]], mut goal: f64) -> T {
     while pairs.len() > 1 {
         let half = pairs.len() / 2;
         let by_value =

@@ -7620,3 +7620,852 @@ contains
     call conclude(c, "emuqf_rejection_outputs", ierr)
   end subroutine with_targets
 end subroutine emuqf_rejection_outputs
+
+subroutine emuqf_abc_adjust(method, parameters, has_priors, priors_family, priors_parameters, &
+    summaries, observed, n, x, simulated, has_weights, weights, adjusted, test, finding, worst, &
+    statistic, p_value, count, clipped, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: method
+  integer, intent(in) :: parameters
+  logical, intent(in) :: has_priors
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: summaries
+  real(c_double), intent(in) :: observed(*)
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: simulated(*)
+  logical, intent(in) :: has_weights
+  real(c_double), intent(in) :: weights(*)
+  real(c_double), intent(inout) :: adjusted(*)
+  integer, intent(inout) :: test
+  integer, intent(inout) :: finding
+  integer, intent(inout) :: worst
+  real(c_double), intent(inout) :: statistic
+  real(c_double), intent(inout) :: p_value
+  integer, intent(inout) :: count
+  integer, intent(inout) :: clipped
+  integer, intent(inout) :: ierr
+  call with_targets(weights)
+contains
+  subroutine with_targets(weights)
+    real(c_double), intent(in), target :: weights(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    type(emuq_c_abc_check) :: check_
+    integer(c_int64_t) :: scratch_size_
+    call gather_dists(merge(parameters, 0, has_priors), priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_abc_adjust_size(c%h, int(parameters, c_int64_t), int(summaries, &
+        c_int64_t), int(n, c_int64_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_abc_adjust(c%h, int(method, c_int32_t), int(parameters, &
+        c_int64_t), merge(c_loc(priors_(1)), c_null_ptr, has_priors), int(summaries, c_int64_t), &
+        observed, int(n, c_int64_t), x, simulated, merge(c_loc(weights), c_null_ptr, has_weights), &
+        adjusted, check_)
+    if (c%ok()) then
+      test = check_%test
+      finding = check_%finding
+      worst = narrowed(check_%worst)
+      statistic = check_%statistic
+      p_value = check_%p_value
+      count = narrowed(check_%count)
+      clipped = narrowed(check_%clipped)
+    end if
+    call conclude(c, "emuqf_abc_adjust", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_adjust
+
+subroutine emuqf_abc_predictive(summaries, observed, n, simulated, has_weights, weights, &
+    bands_lower, bands_lower_quartile, bands_median, bands_upper_quartile, bands_upper, &
+    bands_below, test, finding, worst, statistic, p_value, count, clipped, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: summaries
+  real(c_double), intent(in) :: observed(*)
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: simulated(*)
+  logical, intent(in) :: has_weights
+  real(c_double), intent(in) :: weights(*)
+  real(c_double), intent(inout) :: bands_lower(*)
+  real(c_double), intent(inout) :: bands_lower_quartile(*)
+  real(c_double), intent(inout) :: bands_median(*)
+  real(c_double), intent(inout) :: bands_upper_quartile(*)
+  real(c_double), intent(inout) :: bands_upper(*)
+  real(c_double), intent(inout) :: bands_below(*)
+  integer, intent(inout) :: test
+  integer, intent(inout) :: finding
+  integer, intent(inout) :: worst
+  real(c_double), intent(inout) :: statistic
+  real(c_double), intent(inout) :: p_value
+  integer, intent(inout) :: count
+  integer, intent(inout) :: clipped
+  integer, intent(inout) :: ierr
+  call with_targets(weights)
+contains
+  subroutine with_targets(weights)
+    real(c_double), intent(in), target :: weights(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_band), allocatable, target :: bands_(:)
+    type(emuq_c_abc_check) :: check_
+    integer(c_int64_t) :: scratch_size_
+    allocate(bands_(summaries))
+    if (c%ok()) c%status = emuq_c_abc_predictive_size(c%h, int(n, c_int64_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_abc_predictive(c%h, int(summaries, c_int64_t), observed, int(n, &
+        c_int64_t), simulated, merge(c_loc(weights), c_null_ptr, has_weights), bands_, check_)
+    if (c%ok()) then
+      bands_lower(:summaries) = (bands_%lower)
+      bands_lower_quartile(:summaries) = (bands_%lower_quartile)
+      bands_median(:summaries) = (bands_%median)
+      bands_upper_quartile(:summaries) = (bands_%upper_quartile)
+      bands_upper(:summaries) = (bands_%upper)
+      bands_below(:summaries) = (bands_%below)
+      test = check_%test
+      finding = check_%finding
+      worst = narrowed(check_%worst)
+      statistic = check_%statistic
+      p_value = check_%p_value
+      count = narrowed(check_%count)
+      clipped = narrowed(check_%clipped)
+    end if
+    call conclude(c, "emuqf_abc_predictive", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_predictive
+
+subroutine emuqf_abc_table_choose(block, lblock, models, has_weights, weights, chances_runs, &
+    chances_failed, chances_accepted, chances_probability, chances_lower, chances_upper, &
+    chances_bayes_factor, chances_if_mismatch, test, finding, worst, statistic, p_value, count, &
+    clipped, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: models
+  logical, intent(in) :: has_weights
+  real(c_double), intent(in) :: weights(*)
+  integer, intent(inout) :: chances_runs(*)
+  integer, intent(inout) :: chances_failed(*)
+  integer, intent(inout) :: chances_accepted(*)
+  real(c_double), intent(inout) :: chances_probability(*)
+  real(c_double), intent(inout) :: chances_lower(*)
+  real(c_double), intent(inout) :: chances_upper(*)
+  real(c_double), intent(inout) :: chances_bayes_factor(*)
+  real(c_double), intent(inout) :: chances_if_mismatch(*)
+  integer, intent(inout) :: test
+  integer, intent(inout) :: finding
+  integer, intent(inout) :: worst
+  real(c_double), intent(inout) :: statistic
+  real(c_double), intent(inout) :: p_value
+  integer, intent(inout) :: count
+  integer, intent(inout) :: clipped
+  integer, intent(inout) :: ierr
+  call with_targets(block, weights)
+contains
+  subroutine with_targets(block, weights)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: weights(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_chance), allocatable, target :: chances_(:)
+    type(emuq_c_abc_check) :: check_
+    call attach(c, block, lblock)
+    allocate(chances_(models))
+    if (c%ok()) c%status = emuq_c_abc_table_choose(c%h, int(models, c_int64_t), &
+        merge(c_loc(weights), c_null_ptr, has_weights), chances_, check_)
+    if (c%ok()) then
+      chances_runs(:models) = int(chances_%runs)
+      chances_failed(:models) = int(chances_%failed)
+      chances_accepted(:models) = int(chances_%accepted)
+      chances_probability(:models) = (chances_%probability)
+      chances_lower(:models) = (chances_%lower)
+      chances_upper(:models) = (chances_%upper)
+      chances_bayes_factor(:models) = (chances_%bayes_factor)
+      chances_if_mismatch(:models) = (chances_%if_mismatch)
+      test = check_%test
+      finding = check_%finding
+      worst = narrowed(check_%worst)
+      statistic = check_%statistic
+      p_value = check_%p_value
+      count = narrowed(check_%count)
+      clipped = narrowed(check_%clipped)
+    end if
+    call conclude(c, "emuqf_abc_table_choose", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_choose
+
+subroutine emuqf_abc_table_confusion(block, lblock, models, has_weights, weights, matrix, test, &
+    finding, worst, statistic, p_value, count, clipped, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: models
+  logical, intent(in) :: has_weights
+  real(c_double), intent(in) :: weights(*)
+  real(c_double), intent(inout) :: matrix(*)
+  integer, intent(inout) :: test
+  integer, intent(inout) :: finding
+  integer, intent(inout) :: worst
+  real(c_double), intent(inout) :: statistic
+  real(c_double), intent(inout) :: p_value
+  integer, intent(inout) :: count
+  integer, intent(inout) :: clipped
+  integer, intent(inout) :: ierr
+  call with_targets(block, weights)
+contains
+  subroutine with_targets(block, weights)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: weights(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_check) :: check_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_table_confusion(c%h, int(models, c_int64_t), &
+        merge(c_loc(weights), c_null_ptr, has_weights), matrix, check_)
+    if (c%ok()) then
+      test = check_%test
+      finding = check_%finding
+      worst = narrowed(check_%worst)
+      statistic = check_%statistic
+      p_value = check_%p_value
+      count = narrowed(check_%count)
+      clipped = narrowed(check_%clipped)
+    end if
+    call conclude(c, "emuqf_abc_table_confusion", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_confusion
+
+subroutine emuqf_abc_table_tolerance(block, lblock, dim, levels, tolerances, means, sds, test, &
+    finding, worst, statistic, p_value, count, clipped, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: levels
+  real(c_double), intent(inout) :: tolerances(*)
+  real(c_double), intent(inout) :: means(*)
+  real(c_double), intent(inout) :: sds(*)
+  integer, intent(inout) :: test
+  integer, intent(inout) :: finding
+  integer, intent(inout) :: worst
+  real(c_double), intent(inout) :: statistic
+  real(c_double), intent(inout) :: p_value
+  integer, intent(inout) :: count
+  integer, intent(inout) :: clipped
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_check) :: check_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_table_tolerance(c%h, int(dim, c_int64_t), int(levels, &
+        c_int64_t), tolerances, means, sds, check_)
+    if (c%ok()) then
+      test = check_%test
+      finding = check_%finding
+      worst = narrowed(check_%worst)
+      statistic = check_%statistic
+      p_value = check_%p_value
+      count = narrowed(check_%count)
+      clipped = narrowed(check_%clipped)
+    end if
+    call conclude(c, "emuqf_abc_table_tolerance", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_tolerance
+
+subroutine emuqf_abc_table_coverage(block, lblock, parameters, sets, ranks, test, finding, worst, &
+    statistic, p_value, count, clipped, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: parameters
+  integer, intent(in) :: sets
+  real(c_double), intent(inout) :: ranks(*)
+  integer, intent(inout) :: test
+  integer, intent(inout) :: finding
+  integer, intent(inout) :: worst
+  real(c_double), intent(inout) :: statistic
+  real(c_double), intent(inout) :: p_value
+  integer, intent(inout) :: count
+  integer, intent(inout) :: clipped
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_check) :: check_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_table_coverage(c%h, int(parameters, c_int64_t), int(sets, &
+        c_int64_t), ranks, check_)
+    if (c%ok()) then
+      test = check_%test
+      finding = check_%finding
+      worst = narrowed(check_%worst)
+      statistic = check_%statistic
+      p_value = check_%p_value
+      count = narrowed(check_%count)
+      clipped = narrowed(check_%clipped)
+    end if
+    call conclude(c, "emuqf_abc_table_coverage", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_coverage
+
+subroutine emuqf_abc_table_goodness(block, lblock, model, sets, statistics, test, finding, worst, &
+    statistic, p_value, count, clipped, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: model
+  integer, intent(in) :: sets
+  real(c_double), intent(inout) :: statistics(*)
+  integer, intent(inout) :: test
+  integer, intent(inout) :: finding
+  integer, intent(inout) :: worst
+  real(c_double), intent(inout) :: statistic
+  real(c_double), intent(inout) :: p_value
+  integer, intent(inout) :: count
+  integer, intent(inout) :: clipped
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_check) :: check_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_table_goodness(c%h, int(model, c_int64_t), int(sets, &
+        c_int64_t), statistics, check_)
+    if (c%ok()) then
+      test = check_%test
+      finding = check_%finding
+      worst = narrowed(check_%worst)
+      statistic = check_%statistic
+      p_value = check_%p_value
+      count = narrowed(check_%count)
+      clipped = narrowed(check_%clipped)
+    end if
+    call conclude(c, "emuqf_abc_table_goodness", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_goodness
+
+subroutine emuqf_sample_distance_defaults(bandwidth, slices, seed, metric, order, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: bandwidth
+  integer, intent(inout) :: slices
+  integer, intent(inout) :: seed
+  integer, intent(inout) :: metric
+  integer, intent(inout) :: order
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_sample_distance_options) :: options_
+  if (c%ok()) c%status = emuq_c_sample_distance_defaults(options_)
+  if (c%ok()) then
+    bandwidth = options_%bandwidth
+    slices = narrowed(options_%slices)
+    seed = narrowed(options_%seed)
+    metric = options_%metric
+    order = options_%order
+  end if
+  call conclude(c, "emuqf_sample_distance_defaults", ierr)
+end subroutine emuqf_sample_distance_defaults
+
+subroutine emuqf_sample_distance(bandwidth, slices, seed, metric, order, dim, m, observed, n, &
+    runs, simulated, distances, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(in) :: bandwidth
+  integer, intent(in) :: slices
+  integer, intent(in) :: seed
+  integer, intent(in) :: metric
+  integer, intent(in) :: order
+  integer, intent(in) :: dim
+  integer, intent(in) :: m
+  real(c_double), intent(in) :: observed(*)
+  integer, intent(in) :: n
+  integer, intent(in) :: runs
+  real(c_double), intent(in) :: simulated(*)
+  real(c_double), intent(inout) :: distances(*)
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_sample_distance_options) :: options_
+  integer(c_int64_t) :: scratch_size_
+  options_%bandwidth = bandwidth
+  options_%slices = int(slices, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%metric = int(metric, c_int32_t)
+  options_%order = int(order, c_int32_t)
+  if (c%ok()) c%status = emuq_c_sample_distance_size(c%h, options_, int(dim, c_int64_t), int(m, &
+      c_int64_t), int(n, c_int64_t), scratch_size_)
+  call c%reserve(scratch_size_)
+  if (c%ok()) c%status = emuq_c_sample_distance(c%h, options_, int(dim, c_int64_t), int(m, &
+      c_int64_t), observed, int(n, c_int64_t), int(runs, c_int64_t), simulated, distances)
+  call conclude(c, "emuqf_sample_distance", ierr)
+end subroutine emuqf_sample_distance
+
+subroutine emuqf_summary_map_size(scaling, parameters, summaries, n, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: scaling
+  integer, intent(in) :: parameters
+  integer, intent(in) :: summaries
+  integer, intent(in) :: n
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  if (c%ok()) c%status = emuq_c_summary_map_size(c%h, int(scaling, c_int32_t), int(parameters, &
+      c_int64_t), int(summaries, c_int64_t), int(n, c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_summary_map_size", ierr)
+end subroutine emuqf_summary_map_size
+
+subroutine emuqf_summary_map_fit(block, lblock, scaling, parameters, summaries, n, x, simulated, &
+    ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: scaling
+  integer, intent(in) :: parameters
+  integer, intent(in) :: summaries
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: simulated(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_summary_map_size(c%h, int(scaling, c_int32_t), int(parameters, &
+        c_int64_t), int(summaries, c_int64_t), int(n, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_summary_map_fit(c%h, int(scaling, c_int32_t), int(parameters, &
+        c_int64_t), int(summaries, c_int64_t), int(n, c_int64_t), x, simulated)
+    call conclude(c, "emuqf_summary_map_fit", ierr)
+  end subroutine with_targets
+end subroutine emuqf_summary_map_fit
+
+subroutine emuqf_summary_map_apply(block, lblock, summaries, outputs, n, simulated, mapped, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: summaries
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: simulated(*)
+  real(c_double), intent(inout) :: mapped(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_summary_map_apply(c%h, int(summaries, c_int64_t), int(outputs, &
+        c_int64_t), int(n, c_int64_t), simulated, mapped)
+    call conclude(c, "emuqf_summary_map_apply", ierr)
+  end subroutine with_targets
+end subroutine emuqf_summary_map_apply
+
+subroutine emuqf_summary_map_describe(block, lblock, summaries, outputs, scaling, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: summaries
+  integer, intent(inout) :: outputs
+  integer, intent(inout) :: scaling
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_summary_map_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_summary_map_describe(c%h, info_)
+    if (c%ok()) then
+      summaries = narrowed(info_%summaries)
+      outputs = narrowed(info_%outputs)
+      scaling = info_%scaling
+    end if
+    call conclude(c, "emuqf_summary_map_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_summary_map_describe
+
+subroutine emuqf_summary_map_read(block, lblock, summaries, outputs, has_centre, centre, &
+    has_scale, scale, has_explained, explained, test, finding, worst, statistic, p_value, count, &
+    clipped, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: summaries
+  integer, intent(in) :: outputs
+  logical, intent(in) :: has_centre
+  real(c_double), intent(inout) :: centre(*)
+  logical, intent(in) :: has_scale
+  real(c_double), intent(inout) :: scale(*)
+  logical, intent(in) :: has_explained
+  real(c_double), intent(inout) :: explained(*)
+  integer, intent(inout) :: test
+  integer, intent(inout) :: finding
+  integer, intent(inout) :: worst
+  real(c_double), intent(inout) :: statistic
+  real(c_double), intent(inout) :: p_value
+  integer, intent(inout) :: count
+  integer, intent(inout) :: clipped
+  integer, intent(inout) :: ierr
+  call with_targets(block, centre, scale, explained)
+contains
+  subroutine with_targets(block, centre, scale, explained)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(inout), target :: centre(*)
+    real(c_double), intent(inout), target :: scale(*)
+    real(c_double), intent(inout), target :: explained(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_check) :: check_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_summary_map_read(c%h, int(summaries, c_int64_t), int(outputs, &
+        c_int64_t), merge(c_loc(centre), c_null_ptr, has_centre), merge(c_loc(scale), c_null_ptr, &
+        has_scale), merge(c_loc(explained), c_null_ptr, has_explained), check_)
+    if (c%ok()) then
+      test = check_%test
+      finding = check_%finding
+      worst = narrowed(check_%worst)
+      statistic = check_%statistic
+      p_value = check_%p_value
+      count = narrowed(check_%count)
+      clipped = narrowed(check_%clipped)
+    end if
+    call conclude(c, "emuqf_summary_map_read", ierr)
+  end subroutine with_targets
+end subroutine emuqf_summary_map_read
+
+subroutine emuqf_abc_table_defaults(draws, tolerance, models, runs, pool, pilot, seed, scaling, &
+    distance, adjustment, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: draws
+  real(c_double), intent(inout) :: tolerance
+  integer, intent(inout) :: models
+  integer, intent(inout) :: runs
+  integer, intent(inout) :: pool
+  integer, intent(inout) :: pilot
+  integer, intent(inout) :: seed
+  integer, intent(inout) :: scaling
+  integer, intent(inout) :: distance
+  integer, intent(inout) :: adjustment
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_abc_table_options) :: options_
+  if (c%ok()) c%status = emuq_c_abc_table_defaults(options_)
+  if (c%ok()) then
+    draws = narrowed(options_%draws)
+    tolerance = options_%tolerance
+    models = narrowed(options_%models)
+    runs = narrowed(options_%runs)
+    pool = narrowed(options_%pool)
+    pilot = narrowed(options_%pilot)
+    seed = narrowed(options_%seed)
+    scaling = options_%scaling
+    distance = options_%distance
+    adjustment = options_%adjustment
+  end if
+  call conclude(c, "emuqf_abc_table_defaults", ierr)
+end subroutine emuqf_abc_table_defaults
+
+subroutine emuqf_abc_table_size(draws, tolerance, models, runs, pool, pilot, seed, scaling, &
+    distance, adjustment, parameters, summaries, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: draws
+  real(c_double), intent(in) :: tolerance
+  integer, intent(in) :: models
+  integer, intent(in) :: runs
+  integer, intent(in) :: pool
+  integer, intent(in) :: pilot
+  integer, intent(in) :: seed
+  integer, intent(in) :: scaling
+  integer, intent(in) :: distance
+  integer, intent(in) :: adjustment
+  integer, intent(in) :: parameters
+  integer, intent(in) :: summaries
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_abc_table_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%draws = int(draws, c_int64_t)
+  options_%tolerance = tolerance
+  options_%models = int(models, c_int64_t)
+  options_%runs = int(runs, c_int64_t)
+  options_%pool = int(pool, c_int64_t)
+  options_%pilot = int(pilot, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%scaling = int(scaling, c_int32_t)
+  options_%distance = int(distance, c_int32_t)
+  options_%adjustment = int(adjustment, c_int32_t)
+  if (c%ok()) c%status = emuq_c_abc_table_size(c%h, options_, int(parameters, c_int64_t), &
+      int(summaries, c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_abc_table_size", ierr)
+end subroutine emuqf_abc_table_size
+
+subroutine emuqf_abc_table_init(block, lblock, draws, tolerance, models, runs, pool, pilot, seed, &
+    scaling, distance, adjustment, parameters, has_priors, priors_family, priors_parameters, &
+    summaries, observed, has_scale, scale, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: draws
+  real(c_double), intent(in) :: tolerance
+  integer, intent(in) :: models
+  integer, intent(in) :: runs
+  integer, intent(in) :: pool
+  integer, intent(in) :: pilot
+  integer, intent(in) :: seed
+  integer, intent(in) :: scaling
+  integer, intent(in) :: distance
+  integer, intent(in) :: adjustment
+  integer, intent(in) :: parameters
+  logical, intent(in) :: has_priors
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: summaries
+  real(c_double), intent(in) :: observed(*)
+  logical, intent(in) :: has_scale
+  real(c_double), intent(in) :: scale(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, scale)
+contains
+  subroutine with_targets(block, scale)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: scale(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_table_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%draws = int(draws, c_int64_t)
+    options_%tolerance = tolerance
+    options_%models = int(models, c_int64_t)
+    options_%runs = int(runs, c_int64_t)
+    options_%pool = int(pool, c_int64_t)
+    options_%pilot = int(pilot, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%scaling = int(scaling, c_int32_t)
+    options_%distance = int(distance, c_int32_t)
+    options_%adjustment = int(adjustment, c_int32_t)
+    call gather_dists(merge(parameters, 0, has_priors), priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_abc_table_size(c%h, options_, int(parameters, c_int64_t), &
+        int(summaries, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_abc_table_init(c%h, options_, int(parameters, c_int64_t), &
+        merge(c_loc(priors_(1)), c_null_ptr, has_priors), int(summaries, c_int64_t), observed, &
+        merge(c_loc(scale), c_null_ptr, has_scale))
+    call conclude(c, "emuqf_abc_table_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_init
+
+subroutine emuqf_abc_table_add(block, lblock, parameters, summaries, n, x, simulated, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: parameters
+  integer, intent(in) :: summaries
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: simulated(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_table_add(c%h, int(parameters, c_int64_t), int(summaries, &
+        c_int64_t), int(n, c_int64_t), x, simulated)
+    call conclude(c, "emuqf_abc_table_add", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_add
+
+subroutine emuqf_abc_table_end_pass(block, lblock, again, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: again
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    integer(c_int32_t) :: again_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_table_end_pass(c%h, again_)
+    if (c%ok()) then
+      again = again_
+    end if
+    call conclude(c, "emuqf_abc_table_end_pass", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_end_pass
+
+subroutine emuqf_abc_table_describe(block, lblock, parameters, summaries, models, passes_left, &
+    runs, failed, kept, acceptance, tolerance, ignored, sets, verdict, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: parameters
+  integer, intent(inout) :: summaries
+  integer, intent(inout) :: models
+  integer, intent(inout) :: passes_left
+  integer, intent(inout) :: runs
+  integer, intent(inout) :: failed
+  integer, intent(inout) :: kept
+  real(c_double), intent(inout) :: acceptance
+  real(c_double), intent(inout) :: tolerance
+  integer, intent(inout) :: ignored
+  integer, intent(inout) :: sets
+  integer, intent(inout) :: verdict
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_table_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_table_describe(c%h, info_)
+    if (c%ok()) then
+      parameters = narrowed(info_%parameters)
+      summaries = narrowed(info_%summaries)
+      models = narrowed(info_%models)
+      passes_left = narrowed(info_%passes_left)
+      runs = narrowed(info_%runs)
+      failed = narrowed(info_%failed)
+      kept = narrowed(info_%kept)
+      acceptance = info_%acceptance
+      tolerance = info_%tolerance
+      ignored = narrowed(info_%ignored)
+      sets = narrowed(info_%sets)
+      verdict = info_%verdict
+    end if
+    call conclude(c, "emuqf_abc_table_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_describe
+
+subroutine emuqf_abc_table_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_table_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_abc_table_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_sentence
+
+subroutine emuqf_abc_table_accepted(block, lblock, parameters, summaries, n, has_x, x, &
+    has_simulated, simulated, has_distances, distances, has_positions, positions, has_scale, &
+    scale, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: parameters
+  integer, intent(in) :: summaries
+  integer, intent(in) :: n
+  logical, intent(in) :: has_x
+  real(c_double), intent(inout) :: x(*)
+  logical, intent(in) :: has_simulated
+  real(c_double), intent(inout) :: simulated(*)
+  logical, intent(in) :: has_distances
+  real(c_double), intent(inout) :: distances(*)
+  logical, intent(in) :: has_positions
+  real(c_double), intent(inout) :: positions(*)
+  logical, intent(in) :: has_scale
+  real(c_double), intent(inout) :: scale(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, x, simulated, distances, positions, scale)
+contains
+  subroutine with_targets(block, x, simulated, distances, positions, scale)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(inout), target :: x(*)
+    real(c_double), intent(inout), target :: simulated(*)
+    real(c_double), intent(inout), target :: distances(*)
+    real(c_double), intent(inout), target :: positions(*)
+    real(c_double), intent(inout), target :: scale(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_table_accepted(c%h, int(parameters, c_int64_t), &
+        int(summaries, c_int64_t), int(n, c_int64_t), merge(c_loc(x), c_null_ptr, has_x), &
+        merge(c_loc(simulated), c_null_ptr, has_simulated), merge(c_loc(distances), c_null_ptr, &
+        has_distances), merge(c_loc(positions), c_null_ptr, has_positions), merge(c_loc(scale), &
+        c_null_ptr, has_scale))
+    call conclude(c, "emuqf_abc_table_accepted", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_table_accepted
+
+subroutine emuqf_abc_check_sentence(test, finding, worst, statistic, p_value, count, clipped, &
+    text, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: test
+  integer, intent(in) :: finding
+  integer, intent(in) :: worst
+  real(c_double), intent(in) :: statistic
+  real(c_double), intent(in) :: p_value
+  integer, intent(in) :: count
+  integer, intent(in) :: clipped
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_abc_check) :: check_
+  character(len=len(text) + 1) :: text_
+  check_%test = int(test, c_int32_t)
+  check_%finding = int(finding, c_int32_t)
+  check_%worst = int(worst, c_int64_t)
+  check_%statistic = statistic
+  check_%p_value = p_value
+  check_%count = int(count, c_int64_t)
+  check_%clipped = int(clipped, c_int64_t)
+  if (c%ok()) c%status = emuq_c_abc_check_sentence(c%h, check_, len(text, c_int64_t) + 1, text_)
+  if (c%ok()) then
+    text = text_(:index(text_, c_null_char) - 1)
+  end if
+  call conclude(c, "emuqf_abc_check_sentence", ierr)
+end subroutine emuqf_abc_check_sentence

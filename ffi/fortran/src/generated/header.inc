@@ -39,6 +39,8 @@
   integer, parameter, public :: EMUQ_KIND_EMULATOR = 4
   integer, parameter, public :: EMUQ_KIND_SENSITIVITY = 5
   integer, parameter, public :: EMUQ_KIND_EXPANSION = 6
+  integer, parameter, public :: EMUQ_KIND_SUMMARY_MAP = 12
+  integer, parameter, public :: EMUQ_KIND_ABC_TABLE = 13
   integer, parameter, public :: EMUQ_KIND_SMC = 7
   integer, parameter, public :: EMUQ_KIND_MCMC = 8
   integer, parameter, public :: EMUQ_KIND_NESTED = 9
@@ -201,6 +203,48 @@
   integer, parameter, public :: EMUQ_DISTANCE_EUCLIDEAN = 1
   integer, parameter, public :: EMUQ_DISTANCE_MAXIMUM = 2
   integer, parameter, public :: EMUQ_DISTANCE_USER = 3
+  integer, parameter, public :: EMUQ_ADJUST_NONE = 1
+  integer, parameter, public :: EMUQ_ADJUST_LINEAR = 2
+  integer, parameter, public :: EMUQ_ADJUST_RIDGE = 3
+  integer, parameter, public :: EMUQ_ABC_LEVELS = 4
+  integer, parameter, public :: EMUQ_ABC_FIT_SETS = 399
+  integer, parameter, public :: EMUQ_SAMPLES_WASSERSTEIN = 1
+  integer, parameter, public :: EMUQ_SAMPLES_SLICED = 2
+  integer, parameter, public :: EMUQ_SAMPLES_MMD = 3
+  integer, parameter, public :: EMUQ_MAP_AUTOMATIC = 0
+  integer, parameter, public :: EMUQ_MAP_NONE = 1
+  integer, parameter, public :: EMUQ_MAP_ROBUST = 2
+  integer, parameter, public :: EMUQ_MAP_MAHALANOBIS = 3
+  integer, parameter, public :: EMUQ_MAP_LEARNED = 4
+  integer, parameter, public :: EMUQ_ABC_TABLE_SOUND = 1
+  integer, parameter, public :: EMUQ_ABC_TABLE_READING = 2
+  integer, parameter, public :: EMUQ_ABC_TABLE_EMPTY = 3
+  integer, parameter, public :: EMUQ_ABC_TABLE_OUTSIDE = 4
+  integer, parameter, public :: EMUQ_ABC_TABLE_CONSTANT = 5
+  integer, parameter, public :: EMUQ_ABC_TABLE_EXTRAPOLATED = 6
+  integer, parameter, public :: EMUQ_ABC_TABLE_WIDE = 7
+  integer, parameter, public :: EMUQ_ABC_TABLE_FEW_DRAWS = 8
+  integer, parameter, public :: EMUQ_ABC_TABLE_MANY_FAILED = 9
+  integer, parameter, public :: EMUQ_ABC_TEST_SUMMARIES = 1
+  integer, parameter, public :: EMUQ_ABC_TEST_ADJUSTMENT = 2
+  integer, parameter, public :: EMUQ_ABC_TEST_CHOICE = 3
+  integer, parameter, public :: EMUQ_ABC_TEST_CONFUSION = 4
+  integer, parameter, public :: EMUQ_ABC_TEST_TOLERANCE = 5
+  integer, parameter, public :: EMUQ_ABC_TEST_COVERAGE = 6
+  integer, parameter, public :: EMUQ_ABC_TEST_FIT = 7
+  integer, parameter, public :: EMUQ_ABC_TEST_PREDICTIVE = 8
+  integer, parameter, public :: EMUQ_ABC_PASSED = 1
+  integer, parameter, public :: EMUQ_ABC_TOO_FEW = 2
+  integer, parameter, public :: EMUQ_ABC_CONSTANT = 3
+  integer, parameter, public :: EMUQ_ABC_UNINFORMATIVE = 4
+  integer, parameter, public :: EMUQ_ABC_EXTRAPOLATED = 5
+  integer, parameter, public :: EMUQ_ABC_FAILURES_MATTER = 6
+  integer, parameter, public :: EMUQ_ABC_UNDECIDED = 7
+  integer, parameter, public :: EMUQ_ABC_CONFUSED = 8
+  integer, parameter, public :: EMUQ_ABC_BIASED = 9
+  integer, parameter, public :: EMUQ_ABC_TOO_WIDE = 10
+  integer, parameter, public :: EMUQ_ABC_TOO_NARROW = 11
+  integer, parameter, public :: EMUQ_ABC_MISFIT = 12
 
   character(len=*), parameter :: kernel_names(5) = &
       [character(len=16) :: "se", "matern32", "matern52", "cauchy", "automatic"]
@@ -938,6 +982,78 @@
     integer(c_int32_t) :: ending = 0
   end type emuq_c_rejection_info
 
+  type, bind(c), public :: emuq_c_abc_check
+    integer(c_int32_t) :: test = 0
+    integer(c_int32_t) :: finding = 0
+    integer(c_int64_t) :: worst = 0
+    real(c_double) :: statistic = 0
+    real(c_double) :: p_value = 0
+    integer(c_int64_t) :: count = 0
+    integer(c_int64_t) :: clipped = 0
+  end type emuq_c_abc_check
+
+  type, bind(c), public :: emuq_c_abc_band
+    real(c_double) :: lower = 0
+    real(c_double) :: lower_quartile = 0
+    real(c_double) :: median = 0
+    real(c_double) :: upper_quartile = 0
+    real(c_double) :: upper = 0
+    real(c_double) :: below = 0
+  end type emuq_c_abc_band
+
+  type, bind(c), public :: emuq_c_abc_chance
+    integer(c_int64_t) :: runs = 0
+    integer(c_int64_t) :: failed = 0
+    integer(c_int64_t) :: accepted = 0
+    real(c_double) :: probability = 0
+    real(c_double) :: lower = 0
+    real(c_double) :: upper = 0
+    real(c_double) :: bayes_factor = 0
+    real(c_double) :: if_mismatch = 0
+  end type emuq_c_abc_chance
+
+  type, bind(c), public :: emuq_c_sample_distance_options
+    real(c_double) :: bandwidth = 0
+    integer(c_int64_t) :: slices = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int32_t) :: metric = 0
+    integer(c_int32_t) :: order = 0
+  end type emuq_c_sample_distance_options
+
+  type, bind(c), public :: emuq_c_summary_map_info
+    integer(c_int64_t) :: summaries = 0
+    integer(c_int64_t) :: outputs = 0
+    integer(c_int32_t) :: scaling = 0
+  end type emuq_c_summary_map_info
+
+  type, bind(c), public :: emuq_c_abc_table_options
+    integer(c_int64_t) :: draws = 0
+    real(c_double) :: tolerance = 0
+    integer(c_int64_t) :: models = 0
+    integer(c_int64_t) :: runs = 0
+    integer(c_int64_t) :: pool = 0
+    integer(c_int64_t) :: pilot = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int32_t) :: scaling = 0
+    integer(c_int32_t) :: distance = 0
+    integer(c_int32_t) :: adjustment = 0
+  end type emuq_c_abc_table_options
+
+  type, bind(c), public :: emuq_c_abc_table_info
+    integer(c_int64_t) :: parameters = 0
+    integer(c_int64_t) :: summaries = 0
+    integer(c_int64_t) :: models = 0
+    integer(c_int64_t) :: passes_left = 0
+    integer(c_int64_t) :: runs = 0
+    integer(c_int64_t) :: failed = 0
+    integer(c_int64_t) :: kept = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: tolerance = 0
+    integer(c_int64_t) :: ignored = 0
+    integer(c_int64_t) :: sets = 0
+    integer(c_int32_t) :: verdict = 0
+  end type emuq_c_abc_table_info
+
   type, public :: emuq_abc_smc_info
     real(c_double) :: tolerance = 0
     real(c_double) :: effective = 0
@@ -1204,6 +1320,27 @@
     integer :: ending = 0
   end type emuq_rejection_info
 
+  type, public :: emuq_summary_map_info
+    integer :: summaries = 0
+    integer :: outputs = 0
+    integer :: scaling = 0
+  end type emuq_summary_map_info
+
+  type, public :: emuq_abc_table_info
+    integer :: parameters = 0
+    integer :: summaries = 0
+    integer :: models = 0
+    integer :: passes_left = 0
+    integer :: runs = 0
+    integer(c_int64_t) :: failed = 0
+    integer :: kept = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: tolerance = 0
+    integer :: ignored = 0
+    integer :: sets = 0
+    integer :: verdict = 0
+  end type emuq_abc_table_info
+
   public :: emuq_plain
   interface emuq_plain
     module procedure plain_abc_smc_info
@@ -1225,6 +1362,8 @@
     module procedure plain_smoother_info
     module procedure plain_ssm_info
     module procedure plain_rejection_info
+    module procedure plain_summary_map_info
+    module procedure plain_abc_table_info
   end interface emuq_plain
 
   public :: emuq_c_abc_smc_defaults, emuq_c_abc_smc_size, emuq_c_abc_smc_init, &
@@ -1314,7 +1453,16 @@
       emuq_c_ssm_init, emuq_c_ssm_describe, emuq_c_ssm_sentence, emuq_c_rejection_defaults, &
       emuq_c_rejection_size, emuq_c_rejection_size_f32, emuq_c_rejection_init, &
       emuq_c_rejection_init_f32, emuq_c_rejection_describe, emuq_c_rejection_describe_f32, &
-      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32
+      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32, emuq_c_abc_adjust_size, &
+      emuq_c_abc_adjust, emuq_c_abc_predictive_size, emuq_c_abc_predictive, &
+      emuq_c_abc_table_choose, emuq_c_abc_table_confusion, emuq_c_abc_table_tolerance, &
+      emuq_c_abc_table_coverage, emuq_c_abc_table_goodness, emuq_c_sample_distance_defaults, &
+      emuq_c_sample_distance_size, emuq_c_sample_distance, emuq_c_summary_map_size, &
+      emuq_c_summary_map_fit, emuq_c_summary_map_apply, emuq_c_summary_map_describe, &
+      emuq_c_summary_map_read, emuq_c_abc_table_defaults, emuq_c_abc_table_size, &
+      emuq_c_abc_table_init, emuq_c_abc_table_add, emuq_c_abc_table_end_pass, &
+      emuq_c_abc_table_describe, emuq_c_abc_table_sentence, emuq_c_abc_table_accepted, &
+      emuq_c_abc_check_sentence
 
   interface
     function emuq_c_abc_smc_defaults(options) &
@@ -4962,5 +5110,330 @@
       real(c_float), intent(inout) :: distances(*)
       integer(c_int32_t) :: emuq_c_rejection_outputs_f32
     end function emuq_c_rejection_outputs_f32
+
+    function emuq_c_abc_adjust_size(h, parameters, summaries, n, scratch_size) &
+        bind(c, name="emuq_abc_adjust_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_abc_adjust_size
+    end function emuq_c_abc_adjust_size
+
+    function emuq_c_abc_adjust(h, method, parameters, priors, summaries, observed, n, x, &
+        simulated, weights, adjusted, check) &
+        bind(c, name="emuq_abc_adjust")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int32_t), value :: method
+      integer(c_int64_t), value :: parameters
+      type(c_ptr), value :: priors
+      integer(c_int64_t), value :: summaries
+      real(c_double), intent(in) :: observed(*)
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: simulated(*)
+      type(c_ptr), value :: weights
+      real(c_double), intent(inout) :: adjusted(*)
+      type(emuq_c_abc_check), intent(inout) :: check
+      integer(c_int32_t) :: emuq_c_abc_adjust
+    end function emuq_c_abc_adjust
+
+    function emuq_c_abc_predictive_size(h, n, scratch_size) &
+        bind(c, name="emuq_abc_predictive_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_abc_predictive_size
+    end function emuq_c_abc_predictive_size
+
+    function emuq_c_abc_predictive(h, summaries, observed, n, simulated, weights, bands, check) &
+        bind(c, name="emuq_abc_predictive")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: summaries
+      real(c_double), intent(in) :: observed(*)
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: simulated(*)
+      type(c_ptr), value :: weights
+      type(emuq_c_abc_band), intent(inout) :: bands(*)
+      type(emuq_c_abc_check), intent(inout) :: check
+      integer(c_int32_t) :: emuq_c_abc_predictive
+    end function emuq_c_abc_predictive
+
+    function emuq_c_abc_table_choose(h, models, weights, chances, check) &
+        bind(c, name="emuq_abc_table_choose")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: models
+      type(c_ptr), value :: weights
+      type(emuq_c_abc_chance), intent(inout) :: chances(*)
+      type(emuq_c_abc_check), intent(inout) :: check
+      integer(c_int32_t) :: emuq_c_abc_table_choose
+    end function emuq_c_abc_table_choose
+
+    function emuq_c_abc_table_confusion(h, models, weights, matrix, check) &
+        bind(c, name="emuq_abc_table_confusion")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: models
+      type(c_ptr), value :: weights
+      real(c_double), intent(inout) :: matrix(*)
+      type(emuq_c_abc_check), intent(inout) :: check
+      integer(c_int32_t) :: emuq_c_abc_table_confusion
+    end function emuq_c_abc_table_confusion
+
+    function emuq_c_abc_table_tolerance(h, dim, levels, tolerances, means, sds, check) &
+        bind(c, name="emuq_abc_table_tolerance")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: levels
+      real(c_double), intent(inout) :: tolerances(*)
+      real(c_double), intent(inout) :: means(*)
+      real(c_double), intent(inout) :: sds(*)
+      type(emuq_c_abc_check), intent(inout) :: check
+      integer(c_int32_t) :: emuq_c_abc_table_tolerance
+    end function emuq_c_abc_table_tolerance
+
+    function emuq_c_abc_table_coverage(h, parameters, sets, ranks, check) &
+        bind(c, name="emuq_abc_table_coverage")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: sets
+      real(c_double), intent(inout) :: ranks(*)
+      type(emuq_c_abc_check), intent(inout) :: check
+      integer(c_int32_t) :: emuq_c_abc_table_coverage
+    end function emuq_c_abc_table_coverage
+
+    function emuq_c_abc_table_goodness(h, model, sets, statistics, check) &
+        bind(c, name="emuq_abc_table_goodness")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: model
+      integer(c_int64_t), value :: sets
+      real(c_double), intent(inout) :: statistics(*)
+      type(emuq_c_abc_check), intent(inout) :: check
+      integer(c_int32_t) :: emuq_c_abc_table_goodness
+    end function emuq_c_abc_table_goodness
+
+    function emuq_c_sample_distance_defaults(options) &
+        bind(c, name="emuq_sample_distance_defaults")
+      import
+      implicit none
+      type(emuq_c_sample_distance_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_sample_distance_defaults
+    end function emuq_c_sample_distance_defaults
+
+    function emuq_c_sample_distance_size(h, options, dim, m, n, scratch_size) &
+        bind(c, name="emuq_sample_distance_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_sample_distance_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_sample_distance_size
+    end function emuq_c_sample_distance_size
+
+    function emuq_c_sample_distance(h, options, dim, m, observed, n, runs, simulated, distances) &
+        bind(c, name="emuq_sample_distance")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_sample_distance_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: m
+      real(c_double), intent(in) :: observed(*)
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: runs
+      real(c_double), intent(in) :: simulated(*)
+      real(c_double), intent(inout) :: distances(*)
+      integer(c_int32_t) :: emuq_c_sample_distance
+    end function emuq_c_sample_distance
+
+    function emuq_c_summary_map_size(h, scaling, parameters, summaries, n, block_size, &
+        scratch_size) &
+        bind(c, name="emuq_summary_map_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int32_t), value :: scaling
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_summary_map_size
+    end function emuq_c_summary_map_size
+
+    function emuq_c_summary_map_fit(h, scaling, parameters, summaries, n, x, simulated) &
+        bind(c, name="emuq_summary_map_fit")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int32_t), value :: scaling
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: simulated(*)
+      integer(c_int32_t) :: emuq_c_summary_map_fit
+    end function emuq_c_summary_map_fit
+
+    function emuq_c_summary_map_apply(h, summaries, outputs, n, simulated, mapped) &
+        bind(c, name="emuq_summary_map_apply")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: simulated(*)
+      real(c_double), intent(inout) :: mapped(*)
+      integer(c_int32_t) :: emuq_c_summary_map_apply
+    end function emuq_c_summary_map_apply
+
+    function emuq_c_summary_map_describe(h, info) &
+        bind(c, name="emuq_summary_map_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_summary_map_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_summary_map_describe
+    end function emuq_c_summary_map_describe
+
+    function emuq_c_summary_map_read(h, summaries, outputs, centre, scale, explained, check) &
+        bind(c, name="emuq_summary_map_read")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), value :: outputs
+      type(c_ptr), value :: centre
+      type(c_ptr), value :: scale
+      type(c_ptr), value :: explained
+      type(emuq_c_abc_check), intent(inout) :: check
+      integer(c_int32_t) :: emuq_c_summary_map_read
+    end function emuq_c_summary_map_read
+
+    function emuq_c_abc_table_defaults(options) &
+        bind(c, name="emuq_abc_table_defaults")
+      import
+      implicit none
+      type(emuq_c_abc_table_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_abc_table_defaults
+    end function emuq_c_abc_table_defaults
+
+    function emuq_c_abc_table_size(h, options, parameters, summaries, block_size, scratch_size) &
+        bind(c, name="emuq_abc_table_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_abc_table_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_abc_table_size
+    end function emuq_c_abc_table_size
+
+    function emuq_c_abc_table_init(h, options, parameters, priors, summaries, observed, scale) &
+        bind(c, name="emuq_abc_table_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_abc_table_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      type(c_ptr), value :: priors
+      integer(c_int64_t), value :: summaries
+      real(c_double), intent(in) :: observed(*)
+      type(c_ptr), value :: scale
+      integer(c_int32_t) :: emuq_c_abc_table_init
+    end function emuq_c_abc_table_init
+
+    function emuq_c_abc_table_add(h, parameters, summaries, n, x, simulated) &
+        bind(c, name="emuq_abc_table_add")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: simulated(*)
+      integer(c_int32_t) :: emuq_c_abc_table_add
+    end function emuq_c_abc_table_add
+
+    function emuq_c_abc_table_end_pass(h, again) &
+        bind(c, name="emuq_abc_table_end_pass")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int32_t), intent(inout) :: again
+      integer(c_int32_t) :: emuq_c_abc_table_end_pass
+    end function emuq_c_abc_table_end_pass
+
+    function emuq_c_abc_table_describe(h, info) &
+        bind(c, name="emuq_abc_table_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_abc_table_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_abc_table_describe
+    end function emuq_c_abc_table_describe
+
+    function emuq_c_abc_table_sentence(h, size, text) &
+        bind(c, name="emuq_abc_table_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_abc_table_sentence
+    end function emuq_c_abc_table_sentence
+
+    function emuq_c_abc_table_accepted(h, parameters, summaries, n, x, simulated, distances, &
+        positions, scale) &
+        bind(c, name="emuq_abc_table_accepted")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x
+      type(c_ptr), value :: simulated
+      type(c_ptr), value :: distances
+      type(c_ptr), value :: positions
+      type(c_ptr), value :: scale
+      integer(c_int32_t) :: emuq_c_abc_table_accepted
+    end function emuq_c_abc_table_accepted
+
+    function emuq_c_abc_check_sentence(h, check, size, text) &
+        bind(c, name="emuq_abc_check_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_abc_check), intent(in) :: check
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_abc_check_sentence
+    end function emuq_c_abc_check_sentence
 
   end interface

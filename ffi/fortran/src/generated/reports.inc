@@ -303,3 +303,28 @@
     info%tolerance = raw%tolerance
     info%ending = int(raw%ending)
   end function plain_rejection_info
+
+  pure function plain_summary_map_info(raw) result(info)
+    type(emuq_c_summary_map_info), intent(in) :: raw
+    type(emuq_summary_map_info) :: info
+    info%summaries = int(raw%summaries)
+    info%outputs = int(raw%outputs)
+    info%scaling = int(raw%scaling)
+  end function plain_summary_map_info
+
+  pure function plain_abc_table_info(raw) result(info)
+    type(emuq_c_abc_table_info), intent(in) :: raw
+    type(emuq_abc_table_info) :: info
+    info%parameters = int(raw%parameters)
+    info%summaries = int(raw%summaries)
+    info%models = int(raw%models)
+    info%passes_left = int(raw%passes_left)
+    info%runs = int(raw%runs)
+    info%failed = raw%failed
+    info%kept = int(raw%kept)
+    info%acceptance = raw%acceptance
+    info%tolerance = raw%tolerance
+    info%ignored = int(raw%ignored)
+    info%sets = int(raw%sets)
+    info%verdict = int(raw%verdict)
+  end function plain_abc_table_info
