@@ -66,6 +66,10 @@ mod simulated_likelihood;
 
 mod filter;
 
+mod pgas;
+
+mod gpss;
+
 mod sde;
 
 mod smoother;

@@ -20,6 +20,7 @@ use emuq::nested::Nested;
 use emuq::smc::Smc;
 use emuq::state_space::sampler::Sampler;
 use emuq::state_space::smooth::Smoother;
+use emuq::state_space::{discrepancy::Discrepancy, gibbs::ParticleGibbs};
 use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp, sensitivity::Study};
 
 /// A Gaussian-process emulator.
@@ -44,6 +45,10 @@ pub const EMUQ_KIND_SMC: i32 = 7;
 pub const EMUQ_KIND_MCMC: i32 = 8;
 /// A run of nested sampling.
 pub const EMUQ_KIND_NESTED: i32 = 9;
+/// Particle Gibbs.
+pub const EMUQ_KIND_PGAS: i32 = 23;
+/// A state-space model with a discrepancy.
+pub const EMUQ_KIND_GPSS: i32 = 24;
 /// A history-matching study.
 pub const EMUQ_KIND_WAVES: i32 = 10;
 /// ABC-SMC.
@@ -219,6 +224,7 @@ macro_rules! for_kind {
             Smoother,
             Mcmc,
             Chains, GpAbc,
+            ParticleGibbs, Discrepancy,
             AbcSmc,
             SummaryMap, Table,
             Sampler,

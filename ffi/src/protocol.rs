@@ -14,6 +14,7 @@ use emuq::protocol::{AskTell, Ending, Outcome, Request, Task, Ticket};
 use emuq::sensitivity::Study;
 use emuq::smc::Smc;
 use emuq::state_space::sampler::Sampler;
+use emuq::state_space::{discrepancy::Discrepancy, gibbs::ParticleGibbs};
 use emuq::{Real, Result, Workspace, abc::Rejection, ensure, error, filter::Filter};
 
 /// Simulate at the input parameters; write the summaries, or the user's own distance.
@@ -32,9 +33,16 @@ pub const EMUQ_TASK_GRADIENT: i32 = 6;
 /// Write the loss of the input parameters. Infinity rejects them, NaN is a counted failure, and
 /// minus infinity is an error.
 pub const EMUQ_TASK_LOSS: i32 = 7;
+/// Draw the parameters of the block at the request's time. The input is all the parameters and then
+/// the latent values. The output has a place for every parameter, of which only the block's are read.
+pub const EMUQ_TASK_CONDITIONAL: i32 = 11;
 /// Write the log density of moving from the input's first state to its second, which is at the
 /// request's time.
 pub const EMUQ_TASK_TRANSITION: i32 = 21;
+/// Write the log density of the input state as the first one.
+pub const EMUQ_TASK_FIRST_STATE: i32 = 22;
+/// Write what the input state predicts for the observation at the request's time, with no noise.
+pub const EMUQ_TASK_PREDICT: i32 = 24;
 /// Write a rough log density of the observation at the request's time, given the state one time before.
 pub const EMUQ_TASK_LOOK_AHEAD: i32 = 13;
 /// Write the observation at the request's time less what the input state predicts, and then each
@@ -66,6 +74,7 @@ pub const EMUQ_ENDING_EMPTY: i32 = 5;
 boundary::same_codes!(Task: Simulate = EMUQ_TASK_SIMULATE, Initialise = EMUQ_TASK_INITIALISE,
     Step = EMUQ_TASK_STEP, Weigh = EMUQ_TASK_WEIGH,
     Filter = EMUQ_TASK_FILTER,
+    FirstState = EMUQ_TASK_FIRST_STATE, Predict = EMUQ_TASK_PREDICT, Conditional = EMUQ_TASK_CONDITIONAL,
     LookAhead = EMUQ_TASK_LOOK_AHEAD, Observe = EMUQ_TASK_OBSERVE,
     LogLikelihood = EMUQ_TASK_LOG_LIKELIHOOD,
     Gradient = EMUQ_TASK_GRADIENT, Loss = EMUQ_TASK_LOSS, Transition = EMUQ_TASK_TRANSITION);
@@ -232,6 +241,8 @@ drivers! {
     Rejection<'_, f64>: f64 => draws,
     Rejection<'_, f32>: f32 => draws,
     AbcSmc<'_>: f64 => draws,
+    ParticleGibbs<'_>: f64 => draws,
+    Discrepancy<'_>: f64,
     Study<'_>: f64,
     emuq::state_space::smooth::Smoother<'_>: f64,
     Waves<'_>: f64 => draws,

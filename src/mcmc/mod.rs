@@ -8,7 +8,7 @@ mod advance;
 mod block;
 mod check;
 mod ladder;
-mod monitor;
+pub(crate) mod monitor;
 mod noisy;
 mod options;
 mod report;

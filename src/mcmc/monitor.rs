@@ -9,15 +9,15 @@ use crate::diagnostics::Summary;
 use crate::simd::dispatch;
 use libm::sqrt;
 
-pub(super) const BUCKETS: usize = 32;
+pub(crate) const BUCKETS: usize = 32;
 
 /// The merges that a chain of this length will make.
-pub(super) fn merges(draws: u64) -> u64 {
+pub(crate) fn merges(draws: u64) -> u64 {
     (draws / BUCKETS as u64).max(1).ilog2().into()
 }
 
 /// Adds a point to the means and sums of squares of `seen` others, by Welford's update.
-pub(super) fn accumulate(
+pub(crate) fn accumulate(
     level: Level,
     seen: f64,
     x: &[f64],
@@ -37,7 +37,7 @@ pub(super) fn accumulate(
 
 /// Those of one quantity in some draws.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Moments {
+pub(crate) struct Moments {
     count: f64,
     mean: f64,
     squares: f64,
@@ -74,7 +74,7 @@ impl Moments {
 }
 
 /// Adds draw `index` of a chain's `draws` to its row, which has `merges` still to make.
-pub(super) fn record(
+pub(crate) fn record(
     level: Level,
     row: &mut [f64],
     merges: &mut u64,
@@ -104,7 +104,7 @@ pub(super) fn record(
 }
 
 /// What the rows of `dim` quantities say of one. It has no quantiles, and no tail sample size.
-pub(super) fn summarise(rows: &[f64], dim: usize, index: usize) -> Summary {
+pub(crate) fn summarise(rows: &[f64], dim: usize, index: usize) -> Summary {
     let each = Moments::values(dim);
     let [mut all, mut of_buckets, mut of_halves] = [Moments::default(); 3];
     let (mut buckets, mut within, mut shortest, mut still) = (0.0, 0.0, f64::INFINITY, false);

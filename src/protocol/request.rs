@@ -21,8 +21,14 @@ coded! {
         Gradient = 6,
         /// Write the loss of the input parameters.
         Loss = 7,
+        /// Draw the parameters of block `time`, given the input's parameters and latent values.
+        Conditional = 11,
         /// Write the log density of moving from the input's first state to its second, at this time.
         Transition = 21,
+        /// Write the log density of the input state as the first one.
+        FirstState = 22,
+        /// Write what the input state predicts for this time's observation, with no noise.
+        Predict = 24,
         /// Write a rough log density of this time's observation, given the state one time before.
         LookAhead = 13,
         /// Write this time's observation less what the input state predicts, and then each value's

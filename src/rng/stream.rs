@@ -44,6 +44,9 @@ pub(crate) enum Purpose {
     Population = 37,
     Integers = 38,
     Proposal = 39,
+    Sweep = 40,
+    Learning = 41,
+    Discrepancy = 42,
     /// One stream for each Markov chain at each temperature.
     Chain = 44,
     /// One stream for each step and component of an SDE, with a position for each run.

@@ -2,3 +2,7 @@
 
 pub mod sampler;
 pub mod smooth;
+
+pub mod gibbs;
+
+pub mod discrepancy;
