@@ -7,6 +7,8 @@ mod support;
 #[path = "../sampling/checks.rs"]
 mod checks;
 
+mod discrepancy;
+mod gibbs;
 mod models;
 mod sde;
 mod smoothing;

@@ -6,6 +6,7 @@ mod support;
 mod chains;
 mod files;
 mod fixtures;
+mod gibbs;
 mod nested;
 mod refusals;
 mod repeatability;

@@ -28,6 +28,7 @@ pub fn all() -> Vec<Box<dyn Subject>> {
     subjects.extend(crate::nested::all());
     subjects.extend(crate::smc::all());
     subjects.extend(crate::chains::all());
+    subjects.extend(crate::gibbs::all());
     subjects.push(Box::new(crate::smoother::Backward));
     subjects.extend(crate::study::all());
     subjects.push(Box::new(crate::waves::Waves));
