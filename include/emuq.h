@@ -307,6 +307,16 @@
 #define EMUQ_KIND_NESTED 9
 
 /**
+ * Particle Gibbs.
+ */
+#define EMUQ_KIND_PGAS 23
+
+/**
+ * A state-space model with a discrepancy.
+ */
+#define EMUQ_KIND_GPSS 24
+
+/**
  * A history-matching study.
  */
 #define EMUQ_KIND_WAVES 10
@@ -374,10 +384,26 @@
 #define EMUQ_TASK_LOSS 7
 
 /**
+ * Draw the parameters of the block at the request's time. The input is all the parameters and then
+ * the latent values. The output has a place for every parameter, of which only the block's are read.
+ */
+#define EMUQ_TASK_CONDITIONAL 11
+
+/**
  * Write the log density of moving from the input's first state to its second, which is at the
  * request's time.
  */
 #define EMUQ_TASK_TRANSITION 21
+
+/**
+ * Write the log density of the input state as the first one.
+ */
+#define EMUQ_TASK_FIRST_STATE 22
+
+/**
+ * Write what the input state predicts for the observation at the request's time, with no noise.
+ */
+#define EMUQ_TASK_PREDICT 24
 
 /**
  * Write a rough log density of the observation at the request's time, given the state one time before.
@@ -1031,6 +1057,39 @@
  * The ensemble Kalman filter, which asks `EMUQ_TASK_OBSERVE` in place of `EMUQ_TASK_WEIGH`.
  */
 #define EMUQ_FILTER_ENSEMBLE 2
+
+/**
+ * The parameters are moved by self-tuned steps on the density of the path and the data.
+ */
+#define EMUQ_PGAS_MOVES 1
+
+/**
+ * The caller draws them. `EMUQ_TASK_CONDITIONAL` then has a column for each chain, of its
+ * parameters and then its path.
+ */
+#define EMUQ_PGAS_CONDITIONAL 2
+
+/**
+ * The discrepancy and Gaussian noise are added to the step. It asks to initialise, to step
+ * WITHOUT NOISE, and to weigh.
+ */
+#define EMUQ_SITE_DYNAMICS 1
+
+/**
+ * They are added to the predicted observation. It asks to initialise and step, for
+ * `EMUQ_TASK_TRANSITION`, and for `EMUQ_TASK_PREDICT`.
+ */
+#define EMUQ_SITE_OBSERVATION 2
+
+/**
+ * Particle Gibbs with ancestor sampling.
+ */
+#define EMUQ_GPSS_GIBBS 1
+
+/**
+ * Stochastic variational inference, which is far quicker. Its band is too narrow.
+ */
+#define EMUQ_GPSS_VARIATIONAL 2
 
 /**
  * A path is a particle of the latest time, and its ancestors.
@@ -3438,6 +3497,252 @@ typedef struct emuq_filter_info {
      */
     int32_t ending;
 } emuq_filter_info;
+
+/**
+ * How to run particle Gibbs. Start from `emuq_pgas_defaults`.
+ */
+typedef struct emuq_pgas_options {
+    /**
+     * The observations, missing ones included. It has no default.
+     */
+    int64_t times;
+    /**
+     * Values in a state; 1 by default.
+     */
+    int64_t states;
+    /**
+     * The particles of each chain, from 2 up; 30 by default.
+     */
+    int64_t particles;
+    /**
+     * The chains, which share each request; 4 by default.
+     */
+    int64_t chains;
+    /**
+     * The draws of each chain; 1,000 by default.
+     */
+    int64_t draws;
+    /**
+     * The paths that each chain stores, up to its draws; 50 by default.
+     */
+    int64_t paths;
+    /**
+     * The sweeps that are dropped. The default, 0, is 500, or 100 with no parameters.
+     */
+    int64_t warmup;
+    /**
+     * The proposals in a move of the parameters, from 1 to the default, 15.
+     */
+    int64_t proposals;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * Set it to 1 to say that the model answers `EMUQ_TASK_TRANSITION`. Ancestor sampling and
+     * `EMUQ_PGAS_MOVES` are refused without it.
+     */
+    int32_t transition_density;
+    /**
+     * 1 if the first state's law depends on the parameters. It asks for `EMUQ_TASK_FIRST_STATE`.
+     */
+    int32_t first_density;
+    /**
+     * 1, the default, for ancestor sampling.
+     */
+    int32_t ancestor_sampling;
+    /**
+     * An `EMUQ_PGAS_` code; moves by default.
+     */
+    int32_t update;
+} emuq_pgas_options;
+
+/**
+ * Where particle Gibbs has got to.
+ */
+typedef struct emuq_pgas_info {
+    /**
+     * The largest split R-hat of any parameter or state.
+     */
+    double rhat;
+    /**
+     * The smallest effective sample size.
+     */
+    double ess;
+    /**
+     * The mean chance that a move changes the parameters; NaN if none are made.
+     */
+    double acceptance;
+    /**
+     * The least, over the times, of the share of sweeps that renewed the state.
+     */
+    double renewal;
+    /**
+     * The parameters.
+     */
+    int64_t dim;
+    /**
+     * Values in a state.
+     */
+    int64_t states;
+    /**
+     * The observations.
+     */
+    int64_t times;
+    /**
+     * The chains.
+     */
+    int64_t chains;
+    /**
+     * The draws that `emuq_draws` can give, one chain after another.
+     */
+    int64_t draws;
+    /**
+     * The paths that `emuq_pgas_paths` can give, likewise.
+     */
+    int64_t paths;
+    /**
+     * Iterations finished, warm-up included.
+     */
+    int64_t iterations;
+    /**
+     * The same when the run is complete.
+     */
+    int64_t planned;
+    /**
+     * Runs of the model that failed.
+     */
+    int64_t failures;
+    /**
+     * An `EMUQ_ENDING_` code.
+     */
+    int32_t ending;
+    /**
+     * 1 if it is complete and passed its checks.
+     */
+    int32_t converged;
+    /**
+     * 1 if `emuq_pgas_sentence` should be shown unasked: it has not converged, or runs failed.
+     */
+    int32_t warning;
+} emuq_pgas_info;
+
+/**
+ * How to learn a state-space model's discrepancy. Start from `emuq_gpss_defaults`.
+ */
+typedef struct emuq_gpss_options {
+    /**
+     * Values in a state; 1 by default.
+     */
+    int64_t states;
+    /**
+     * The discrepancy depends on this many of the first values of a state, up to 3. The default, 0,
+     * is all of them.
+     */
+    int64_t inputs;
+    /**
+     * The sines along each input. The default, 0, is 64, 14 or 7 for 1, 2 or 3 inputs.
+     */
+    int64_t basis;
+    /**
+     * The particles in a sweep; 30 by default.
+     */
+    int64_t particles;
+    /**
+     * The sweeps, warm-up included. The default, 0, is 2,000, or 48 for the variational method.
+     */
+    int64_t sweeps;
+    /**
+     * Those that are dropped. The default, 0, is a quarter, or two thirds for that method.
+     */
+    int64_t warmup;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * The prior median of the discrepancy's standard deviation. The default, 0, finds one.
+     */
+    double scale;
+    /**
+     * That of each lengthscale, likewise.
+     */
+    double lengthscale;
+    /**
+     * The prior mean of the noise's variance, likewise.
+     */
+    double noise;
+    /**
+     * An `EMUQ_SITE_` code; the dynamics by default.
+     */
+    int32_t site;
+    /**
+     * An `EMUQ_GPSS_` code; Gibbs by default.
+     */
+    int32_t method;
+} emuq_gpss_options;
+
+/**
+ * Where the learning of a discrepancy has got to.
+ */
+typedef struct emuq_gpss_info {
+    /**
+     * For Gibbs, the largest split R-hat of the noise and of the discrepancy at three points.
+     */
+    double rhat;
+    /**
+     * Their smallest effective sample size.
+     */
+    double ess;
+    /**
+     * The mean effective number of particles.
+     */
+    double effective;
+    /**
+     * Values in a state.
+     */
+    int64_t states;
+    /**
+     * The discrepancy's inputs.
+     */
+    int64_t inputs;
+    /**
+     * Its outputs: the values in a state, or in an observation.
+     */
+    int64_t outputs;
+    /**
+     * The observations.
+     */
+    int64_t times;
+    /**
+     * Sweeps finished.
+     */
+    int64_t sweeps;
+    /**
+     * The same when the run is complete.
+     */
+    int64_t planned;
+    /**
+     * Runs of the model that failed.
+     */
+    int64_t failures;
+    /**
+     * An `EMUQ_SITE_` code.
+     */
+    int32_t site;
+    /**
+     * An `EMUQ_GPSS_` code.
+     */
+    int32_t method;
+    /**
+     * An `EMUQ_ENDING_` code. There are results only once it is complete.
+     */
+    int32_t ending;
+    /**
+     * 1 if it is complete and passed its checks. Otherwise show `emuq_gpss_sentence`.
+     */
+    int32_t converged;
+} emuq_gpss_info;
 
 /**
  * How to integrate. Start from `emuq_sde_defaults`.
@@ -6771,6 +7076,149 @@ int32_t emuq_filter_resume(struct emuq_handle *h,
                            int64_t dim,
                            int64_t length,
                            const double *job);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_pgas_defaults(struct emuq_pgas_options *options);
+
+/**
+ * The block and scratch of particle Gibbs with `dim` parameters, which may be 0.
+ */
+int32_t emuq_pgas_size(struct emuq_handle *h,
+                       const struct emuq_pgas_options *options,
+                       int64_t dim,
+                       int64_t *block_size,
+                       int64_t *scratch_size);
+
+/**
+ * Starts particle Gibbs. Each chain starts from `start`, or if its `length` is 0 from the `priors`.
+ *
+ * It asks to initialise, step and weigh, and for `EMUQ_TASK_TRANSITION`. Each input is a state (none
+ * when initialising, and two for a transition) followed by that run's parameters.
+ *
+ * Arrays: priors[dim], start[length].
+ */
+int32_t emuq_pgas_init(struct emuq_handle *h,
+                       const struct emuq_pgas_options *options,
+                       int64_t dim,
+                       const struct emuq_dist *priors,
+                       int64_t length,
+                       const double *start);
+
+/**
+ * Describes the run. `emuq_draws` reads its draws of the parameters.
+ */
+int32_t emuq_pgas_describe(struct emuq_handle *h, struct emuq_pgas_info *info);
+
+/**
+ * The verdict as plain sentences. `EMUQ_MCMC_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_pgas_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * The posterior mean and standard deviation of the state at each time, over every draw, and the
+ * Monte Carlo error of that mean.
+ *
+ * Arrays: mean[states * times], sd[states * times], error[states * times].
+ */
+int32_t emuq_pgas_states(struct emuq_handle *h,
+                         int64_t states,
+                         int64_t times,
+                         double *mean,
+                         double *sd,
+                         double *error);
+
+/**
+ * Copies the first `n` stored paths. Each has `length` values: a column of states for each time.
+ *
+ * Arrays: x[length * n].
+ */
+int32_t emuq_pgas_paths(struct emuq_handle *h, int64_t length, int64_t n, double *x);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_gpss_defaults(struct emuq_gpss_options *options);
+
+/**
+ * The block and scratch of a discrepancy. The counts are those of `emuq_gpss_init`.
+ */
+int32_t emuq_gpss_size(struct emuq_handle *h,
+                       const struct emuq_gpss_options *options,
+                       int64_t observed,
+                       int64_t times,
+                       int64_t *block_size,
+                       int64_t *scratch_size);
+
+/**
+ * Starts learning a discrepancy. In the dynamics `observed` is 0, since the model weighs the data.
+ * Otherwise `y` has a column for each time, with NaN for a missing value. `domain` is each input's
+ * lower limit and then its upper one; with `limits` 0 it is found from the states.
+ *
+ * Arrays: y[observed * times], domain[limits].
+ */
+int32_t emuq_gpss_init(struct emuq_handle *h,
+                       const struct emuq_gpss_options *options,
+                       int64_t observed,
+                       int64_t times,
+                       const double *y,
+                       int64_t limits,
+                       const double *domain);
+
+/**
+ * Describes the run.
+ */
+int32_t emuq_gpss_describe(struct emuq_handle *h, struct emuq_gpss_info *info);
+
+/**
+ * The verdict as plain sentences. `EMUQ_MCMC_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_gpss_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * The discrepancy's posterior mean and standard deviation at `n` points.
+ *
+ * Arrays: x[inputs * n], mean[outputs * n], sd[outputs * n].
+ */
+int32_t emuq_gpss_predict(struct emuq_handle *h,
+                          int64_t inputs,
+                          int64_t outputs,
+                          int64_t n,
+                          const double *x,
+                          double *mean,
+                          double *sd);
+
+/**
+ * The posterior mean and standard deviation of the state at each time.
+ *
+ * Arrays: mean[states * times], sd[states * times].
+ */
+int32_t emuq_gpss_states(struct emuq_handle *h,
+                         int64_t states,
+                         int64_t times,
+                         double *mean,
+                         double *sd);
+
+/**
+ * For each output, the posterior mean of the noise's variance, and the geometric means of the
+ * discrepancy's scale and of its lengthscales. Then each input's limits.
+ *
+ * Arrays: noise[outputs], scale[outputs], lengthscale[inputs * outputs], lower[inputs],
+ * upper[inputs].
+ */
+int32_t emuq_gpss_scales(struct emuq_handle *h,
+                         int64_t inputs,
+                         int64_t outputs,
+                         double *noise,
+                         double *scale,
+                         double *lengthscale,
+                         double *lower,
+                         double *upper);
 
 /**
  * Fills in the default options.

@@ -746,6 +746,81 @@ static const table_field fields_emuq_filter_info[] = {
 static const table_struct struct_emuq_filter_info = {
     "emuq_filter_info", sizeof(emuq_filter_info), 8, fields_emuq_filter_info};
 
+static const table_field fields_emuq_pgas_options[] = {
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, times), 1},
+    {"states", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, states), 1},
+    {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, particles), 1},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, chains), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, draws), 1},
+    {"paths", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, paths), 1},
+    {"warmup", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, warmup), 1},
+    {"proposals", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, proposals), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, seed), 1},
+    {"transition_density", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, transition_density), 1},
+    {"first_density", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, first_density), 1},
+    {"ancestor_sampling", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, ancestor_sampling), 1},
+    {"update", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, update), 1},
+};
+static const table_struct struct_emuq_pgas_options = {
+    "emuq_pgas_options", sizeof(emuq_pgas_options), 13, fields_emuq_pgas_options};
+
+static const table_field fields_emuq_pgas_info[] = {
+    {"rhat", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, rhat), 1},
+    {"ess", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, ess), 1},
+    {"acceptance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, acceptance), 1},
+    {"renewal", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, renewal), 1},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, dim), 1},
+    {"states", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, states), 1},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, times), 1},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, chains), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, draws), 1},
+    {"paths", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, paths), 1},
+    {"iterations", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, iterations), 1},
+    {"planned", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, planned), 1},
+    {"failures", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, failures), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, ending), 1},
+    {"converged", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, converged), 1},
+    {"warning", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_pgas_info, warning), 1},
+};
+static const table_struct struct_emuq_pgas_info = {
+    "emuq_pgas_info", sizeof(emuq_pgas_info), 16, fields_emuq_pgas_info};
+
+static const table_field fields_emuq_gpss_options[] = {
+    {"states", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, states), 1},
+    {"inputs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, inputs), 1},
+    {"basis", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, basis), 1},
+    {"particles", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, particles), 1},
+    {"sweeps", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, sweeps), 1},
+    {"warmup", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, warmup), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, seed), 1},
+    {"scale", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, scale), 1},
+    {"lengthscale", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, lengthscale), 1},
+    {"noise", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, noise), 1},
+    {"site", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, site), 1},
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpss_options, method), 1},
+};
+static const table_struct struct_emuq_gpss_options = {
+    "emuq_gpss_options", sizeof(emuq_gpss_options), 12, fields_emuq_gpss_options};
+
+static const table_field fields_emuq_gpss_info[] = {
+    {"rhat", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, rhat), 1},
+    {"ess", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, ess), 1},
+    {"effective", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, effective), 1},
+    {"states", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, states), 1},
+    {"inputs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, inputs), 1},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, outputs), 1},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, times), 1},
+    {"sweeps", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, sweeps), 1},
+    {"planned", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, planned), 1},
+    {"failures", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, failures), 1},
+    {"site", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, site), 1},
+    {"method", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, method), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, ending), 1},
+    {"converged", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_gpss_info, converged), 1},
+};
+static const table_struct struct_emuq_gpss_info = {
+    "emuq_gpss_info", sizeof(emuq_gpss_info), 14, fields_emuq_gpss_info};
+
 static const table_field fields_emuq_sde_options[] = {
     {"step", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_sde_options, step), 1},
     {"antithetic", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_sde_options, antithetic), 1},
@@ -2502,6 +2577,87 @@ static int32_t call_emuq_gpabc_wave(emuq_handle *h, const table_value *a) {
     return emuq_gpabc_wave(h, a[0].int64, a[1].pointer);
 }
 
+static const table_parameter parameters_emuq_gpss_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_gpss_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_gpss_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_gpss_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_gpss_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_gpss_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_gpss_describe(emuq_handle *h, const table_value *a) {
+    return emuq_gpss_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_gpss_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gpss_options, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 2, 0}},
+    {"limits", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"domain", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {4, 0, 0}},
+};
+static int32_t call_emuq_gpss_init(emuq_handle *h, const table_value *a) {
+    return emuq_gpss_init(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].int64, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_gpss_predict[] = {
+    {"inputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+    {"sd", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {1, 2, 0}},
+};
+static int32_t call_emuq_gpss_predict(emuq_handle *h, const table_value *a) {
+    return emuq_gpss_predict(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_gpss_scales[] = {
+    {"inputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"outputs", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"noise", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"scale", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {1, 0, 0}},
+    {"lengthscale", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"lower", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"upper", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_gpss_scales(emuq_handle *h, const table_value *a) {
+    return emuq_gpss_scales(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer, a[5].pointer, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_gpss_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_gpss_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_gpss_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_gpss_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_gpss_options, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_gpss_size(emuq_handle *h, const table_value *a) {
+    return emuq_gpss_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_gpss_states[] = {
+    {"states", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"sd", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+};
+static int32_t call_emuq_gpss_states(emuq_handle *h, const table_value *a) {
+    return emuq_gpss_states(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
 static const table_parameter parameters_emuq_gradient_check[] = {
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
@@ -2998,6 +3154,70 @@ static const table_parameter parameters_emuq_nth_largest_f32[] = {
 };
 static int32_t call_emuq_nth_largest_f32(emuq_handle *h, const table_value *a) {
     return emuq_nth_largest_f32(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_pgas_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_pgas_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_pgas_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_pgas_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_pgas_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_pgas_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_pgas_describe(emuq_handle *h, const table_value *a) {
+    return emuq_pgas_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_pgas_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_pgas_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+    {"length", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"start", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {3, 0, 0}},
+};
+static int32_t call_emuq_pgas_init(emuq_handle *h, const table_value *a) {
+    return emuq_pgas_init(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_pgas_paths[] = {
+    {"length", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+};
+static int32_t call_emuq_pgas_paths(emuq_handle *h, const table_value *a) {
+    return emuq_pgas_paths(h, a[0].int64, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_pgas_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_pgas_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_pgas_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_pgas_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_pgas_options, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_pgas_size(emuq_handle *h, const table_value *a) {
+    return emuq_pgas_size(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_pgas_states[] = {
+    {"states", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"sd", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+    {"error", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+};
+static int32_t call_emuq_pgas_states(emuq_handle *h, const table_value *a) {
+    return emuq_pgas_states(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
 }
 
 static const table_parameter parameters_emuq_progress[] = {
@@ -4411,6 +4631,14 @@ static const table_function table_functions[] = {
     {"gpabc_sentence", 2, parameters_emuq_gpabc_sentence, call_emuq_gpabc_sentence},
     {"gpabc_size", 5, parameters_emuq_gpabc_size, call_emuq_gpabc_size},
     {"gpabc_wave", 2, parameters_emuq_gpabc_wave, call_emuq_gpabc_wave},
+    {"gpss_defaults", 1, parameters_emuq_gpss_defaults, call_emuq_gpss_defaults},
+    {"gpss_describe", 1, parameters_emuq_gpss_describe, call_emuq_gpss_describe},
+    {"gpss_init", 6, parameters_emuq_gpss_init, call_emuq_gpss_init},
+    {"gpss_predict", 6, parameters_emuq_gpss_predict, call_emuq_gpss_predict},
+    {"gpss_scales", 7, parameters_emuq_gpss_scales, call_emuq_gpss_scales},
+    {"gpss_sentence", 2, parameters_emuq_gpss_sentence, call_emuq_gpss_sentence},
+    {"gpss_size", 5, parameters_emuq_gpss_size, call_emuq_gpss_size},
+    {"gpss_states", 4, parameters_emuq_gpss_states, call_emuq_gpss_states},
     {"gradient_check", 7, parameters_emuq_gradient_check, call_emuq_gradient_check},
     {"gradient_points", 4, parameters_emuq_gradient_points, call_emuq_gradient_points},
     {"implausibility", 8, parameters_emuq_implausibility, call_emuq_implausibility},
@@ -4456,6 +4684,13 @@ static const table_function table_functions[] = {
     {"next", 1, parameters_emuq_next, call_emuq_next},
     {"nth_largest", 5, parameters_emuq_nth_largest, call_emuq_nth_largest},
     {"nth_largest_f32", 5, parameters_emuq_nth_largest_f32, call_emuq_nth_largest_f32},
+    {"pgas_defaults", 1, parameters_emuq_pgas_defaults, call_emuq_pgas_defaults},
+    {"pgas_describe", 1, parameters_emuq_pgas_describe, call_emuq_pgas_describe},
+    {"pgas_init", 5, parameters_emuq_pgas_init, call_emuq_pgas_init},
+    {"pgas_paths", 3, parameters_emuq_pgas_paths, call_emuq_pgas_paths},
+    {"pgas_sentence", 2, parameters_emuq_pgas_sentence, call_emuq_pgas_sentence},
+    {"pgas_size", 4, parameters_emuq_pgas_size, call_emuq_pgas_size},
+    {"pgas_states", 5, parameters_emuq_pgas_states, call_emuq_pgas_states},
     {"progress", 1, parameters_emuq_progress, call_emuq_progress},
     {"regimes_count", 1, parameters_emuq_regimes_count, call_emuq_regimes_count},
     {"regimes_defaults", 1, parameters_emuq_regimes_defaults, call_emuq_regimes_defaults},
@@ -4630,6 +4865,8 @@ static const table_constant table_constants[] = {
     {"KIND_SMC", 7},
     {"KIND_MCMC", 8},
     {"KIND_NESTED", 9},
+    {"KIND_PGAS", 23},
+    {"KIND_GPSS", 24},
     {"KIND_WAVES", 10},
     {"KIND_ABC_SMC", 11},
     {"KIND_SMOOTHER", 25},
@@ -4643,7 +4880,10 @@ static const table_constant table_constants[] = {
     {"TASK_LOG_LIKELIHOOD", 5},
     {"TASK_GRADIENT", 6},
     {"TASK_LOSS", 7},
+    {"TASK_CONDITIONAL", 11},
     {"TASK_TRANSITION", 21},
+    {"TASK_FIRST_STATE", 22},
+    {"TASK_PREDICT", 24},
     {"TASK_LOOK_AHEAD", 13},
     {"TASK_OBSERVE", 14},
     {"TASK_FILTER", 17},
@@ -4774,6 +5014,12 @@ static const table_constant table_constants[] = {
     {"FILTER_PARTICLE", 0},
     {"FILTER_QUASI", 1},
     {"FILTER_ENSEMBLE", 2},
+    {"PGAS_MOVES", 1},
+    {"PGAS_CONDITIONAL", 2},
+    {"SITE_DYNAMICS", 1},
+    {"SITE_OBSERVATION", 2},
+    {"GPSS_GIBBS", 1},
+    {"GPSS_VARIATIONAL", 2},
     {"PATHS_ANCESTRY", 1},
     {"PATHS_BACKWARD", 2},
     {"SSM_SMC2", 1},

@@ -128,7 +128,7 @@ impl Subject for Learner {
         let mut run = Discrepancy::view(block).unwrap();
         let mut calls = bad_tells(&mut run, work, ticket);
         calls.extend([
-            run.tell(&mut Workspace::new(&mut []), ticket, 0, 1, emuq::protocol::Outcome::Ok),
+            run.predict(&mut Workspace::new(&mut []), &[0.0], &mut [0.0], &mut [0.0]),
             run.predict(work, &[f64::NAN], &mut [0.0], &mut [0.0]),
             self.init(block, 11),
         ]);

@@ -22,8 +22,7 @@ impl Shape {
 }
 
 impl AskTell<f64> for Discrepancy<'_> {
-    fn ask(&mut self, work: &mut Workspace<'_>) -> Result<Option<Request<'_, f64>>> {
-        work.require(self.shape.scratch_words())?;
+    fn ask(&mut self, _: &mut Workspace<'_>) -> Result<Option<Request<'_, f64>>> {
         if self.parts.state[0].ending != Ending::Running as u64 {
             return Ok(None);
         }
@@ -50,7 +49,7 @@ impl AskTell<f64> for Discrepancy<'_> {
         count: usize,
         outcome: Outcome,
     ) -> Result<()> {
-        work.require(self.shape.scratch_words())?;
+        self.check_scratch(work)?;
         let (level, question) = (work.level, self.shape.question(&self.parts.place[0]));
         if !self.exchange().tell(level, question, (ticket, first, count), outcome)? {
             return Ok(());
@@ -73,6 +72,7 @@ impl AskTell<f64> for Discrepancy<'_> {
     }
 
     fn answer(&mut self, work: &mut Workspace<'_>, outputs: &[f64]) -> Result<()> {
+        self.check_scratch(work)?;
         self.shape.question(&self.parts.place[0]).answer(self, work, outputs)
     }
 }
@@ -83,6 +83,12 @@ impl Discrepancy<'_> {
         let (size, parts) = (self.shape.size(), &mut self.parts);
         let (cloud, family, path) = (&mut *parts.cloud, &mut *parts.family, &mut *parts.path);
         (Sweep { size, place: &mut parts.place[0], cloud, family, path }, parts.input, parts.output)
+    }
+
+    /// Only the end of a sweep needs scratch, but a lack of it is reported at the start too.
+    fn check_scratch(&self, work: &mut Workspace<'_>) -> Result<()> {
+        let between = (1..self.shape.times - 1).contains(&self.parts.place[0].time());
+        if between { Ok(()) } else { work.require(self.shape.scratch_words()) }
     }
 
     fn exchange(&mut self) -> Exchange<'_> {

@@ -9,7 +9,7 @@
 
 use super::ParticleGibbs;
 use super::block::{CANDIDATES, MOVING};
-use super::sweep::{combine, pick};
+use super::sweep::{combine, cumulate, pick};
 use crate::Level;
 use crate::moves::{Factor, walk};
 use crate::rng::Stream;
@@ -113,7 +113,9 @@ impl ParticleGibbs<'_> {
             } else {
                 parts.state[0].moved += 1.0 - chances[0];
             }
-            let (parts, chosen) = (&mut self.parts, (first + pick(chances, 1.0, stream)) * dim);
+            cumulate(chances);
+            let (parts, chosen) =
+                (&mut self.parts, (first + pick(chances, stream.uniform())) * dim);
             parts.working.copy_within(chosen..chosen + dim, first * dim);
             let point = &mut parts.points[chain * self.shape.point()..][..dim];
             point.copy_from_slice(&parts.candidates[chosen..chosen + dim]);

@@ -9,7 +9,7 @@ use crate::linalg::vector::all_finite;
 use crate::memory::{archive::Archive, plain_record};
 use crate::protocol::Task;
 use crate::rng::Stream;
-use crate::weights::{Resampling, add_and_find_largest, exponentiate, mark_ancestors};
+use crate::weights::{add_and_find_largest, exponentiate};
 use crate::{Level, Result, ensure};
 
 const TASKS: [Task; 4] = [Task::Initialise, Task::Transition, Task::Step, Task::Weigh];
@@ -40,7 +40,7 @@ impl Size {
     /// The length of [`Sweep::cloud`]: every time's particles, then three rows of weights and draws.
     pub const fn cloud(self) -> usize {
         let each = self.times.saturating_mul(self.states).saturating_add(3);
-        each.saturating_mul(self.particles).saturating_add(1)
+        each.saturating_mul(self.particles)
     }
 
     /// The length of [`Sweep::family`]: every time's ancestors, then the path's particle at each.
@@ -180,14 +180,11 @@ impl Sweep<'_> {
     pub fn absorb(&mut self, level: Level, output: &mut [f64]) -> Progress {
         let [runs, _, width] = self.place.extents(self.size);
         let output = &mut output[..runs * width];
-        let mut stream = Stream::from_words(self.place.stream);
-        let progress = match self.place.stage {
-            TRANSITION => self.adopt(level, output, &mut stream),
-            WEIGH => self.weigh(level, output, &mut stream),
+        match self.place.stage {
+            TRANSITION => self.adopt(level, output),
+            WEIGH => self.weigh(level, output),
             _ => self.settle(level, output),
-        };
-        self.place.stream = stream.to_words();
-        progress
+        }
     }
 
     /// Stores new states. One that is not finite gets no weight, and the value of one that is.
@@ -215,36 +212,39 @@ impl Sweep<'_> {
     }
 
     /// Draws the old path's ancestor, by weight times the density of moving to the old path.
-    fn adopt(&mut self, level: Level, densities: &mut [f64], stream: &mut Stream) -> Progress {
-        let (n, start) = (self.size.particles, self.size.cloud() - 3 * self.size.particles - 1);
-        let (log_weights, weights) = self.cloud[start..start + 2 * n].split_at_mut(n);
+    fn adopt(&mut self, level: Level, densities: &mut [f64]) -> Progress {
+        let Size { states: dim, particles: n, times } = self.size;
+        let (log_weights, rest) = self.cloud[times * n * dim..].split_at_mut(n);
+        let (sums, draws) = rest.split_at_mut(n);
         self.place.contradictions += u64::from(densities[n - 1] == f64::NEG_INFINITY);
-        if let Some((total, _)) = combine(level, densities, log_weights, weights) {
-            self.family[(self.place.time() + 1) * n - 1] = pick(weights, total, stream) as u32;
+        if combine(level, densities, log_weights, sums).is_some() {
+            cumulate(sums);
+            self.family[(self.place.time() + 1) * n - 1] = pick(sums, draws[n - 1]) as u32;
         }
         self.place.stage = STEP;
         Progress::Going
     }
 
-    fn weigh(&mut self, level: Level, densities: &mut [f64], stream: &mut Stream) -> Progress {
+    /// Draws the next ancestors. The old path's uniform is left for [`Self::adopt`].
+    fn weigh(&mut self, level: Level, densities: &mut [f64]) -> Progress {
         let (Size { states: dim, particles: n, times }, next) = (self.size, self.place.time() + 1);
         let (log_weights, rest) = self.cloud[times * n * dim..].split_at_mut(n);
-        let (weights, draws) = rest.split_at_mut(n);
-        let Some((total, effective)) = combine(level, log_weights, densities, weights) else {
+        let (sums, draws) = rest.split_at_mut(n);
+        let Some((_, effective)) = combine(level, log_weights, densities, sums) else {
             return Progress::Died;
         };
         self.place.effective += effective;
+        cumulate(sums);
+        let position = next as u64 * n as u64;
+        Stream::from_words(self.place.stream).skip(position).uniforms(level, draws);
         if next == times {
-            let last = pick(weights, total, stream);
+            let last = pick(sums, draws[0]);
             self.trace(last);
             return Progress::Finished;
         }
         let slots = &mut self.family[next * n..][..n];
-        mark_ancestors(level, Resampling::Multinomial, (weights, total), stream, draws, slots)
-            .sort();
+        slots.iter_mut().zip(draws).for_each(|(slot, draw)| *slot = pick(sums, *draw) as u32);
         if self.place.is_conditional() {
-            // Dropping one of the sorted draws at random leaves independent ones.
-            slots[stream.below(n)] = slots[n - 1];
             slots[n - 1] = n as u32 - 1;
         }
         self.place.time += 1;
@@ -298,12 +298,19 @@ pub(super) fn combine(
     Some((totals.sum, totals.effective()))
 }
 
-/// One draw in proportion to the weights.
-pub(super) fn pick(weights: &[f64], total: f64, stream: &mut Stream) -> usize {
-    let mut left = total * stream.uniform::<f64>();
-    let reached = weights.iter().position(|weight| {
-        left -= weight;
-        left < 0.0
-    });
-    reached.or_else(|| weights.iter().rposition(|&weight| weight > 0.0)).unwrap_or_default()
+/// Replaces weights by their running sums.
+pub(super) fn cumulate(weights: &mut [f64]) {
+    let mut sum = 0.0;
+    for weight in weights {
+        sum += *weight;
+        *weight = sum;
+    }
+}
+
+/// The draw that a uniform gives from running sums. For a few dozen weights, a search without
+/// branches beats a merge with sorted uniforms.
+#[inline]
+pub(super) fn pick(sums: &[f64], uniform: f64) -> usize {
+    let (before, total) = (&sums[..sums.len() - 1], sums[sums.len() - 1]);
+    before.partition_point(|&sum| sum < uniform * total)
 }

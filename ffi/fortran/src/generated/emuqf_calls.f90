@@ -6846,6 +6846,545 @@ contains
   end subroutine with_targets
 end subroutine emuqf_filter_resume
 
+subroutine emuqf_pgas_defaults(times, states, particles, chains, draws, paths, warmup, proposals, &
+    seed, transition_density, first_density, ancestor_sampling, update, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: times
+  integer, intent(inout) :: states
+  integer, intent(inout) :: particles
+  integer, intent(inout) :: chains
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: paths
+  integer, intent(inout) :: warmup
+  integer, intent(inout) :: proposals
+  integer, intent(inout) :: seed
+  integer, intent(inout) :: transition_density
+  integer, intent(inout) :: first_density
+  integer, intent(inout) :: ancestor_sampling
+  integer, intent(inout) :: update
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_pgas_options) :: options_
+  if (c%ok()) c%status = emuq_c_pgas_defaults(options_)
+  if (c%ok()) then
+    times = narrowed(options_%times)
+    states = narrowed(options_%states)
+    particles = narrowed(options_%particles)
+    chains = narrowed(options_%chains)
+    draws = narrowed(options_%draws)
+    paths = narrowed(options_%paths)
+    warmup = narrowed(options_%warmup)
+    proposals = narrowed(options_%proposals)
+    seed = narrowed(options_%seed)
+    transition_density = options_%transition_density
+    first_density = options_%first_density
+    ancestor_sampling = options_%ancestor_sampling
+    update = options_%update
+  end if
+  call conclude(c, "emuqf_pgas_defaults", ierr)
+end subroutine emuqf_pgas_defaults
+
+subroutine emuqf_pgas_size(times, states, particles, chains, draws, paths, warmup, proposals, &
+    seed, transition_density, first_density, ancestor_sampling, update, dim, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: times
+  integer, intent(in) :: states
+  integer, intent(in) :: particles
+  integer, intent(in) :: chains
+  integer, intent(in) :: draws
+  integer, intent(in) :: paths
+  integer, intent(in) :: warmup
+  integer, intent(in) :: proposals
+  integer, intent(in) :: seed
+  integer, intent(in) :: transition_density
+  integer, intent(in) :: first_density
+  integer, intent(in) :: ancestor_sampling
+  integer, intent(in) :: update
+  integer, intent(in) :: dim
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_pgas_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%times = int(times, c_int64_t)
+  options_%states = int(states, c_int64_t)
+  options_%particles = int(particles, c_int64_t)
+  options_%chains = int(chains, c_int64_t)
+  options_%draws = int(draws, c_int64_t)
+  options_%paths = int(paths, c_int64_t)
+  options_%warmup = int(warmup, c_int64_t)
+  options_%proposals = int(proposals, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%transition_density = int(transition_density, c_int32_t)
+  options_%first_density = int(first_density, c_int32_t)
+  options_%ancestor_sampling = int(ancestor_sampling, c_int32_t)
+  options_%update = int(update, c_int32_t)
+  if (c%ok()) c%status = emuq_c_pgas_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+      scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_pgas_size", ierr)
+end subroutine emuqf_pgas_size
+
+subroutine emuqf_pgas_init(block, lblock, times, states, particles, chains, draws, paths, warmup, &
+    proposals, seed, transition_density, first_density, ancestor_sampling, update, dim, &
+    priors_family, priors_parameters, length, start, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: times
+  integer, intent(in) :: states
+  integer, intent(in) :: particles
+  integer, intent(in) :: chains
+  integer, intent(in) :: draws
+  integer, intent(in) :: paths
+  integer, intent(in) :: warmup
+  integer, intent(in) :: proposals
+  integer, intent(in) :: seed
+  integer, intent(in) :: transition_density
+  integer, intent(in) :: first_density
+  integer, intent(in) :: ancestor_sampling
+  integer, intent(in) :: update
+  integer, intent(in) :: dim
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: length
+  real(c_double), intent(in) :: start(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_pgas_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%times = int(times, c_int64_t)
+    options_%states = int(states, c_int64_t)
+    options_%particles = int(particles, c_int64_t)
+    options_%chains = int(chains, c_int64_t)
+    options_%draws = int(draws, c_int64_t)
+    options_%paths = int(paths, c_int64_t)
+    options_%warmup = int(warmup, c_int64_t)
+    options_%proposals = int(proposals, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%transition_density = int(transition_density, c_int32_t)
+    options_%first_density = int(first_density, c_int32_t)
+    options_%ancestor_sampling = int(ancestor_sampling, c_int32_t)
+    options_%update = int(update, c_int32_t)
+    call gather_dists(dim, priors_family, priors_parameters, priors_)
+    if (c%ok()) c%status = emuq_c_pgas_size(c%h, options_, int(dim, c_int64_t), block_size_, &
+        scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_pgas_init(c%h, options_, int(dim, c_int64_t), priors_, &
+        int(length, c_int64_t), start)
+    call conclude(c, "emuqf_pgas_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_pgas_init
+
+subroutine emuqf_pgas_describe(block, lblock, rhat, ess, acceptance, renewal, dim, states, times, &
+    chains, draws, paths, iterations, planned, failures, ending, converged, warning, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(inout) :: rhat
+  real(c_double), intent(inout) :: ess
+  real(c_double), intent(inout) :: acceptance
+  real(c_double), intent(inout) :: renewal
+  integer, intent(inout) :: dim
+  integer, intent(inout) :: states
+  integer, intent(inout) :: times
+  integer, intent(inout) :: chains
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: paths
+  integer, intent(inout) :: iterations
+  integer, intent(inout) :: planned
+  integer, intent(inout) :: failures
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: converged
+  integer, intent(inout) :: warning
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_pgas_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_pgas_describe(c%h, info_)
+    if (c%ok()) then
+      rhat = info_%rhat
+      ess = info_%ess
+      acceptance = info_%acceptance
+      renewal = info_%renewal
+      dim = narrowed(info_%dim)
+      states = narrowed(info_%states)
+      times = narrowed(info_%times)
+      chains = narrowed(info_%chains)
+      draws = narrowed(info_%draws)
+      paths = narrowed(info_%paths)
+      iterations = narrowed(info_%iterations)
+      planned = narrowed(info_%planned)
+      failures = narrowed(info_%failures)
+      ending = info_%ending
+      converged = info_%converged
+      warning = info_%warning
+    end if
+    call conclude(c, "emuqf_pgas_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_pgas_describe
+
+subroutine emuqf_pgas_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_pgas_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_pgas_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_pgas_sentence
+
+subroutine emuqf_pgas_states(block, lblock, states, times, mean, sd, error, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: states
+  integer, intent(in) :: times
+  real(c_double), intent(inout) :: mean(*)
+  real(c_double), intent(inout) :: sd(*)
+  real(c_double), intent(inout) :: error(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_pgas_states(c%h, int(states, c_int64_t), int(times, c_int64_t), &
+        mean, sd, error)
+    call conclude(c, "emuqf_pgas_states", ierr)
+  end subroutine with_targets
+end subroutine emuqf_pgas_states
+
+subroutine emuqf_pgas_paths(block, lblock, length, n, x, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: length
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: x(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_pgas_paths(c%h, int(length, c_int64_t), int(n, c_int64_t), x)
+    call conclude(c, "emuqf_pgas_paths", ierr)
+  end subroutine with_targets
+end subroutine emuqf_pgas_paths
+
+subroutine emuqf_gpss_defaults(states, inputs, basis, particles, sweeps, warmup, seed, scale, &
+    lengthscale, noise, site, method, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: states
+  integer, intent(inout) :: inputs
+  integer, intent(inout) :: basis
+  integer, intent(inout) :: particles
+  integer, intent(inout) :: sweeps
+  integer, intent(inout) :: warmup
+  integer, intent(inout) :: seed
+  real(c_double), intent(inout) :: scale
+  real(c_double), intent(inout) :: lengthscale
+  real(c_double), intent(inout) :: noise
+  integer, intent(inout) :: site
+  integer, intent(inout) :: method
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_gpss_options) :: options_
+  if (c%ok()) c%status = emuq_c_gpss_defaults(options_)
+  if (c%ok()) then
+    states = narrowed(options_%states)
+    inputs = narrowed(options_%inputs)
+    basis = narrowed(options_%basis)
+    particles = narrowed(options_%particles)
+    sweeps = narrowed(options_%sweeps)
+    warmup = narrowed(options_%warmup)
+    seed = narrowed(options_%seed)
+    scale = options_%scale
+    lengthscale = options_%lengthscale
+    noise = options_%noise
+    site = options_%site
+    method = options_%method
+  end if
+  call conclude(c, "emuqf_gpss_defaults", ierr)
+end subroutine emuqf_gpss_defaults
+
+subroutine emuqf_gpss_size(states, inputs, basis, particles, sweeps, warmup, seed, scale, &
+    lengthscale, noise, site, method, observed, times, length, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: states
+  integer, intent(in) :: inputs
+  integer, intent(in) :: basis
+  integer, intent(in) :: particles
+  integer, intent(in) :: sweeps
+  integer, intent(in) :: warmup
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: scale
+  real(c_double), intent(in) :: lengthscale
+  real(c_double), intent(in) :: noise
+  integer, intent(in) :: site
+  integer, intent(in) :: method
+  integer, intent(in) :: observed
+  integer, intent(in) :: times
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_gpss_options) :: options_
+  integer(c_int64_t) :: block_size_
+  integer(c_int64_t) :: scratch_size_
+  options_%states = int(states, c_int64_t)
+  options_%inputs = int(inputs, c_int64_t)
+  options_%basis = int(basis, c_int64_t)
+  options_%particles = int(particles, c_int64_t)
+  options_%sweeps = int(sweeps, c_int64_t)
+  options_%warmup = int(warmup, c_int64_t)
+  options_%seed = int(seed, c_int64_t)
+  options_%scale = scale
+  options_%lengthscale = lengthscale
+  options_%noise = noise
+  options_%site = int(site, c_int32_t)
+  options_%method = int(method, c_int32_t)
+  if (c%ok()) c%status = emuq_c_gpss_size(c%h, options_, int(observed, c_int64_t), int(times, &
+      c_int64_t), block_size_, scratch_size_)
+  if (c%ok()) then
+    length = narrowed(block_size_/8)
+  end if
+  call conclude(c, "emuqf_gpss_size", ierr)
+end subroutine emuqf_gpss_size
+
+subroutine emuqf_gpss_init(block, lblock, states, inputs, basis, particles, sweeps, warmup, seed, &
+    scale, lengthscale, noise, site, method, observed, times, y, limits, domain, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: states
+  integer, intent(in) :: inputs
+  integer, intent(in) :: basis
+  integer, intent(in) :: particles
+  integer, intent(in) :: sweeps
+  integer, intent(in) :: warmup
+  integer, intent(in) :: seed
+  real(c_double), intent(in) :: scale
+  real(c_double), intent(in) :: lengthscale
+  real(c_double), intent(in) :: noise
+  integer, intent(in) :: site
+  integer, intent(in) :: method
+  integer, intent(in) :: observed
+  integer, intent(in) :: times
+  real(c_double), intent(in) :: y(*)
+  integer, intent(in) :: limits
+  real(c_double), intent(in) :: domain(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_gpss_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%states = int(states, c_int64_t)
+    options_%inputs = int(inputs, c_int64_t)
+    options_%basis = int(basis, c_int64_t)
+    options_%particles = int(particles, c_int64_t)
+    options_%sweeps = int(sweeps, c_int64_t)
+    options_%warmup = int(warmup, c_int64_t)
+    options_%seed = int(seed, c_int64_t)
+    options_%scale = scale
+    options_%lengthscale = lengthscale
+    options_%noise = noise
+    options_%site = int(site, c_int32_t)
+    options_%method = int(method, c_int32_t)
+    if (c%ok()) c%status = emuq_c_gpss_size(c%h, options_, int(observed, c_int64_t), int(times, &
+        c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_gpss_init(c%h, options_, int(observed, c_int64_t), int(times, &
+        c_int64_t), y, int(limits, c_int64_t), domain)
+    call conclude(c, "emuqf_gpss_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpss_init
+
+subroutine emuqf_gpss_describe(block, lblock, rhat, ess, effective, states, inputs, outputs, &
+    times, sweeps, planned, failures, site, method, ending, converged, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(inout) :: rhat
+  real(c_double), intent(inout) :: ess
+  real(c_double), intent(inout) :: effective
+  integer, intent(inout) :: states
+  integer, intent(inout) :: inputs
+  integer, intent(inout) :: outputs
+  integer, intent(inout) :: times
+  integer, intent(inout) :: sweeps
+  integer, intent(inout) :: planned
+  integer, intent(inout) :: failures
+  integer, intent(inout) :: site
+  integer, intent(inout) :: method
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: converged
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_gpss_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gpss_describe(c%h, info_)
+    if (c%ok()) then
+      rhat = info_%rhat
+      ess = info_%ess
+      effective = info_%effective
+      states = narrowed(info_%states)
+      inputs = narrowed(info_%inputs)
+      outputs = narrowed(info_%outputs)
+      times = narrowed(info_%times)
+      sweeps = narrowed(info_%sweeps)
+      planned = narrowed(info_%planned)
+      failures = narrowed(info_%failures)
+      site = info_%site
+      method = info_%method
+      ending = info_%ending
+      converged = info_%converged
+    end if
+    call conclude(c, "emuqf_gpss_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpss_describe
+
+subroutine emuqf_gpss_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gpss_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_gpss_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpss_sentence
+
+subroutine emuqf_gpss_predict(block, lblock, inputs, outputs, n, x, mean, sd, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: inputs
+  integer, intent(in) :: outputs
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(inout) :: mean(*)
+  real(c_double), intent(inout) :: sd(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gpss_predict(c%h, int(inputs, c_int64_t), int(outputs, &
+        c_int64_t), int(n, c_int64_t), x, mean, sd)
+    call conclude(c, "emuqf_gpss_predict", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpss_predict
+
+subroutine emuqf_gpss_states(block, lblock, states, times, mean, sd, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: states
+  integer, intent(in) :: times
+  real(c_double), intent(inout) :: mean(*)
+  real(c_double), intent(inout) :: sd(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gpss_states(c%h, int(states, c_int64_t), int(times, c_int64_t), &
+        mean, sd)
+    call conclude(c, "emuqf_gpss_states", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpss_states
+
+subroutine emuqf_gpss_scales(block, lblock, inputs, outputs, noise, scale, lengthscale, lower, &
+    upper, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: inputs
+  integer, intent(in) :: outputs
+  real(c_double), intent(inout) :: noise(*)
+  real(c_double), intent(inout) :: scale(*)
+  real(c_double), intent(inout) :: lengthscale(*)
+  real(c_double), intent(inout) :: lower(*)
+  real(c_double), intent(inout) :: upper(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_gpss_scales(c%h, int(inputs, c_int64_t), int(outputs, &
+        c_int64_t), noise, scale, lengthscale, lower, upper)
+    call conclude(c, "emuqf_gpss_scales", ierr)
+  end subroutine with_targets
+end subroutine emuqf_gpss_scales
+
 subroutine emuqf_sde_defaults(step, antithetic, ierr)
   use emuqf_support
   implicit none

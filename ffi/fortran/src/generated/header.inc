@@ -44,6 +44,8 @@
   integer, parameter, public :: EMUQ_KIND_SMC = 7
   integer, parameter, public :: EMUQ_KIND_MCMC = 8
   integer, parameter, public :: EMUQ_KIND_NESTED = 9
+  integer, parameter, public :: EMUQ_KIND_PGAS = 23
+  integer, parameter, public :: EMUQ_KIND_GPSS = 24
   integer, parameter, public :: EMUQ_KIND_WAVES = 10
   integer, parameter, public :: EMUQ_KIND_ABC_SMC = 11
   integer, parameter, public :: EMUQ_KIND_SMOOTHER = 25
@@ -57,7 +59,10 @@
   integer, parameter, public :: EMUQ_TASK_LOG_LIKELIHOOD = 5
   integer, parameter, public :: EMUQ_TASK_GRADIENT = 6
   integer, parameter, public :: EMUQ_TASK_LOSS = 7
+  integer, parameter, public :: EMUQ_TASK_CONDITIONAL = 11
   integer, parameter, public :: EMUQ_TASK_TRANSITION = 21
+  integer, parameter, public :: EMUQ_TASK_FIRST_STATE = 22
+  integer, parameter, public :: EMUQ_TASK_PREDICT = 24
   integer, parameter, public :: EMUQ_TASK_LOOK_AHEAD = 13
   integer, parameter, public :: EMUQ_TASK_OBSERVE = 14
   integer, parameter, public :: EMUQ_TASK_FILTER = 17
@@ -188,6 +193,12 @@
   integer, parameter, public :: EMUQ_FILTER_PARTICLE = 0
   integer, parameter, public :: EMUQ_FILTER_QUASI = 1
   integer, parameter, public :: EMUQ_FILTER_ENSEMBLE = 2
+  integer, parameter, public :: EMUQ_PGAS_MOVES = 1
+  integer, parameter, public :: EMUQ_PGAS_CONDITIONAL = 2
+  integer, parameter, public :: EMUQ_SITE_DYNAMICS = 1
+  integer, parameter, public :: EMUQ_SITE_OBSERVATION = 2
+  integer, parameter, public :: EMUQ_GPSS_GIBBS = 1
+  integer, parameter, public :: EMUQ_GPSS_VARIATIONAL = 2
   integer, parameter, public :: EMUQ_PATHS_ANCESTRY = 1
   integer, parameter, public :: EMUQ_PATHS_BACKWARD = 2
   integer, parameter, public :: EMUQ_SSM_SMC2 = 1
@@ -894,6 +905,73 @@
     integer(c_int32_t) :: ending = 0
   end type emuq_c_filter_info
 
+  type, bind(c), public :: emuq_c_pgas_options
+    integer(c_int64_t) :: times = 0
+    integer(c_int64_t) :: states = 0
+    integer(c_int64_t) :: particles = 0
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: paths = 0
+    integer(c_int64_t) :: warmup = 0
+    integer(c_int64_t) :: proposals = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int32_t) :: transition_density = 0
+    integer(c_int32_t) :: first_density = 0
+    integer(c_int32_t) :: ancestor_sampling = 0
+    integer(c_int32_t) :: update = 0
+  end type emuq_c_pgas_options
+
+  type, bind(c), public :: emuq_c_pgas_info
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: renewal = 0
+    integer(c_int64_t) :: dim = 0
+    integer(c_int64_t) :: states = 0
+    integer(c_int64_t) :: times = 0
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: paths = 0
+    integer(c_int64_t) :: iterations = 0
+    integer(c_int64_t) :: planned = 0
+    integer(c_int64_t) :: failures = 0
+    integer(c_int32_t) :: ending = 0
+    integer(c_int32_t) :: converged = 0
+    integer(c_int32_t) :: warning = 0
+  end type emuq_c_pgas_info
+
+  type, bind(c), public :: emuq_c_gpss_options
+    integer(c_int64_t) :: states = 0
+    integer(c_int64_t) :: inputs = 0
+    integer(c_int64_t) :: basis = 0
+    integer(c_int64_t) :: particles = 0
+    integer(c_int64_t) :: sweeps = 0
+    integer(c_int64_t) :: warmup = 0
+    integer(c_int64_t) :: seed = 0
+    real(c_double) :: scale = 0
+    real(c_double) :: lengthscale = 0
+    real(c_double) :: noise = 0
+    integer(c_int32_t) :: site = 0
+    integer(c_int32_t) :: method = 0
+  end type emuq_c_gpss_options
+
+  type, bind(c), public :: emuq_c_gpss_info
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    real(c_double) :: effective = 0
+    integer(c_int64_t) :: states = 0
+    integer(c_int64_t) :: inputs = 0
+    integer(c_int64_t) :: outputs = 0
+    integer(c_int64_t) :: times = 0
+    integer(c_int64_t) :: sweeps = 0
+    integer(c_int64_t) :: planned = 0
+    integer(c_int64_t) :: failures = 0
+    integer(c_int32_t) :: site = 0
+    integer(c_int32_t) :: method = 0
+    integer(c_int32_t) :: ending = 0
+    integer(c_int32_t) :: converged = 0
+  end type emuq_c_gpss_info
+
   type, bind(c), public :: emuq_c_sde_options
     real(c_double) :: step = 0
     integer(c_int32_t) :: antithetic = 0
@@ -1270,6 +1348,42 @@
     integer :: ending = 0
   end type emuq_filter_info
 
+  type, public :: emuq_pgas_info
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: renewal = 0
+    integer :: dim = 0
+    integer :: states = 0
+    integer :: times = 0
+    integer :: chains = 0
+    integer :: draws = 0
+    integer :: paths = 0
+    integer :: iterations = 0
+    integer :: planned = 0
+    integer(c_int64_t) :: failures = 0
+    integer :: ending = 0
+    logical :: converged = .false.
+    integer :: warning = 0
+  end type emuq_pgas_info
+
+  type, public :: emuq_gpss_info
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    real(c_double) :: effective = 0
+    integer :: states = 0
+    integer :: inputs = 0
+    integer :: outputs = 0
+    integer :: times = 0
+    integer :: sweeps = 0
+    integer :: planned = 0
+    integer(c_int64_t) :: failures = 0
+    integer :: site = 0
+    integer :: method = 0
+    integer :: ending = 0
+    logical :: converged = .false.
+  end type emuq_gpss_info
+
   type, public :: emuq_smoother_info
     integer :: dim = 0
     integer :: particles = 0
@@ -1359,6 +1473,8 @@
     module procedure plain_gpabc_wave_info
     module procedure plain_synthetic_info
     module procedure plain_filter_info
+    module procedure plain_pgas_info
+    module procedure plain_gpss_info
     module procedure plain_smoother_info
     module procedure plain_ssm_info
     module procedure plain_rejection_info
@@ -1445,24 +1561,27 @@
       emuq_c_filter_moments, emuq_c_filter_moments_f32, emuq_c_filter_quantiles, &
       emuq_c_filter_quantiles_f32, emuq_c_filter_weights, emuq_c_filter_weights_f32, &
       emuq_c_filter_particles, emuq_c_filter_particles_f32, emuq_c_filter_resume, &
-      emuq_c_sde_defaults, emuq_c_sde_step_size, emuq_c_sde_count, emuq_c_sde_step, &
-      emuq_c_smoother_defaults, emuq_c_smoother_size, emuq_c_smoother_init, &
-      emuq_c_filter_ancestors, emuq_c_smoother_record, emuq_c_smoother_draw, &
-      emuq_c_smoother_moments, emuq_c_smoother_quantiles, emuq_c_smoother_paths, &
-      emuq_c_smoother_describe, emuq_c_smoother_sentence, emuq_c_ssm_defaults, emuq_c_ssm_size, &
-      emuq_c_ssm_init, emuq_c_ssm_describe, emuq_c_ssm_sentence, emuq_c_rejection_defaults, &
-      emuq_c_rejection_size, emuq_c_rejection_size_f32, emuq_c_rejection_init, &
-      emuq_c_rejection_init_f32, emuq_c_rejection_describe, emuq_c_rejection_describe_f32, &
-      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32, emuq_c_abc_adjust_size, &
-      emuq_c_abc_adjust, emuq_c_abc_predictive_size, emuq_c_abc_predictive, &
-      emuq_c_abc_table_choose, emuq_c_abc_table_confusion, emuq_c_abc_table_tolerance, &
-      emuq_c_abc_table_coverage, emuq_c_abc_table_goodness, emuq_c_sample_distance_defaults, &
-      emuq_c_sample_distance_size, emuq_c_sample_distance, emuq_c_summary_map_size, &
-      emuq_c_summary_map_fit, emuq_c_summary_map_apply, emuq_c_summary_map_describe, &
-      emuq_c_summary_map_read, emuq_c_abc_table_defaults, emuq_c_abc_table_size, &
-      emuq_c_abc_table_init, emuq_c_abc_table_add, emuq_c_abc_table_end_pass, &
-      emuq_c_abc_table_describe, emuq_c_abc_table_sentence, emuq_c_abc_table_accepted, &
-      emuq_c_abc_check_sentence
+      emuq_c_pgas_defaults, emuq_c_pgas_size, emuq_c_pgas_init, emuq_c_pgas_describe, &
+      emuq_c_pgas_sentence, emuq_c_pgas_states, emuq_c_pgas_paths, emuq_c_gpss_defaults, &
+      emuq_c_gpss_size, emuq_c_gpss_init, emuq_c_gpss_describe, emuq_c_gpss_sentence, &
+      emuq_c_gpss_predict, emuq_c_gpss_states, emuq_c_gpss_scales, emuq_c_sde_defaults, &
+      emuq_c_sde_step_size, emuq_c_sde_count, emuq_c_sde_step, emuq_c_smoother_defaults, &
+      emuq_c_smoother_size, emuq_c_smoother_init, emuq_c_filter_ancestors, emuq_c_smoother_record, &
+      emuq_c_smoother_draw, emuq_c_smoother_moments, emuq_c_smoother_quantiles, &
+      emuq_c_smoother_paths, emuq_c_smoother_describe, emuq_c_smoother_sentence, &
+      emuq_c_ssm_defaults, emuq_c_ssm_size, emuq_c_ssm_init, emuq_c_ssm_describe, &
+      emuq_c_ssm_sentence, emuq_c_rejection_defaults, emuq_c_rejection_size, &
+      emuq_c_rejection_size_f32, emuq_c_rejection_init, emuq_c_rejection_init_f32, &
+      emuq_c_rejection_describe, emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, &
+      emuq_c_rejection_outputs_f32, emuq_c_abc_adjust_size, emuq_c_abc_adjust, &
+      emuq_c_abc_predictive_size, emuq_c_abc_predictive, emuq_c_abc_table_choose, &
+      emuq_c_abc_table_confusion, emuq_c_abc_table_tolerance, emuq_c_abc_table_coverage, &
+      emuq_c_abc_table_goodness, emuq_c_sample_distance_defaults, emuq_c_sample_distance_size, &
+      emuq_c_sample_distance, emuq_c_summary_map_size, emuq_c_summary_map_fit, &
+      emuq_c_summary_map_apply, emuq_c_summary_map_describe, emuq_c_summary_map_read, &
+      emuq_c_abc_table_defaults, emuq_c_abc_table_size, emuq_c_abc_table_init, &
+      emuq_c_abc_table_add, emuq_c_abc_table_end_pass, emuq_c_abc_table_describe, &
+      emuq_c_abc_table_sentence, emuq_c_abc_table_accepted, emuq_c_abc_check_sentence
 
   interface
     function emuq_c_abc_smc_defaults(options) &
@@ -4777,6 +4896,177 @@
       real(c_double), intent(in) :: job(*)
       integer(c_int32_t) :: emuq_c_filter_resume
     end function emuq_c_filter_resume
+
+    function emuq_c_pgas_defaults(options) &
+        bind(c, name="emuq_pgas_defaults")
+      import
+      implicit none
+      type(emuq_c_pgas_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_pgas_defaults
+    end function emuq_c_pgas_defaults
+
+    function emuq_c_pgas_size(h, options, dim, block_size, scratch_size) &
+        bind(c, name="emuq_pgas_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_pgas_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_pgas_size
+    end function emuq_c_pgas_size
+
+    function emuq_c_pgas_init(h, options, dim, priors, length, start) &
+        bind(c, name="emuq_pgas_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_pgas_options), intent(in) :: options
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: length
+      real(c_double), intent(in) :: start(*)
+      integer(c_int32_t) :: emuq_c_pgas_init
+    end function emuq_c_pgas_init
+
+    function emuq_c_pgas_describe(h, info) &
+        bind(c, name="emuq_pgas_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_pgas_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_pgas_describe
+    end function emuq_c_pgas_describe
+
+    function emuq_c_pgas_sentence(h, size, text) &
+        bind(c, name="emuq_pgas_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_pgas_sentence
+    end function emuq_c_pgas_sentence
+
+    function emuq_c_pgas_states(h, states, times, mean, sd, error) &
+        bind(c, name="emuq_pgas_states")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: states
+      integer(c_int64_t), value :: times
+      real(c_double), intent(inout) :: mean(*)
+      real(c_double), intent(inout) :: sd(*)
+      real(c_double), intent(inout) :: error(*)
+      integer(c_int32_t) :: emuq_c_pgas_states
+    end function emuq_c_pgas_states
+
+    function emuq_c_pgas_paths(h, length, n, x) &
+        bind(c, name="emuq_pgas_paths")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: length
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: x(*)
+      integer(c_int32_t) :: emuq_c_pgas_paths
+    end function emuq_c_pgas_paths
+
+    function emuq_c_gpss_defaults(options) &
+        bind(c, name="emuq_gpss_defaults")
+      import
+      implicit none
+      type(emuq_c_gpss_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_gpss_defaults
+    end function emuq_c_gpss_defaults
+
+    function emuq_c_gpss_size(h, options, observed, times, block_size, scratch_size) &
+        bind(c, name="emuq_gpss_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gpss_options), intent(in) :: options
+      integer(c_int64_t), value :: observed
+      integer(c_int64_t), value :: times
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_gpss_size
+    end function emuq_c_gpss_size
+
+    function emuq_c_gpss_init(h, options, observed, times, y, limits, domain) &
+        bind(c, name="emuq_gpss_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gpss_options), intent(in) :: options
+      integer(c_int64_t), value :: observed
+      integer(c_int64_t), value :: times
+      real(c_double), intent(in) :: y(*)
+      integer(c_int64_t), value :: limits
+      real(c_double), intent(in) :: domain(*)
+      integer(c_int32_t) :: emuq_c_gpss_init
+    end function emuq_c_gpss_init
+
+    function emuq_c_gpss_describe(h, info) &
+        bind(c, name="emuq_gpss_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_gpss_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_gpss_describe
+    end function emuq_c_gpss_describe
+
+    function emuq_c_gpss_sentence(h, size, text) &
+        bind(c, name="emuq_gpss_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_gpss_sentence
+    end function emuq_c_gpss_sentence
+
+    function emuq_c_gpss_predict(h, inputs, outputs, n, x, mean, sd) &
+        bind(c, name="emuq_gpss_predict")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: inputs
+      integer(c_int64_t), value :: outputs
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: mean(*)
+      real(c_double), intent(inout) :: sd(*)
+      integer(c_int32_t) :: emuq_c_gpss_predict
+    end function emuq_c_gpss_predict
+
+    function emuq_c_gpss_states(h, states, times, mean, sd) &
+        bind(c, name="emuq_gpss_states")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: states
+      integer(c_int64_t), value :: times
+      real(c_double), intent(inout) :: mean(*)
+      real(c_double), intent(inout) :: sd(*)
+      integer(c_int32_t) :: emuq_c_gpss_states
+    end function emuq_c_gpss_states
+
+    function emuq_c_gpss_scales(h, inputs, outputs, noise, scale, lengthscale, lower, upper) &
+        bind(c, name="emuq_gpss_scales")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: inputs
+      integer(c_int64_t), value :: outputs
+      real(c_double), intent(inout) :: noise(*)
+      real(c_double), intent(inout) :: scale(*)
+      real(c_double), intent(inout) :: lengthscale(*)
+      real(c_double), intent(inout) :: lower(*)
+      real(c_double), intent(inout) :: upper(*)
+      integer(c_int32_t) :: emuq_c_gpss_scales
+    end function emuq_c_gpss_scales
 
     function emuq_c_sde_defaults(options) &
         bind(c, name="emuq_sde_defaults")

@@ -248,6 +248,46 @@
     info%ending = int(raw%ending)
   end function plain_filter_info
 
+  pure function plain_pgas_info(raw) result(info)
+    type(emuq_c_pgas_info), intent(in) :: raw
+    type(emuq_pgas_info) :: info
+    info%rhat = raw%rhat
+    info%ess = raw%ess
+    info%acceptance = raw%acceptance
+    info%renewal = raw%renewal
+    info%dim = int(raw%dim)
+    info%states = int(raw%states)
+    info%times = int(raw%times)
+    info%chains = int(raw%chains)
+    info%draws = int(raw%draws)
+    info%paths = int(raw%paths)
+    info%iterations = int(raw%iterations)
+    info%planned = int(raw%planned)
+    info%failures = raw%failures
+    info%ending = int(raw%ending)
+    info%converged = raw%converged /= 0
+    info%warning = int(raw%warning)
+  end function plain_pgas_info
+
+  pure function plain_gpss_info(raw) result(info)
+    type(emuq_c_gpss_info), intent(in) :: raw
+    type(emuq_gpss_info) :: info
+    info%rhat = raw%rhat
+    info%ess = raw%ess
+    info%effective = raw%effective
+    info%states = int(raw%states)
+    info%inputs = int(raw%inputs)
+    info%outputs = int(raw%outputs)
+    info%times = int(raw%times)
+    info%sweeps = int(raw%sweeps)
+    info%planned = int(raw%planned)
+    info%failures = raw%failures
+    info%site = int(raw%site)
+    info%method = int(raw%method)
+    info%ending = int(raw%ending)
+    info%converged = raw%converged /= 0
+  end function plain_gpss_info
+
   pure function plain_smoother_info(raw) result(info)
     type(emuq_c_smoother_info), intent(in) :: raw
     type(emuq_smoother_info) :: info
