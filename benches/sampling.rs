@@ -49,11 +49,9 @@ fn generators(criterion: &mut Criterion) {
 
 fn filters(criterion: &mut Criterion) {
     const TIMES: usize = 50;
-    let schemes = Resampling::ALL.iter().map(|&resampling| filter::Shape {
-        dim: 1,
-        particles: 1000,
-        resampling,
-    });
+    let schemes = Resampling::ALL
+        .iter()
+        .map(|&resampling| filter::Shape { resampling, ..filter::Shape::new(1, 1000) });
     let others = [(1, 100), (0, 1000), (10, 1000)].map(|(dim, n)| filter::Shape::new(dim, n));
     for shape in schemes.chain(others) {
         let filter::Shape { dim, particles, resampling, .. } = shape;

@@ -1059,6 +1059,66 @@
 #define EMUQ_FILTER_ENSEMBLE 2
 
 /**
+ * No check found a fault in the forecasts.
+ */
+#define EMUQ_FORECAST_CALIBRATED 1
+
+/**
+ * There are fewer than 20 observations.
+ */
+#define EMUQ_FORECAST_TOO_FEW 2
+
+/**
+ * The forecasts run low.
+ */
+#define EMUQ_FORECAST_LOW 3
+
+/**
+ * The forecasts run high.
+ */
+#define EMUQ_FORECAST_HIGH 4
+
+/**
+ * Too many observations fall in the tails.
+ */
+#define EMUQ_FORECAST_NARROW 5
+
+/**
+ * Too few observations fall in the tails.
+ */
+#define EMUQ_FORECAST_WIDE 6
+
+/**
+ * The forecasts have the wrong skew, or the wrong weight of tails.
+ */
+#define EMUQ_FORECAST_MISSHAPEN 7
+
+/**
+ * One rank foretells the next.
+ */
+#define EMUQ_FORECAST_DEPENDENT 8
+
+/**
+ * Bins in a histogram of ranks.
+ */
+#define EMUQ_FORECAST_BINS 10
+
+/**
+ * The state given the observations before its time: the forecast.
+ */
+#define EMUQ_GIVEN_PAST 1
+
+/**
+ * The state given the observations up to its time: the filter.
+ */
+#define EMUQ_GIVEN_PRESENT 2
+
+/**
+ * The state given all the observations: the smoother.
+ */
+#define EMUQ_GIVEN_ALL 3
+
+/**
  * The parameters are moved by self-tuned steps on the density of the path and the data.
  */
 #define EMUQ_PGAS_MOVES 1
@@ -3497,6 +3557,58 @@ typedef struct emuq_filter_info {
      */
     int32_t ending;
 } emuq_filter_info;
+
+/**
+ * How a series of forecasts did.
+ */
+typedef struct emuq_forecast_info {
+    /**
+     * Observations that are not missing.
+     */
+    int64_t count;
+    /**
+     * Their mean CRPS.
+     */
+    double mean_crps;
+    /**
+     * The share of them within the central 90% of their forecast.
+     */
+    double coverage;
+    /**
+     * In standard errors: above 0 if the observations run higher than forecast.
+     */
+    double bias;
+    /**
+     * In standard errors: above 0 if they are more spread out than forecast.
+     */
+    double spread;
+    /**
+     * In standard errors: above 0 if a high rank tends to follow a high one.
+     */
+    double dependence;
+    /**
+     * An `EMUQ_FORECAST_` code.
+     */
+    int32_t verdict;
+} emuq_forecast_info;
+
+/**
+ * How a pass of the Kalman filter went.
+ */
+typedef struct emuq_kalman_info {
+    /**
+     * The times filtered. Results from here on are NaN, and all the smoother's are.
+     */
+    int64_t filtered;
+    /**
+     * Of all the observations; minus infinity unless complete.
+     */
+    double log_likelihood;
+    /**
+     * `EMUQ_ENDING_COMPLETE`; `_DIED` if a noiseless observation is impossible; `_FAILED` on overflow.
+     */
+    int32_t ending;
+} emuq_kalman_info;
 
 /**
  * How to run particle Gibbs. Start from `emuq_pgas_defaults`.
@@ -7076,6 +7188,134 @@ int32_t emuq_filter_resume(struct emuq_handle *h,
                            int64_t dim,
                            int64_t length,
                            const double *job);
+
+/**
+ * From now on, multiplies each member's distance from the ensemble's mean by `inflation` before
+ * taking up an observation. It starts at 1.
+ */
+int32_t emuq_filter_inflate(struct emuq_handle *h, double inflation);
+
+/**
+ * From now on, an observed value moves only the parts of an ensemble's state within `radius` of it.
+ * Each value's place is a column of 1 to 3 `axes`.
+ *
+ * Arrays: state_places[axes * dim], observed_places[axes * observed].
+ */
+int32_t emuq_filter_localise(struct emuq_handle *h,
+                             double radius,
+                             int64_t axes,
+                             int64_t dim,
+                             const double *state_places,
+                             int64_t observed,
+                             const double *observed_places);
+
+/**
+ * Makes the filter end `more` observations from now, even if it is complete. Telling them as
+ * `EMUQ_RUN_MISSING` gives forecasts.
+ */
+int32_t emuq_filter_extend(struct emuq_handle *h, int64_t more);
+
+/**
+ * The rank and CRPS of each of `y` against a row of `x`, which holds an observation simulated from
+ * each particle, noise included. Null means the states themselves. Call it after the step, and before
+ * asking to weigh. A missing `y`, NaN, gets NaN.
+ *
+ * Arrays: x[dim * n] or null, y[dim], ranks[dim], crps[dim].
+ */
+int32_t emuq_filter_score(struct emuq_handle *h,
+                          int64_t dim,
+                          int64_t n,
+                          const double *x,
+                          const double *y,
+                          double *ranks,
+                          double *crps);
+
+/**
+ * The rank and CRPS of each `y` against a normal forecast, such as the Kalman filter's.
+ *
+ * Arrays: mean[n], sd[n], y[n], ranks[n], crps[n].
+ */
+int32_t emuq_forecast_normals(struct emuq_handle *h,
+                              int64_t n,
+                              const double *mean,
+                              const double *sd,
+                              const double *y,
+                              double *ranks,
+                              double *crps);
+
+/**
+ * Judges one quantity's forecasts of one step ahead, in order of time. A NaN rank is missing.
+ * `bins` is `EMUQ_FORECAST_BINS`, or 0 for no histogram.
+ *
+ * Arrays: ranks[n], crps[n], histogram[bins].
+ */
+int32_t emuq_forecast_judge(struct emuq_handle *h,
+                            int64_t n,
+                            const double *ranks,
+                            const double *crps,
+                            struct emuq_forecast_info *info,
+                            int64_t bins,
+                            int64_t *histogram);
+
+/**
+ * That verdict as a plain sentence. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: ranks[n], crps[n], text[size].
+ */
+int32_t emuq_forecast_sentence(struct emuq_handle *h,
+                               int64_t n,
+                               const double *ranks,
+                               const double *crps,
+                               int64_t size,
+                               char *text);
+
+/**
+ * The scratch of `emuq_kalman`, which needs no block.
+ */
+int32_t emuq_kalman_size(struct emuq_handle *h,
+                         int64_t dim,
+                         int64_t observed,
+                         int64_t times,
+                         int32_t given,
+                         int64_t *scratch_size);
+
+/**
+ * Filters `y`, in which NaN is missing, under x(t) = transition x(t-1) + offset + N(0, noise) and
+ * y(t) = observation x(t) + N(0, error). Matrices are stored by columns. `steps` counts the copies of
+ * the first three, and `sensors` those of the last two: each is 1 or `times`. With observation times
+ * `at`, the state follows dx = (transition x + offset) dt + N(0, noise dt).
+ *
+ * `mean` and `covariance` are the state's, as the `EMUQ_GIVEN_` code says. `cumulative` is the log
+ * likelihood so far. `forecast` and `forecast_sd` are of each observation given those before it.
+ *
+ * Arrays: start_mean[dim], start_covariance[dim * dim], transition[dim * dim * steps],
+ * offset[dim * steps] or null, noise[dim * dim * steps], observation[observed * dim * sensors],
+ * error[observed * observed * sensors], at[times] or null, y[observed * times],
+ * mean[dim * times] or null, covariance[dim * dim * times] or null, cumulative[times] or null,
+ * forecast[observed * times] or null, forecast_sd[observed * times] or null.
+ */
+int32_t emuq_kalman(struct emuq_handle *h,
+                    int64_t dim,
+                    int64_t observed,
+                    int64_t times,
+                    int32_t given,
+                    const double *start_mean,
+                    const double *start_covariance,
+                    int64_t steps,
+                    const double *transition,
+                    const double *offset,
+                    const double *noise,
+                    int64_t sensors,
+                    const double *observation,
+                    const double *error,
+                    const double *at,
+                    const double *y,
+                    double *mean,
+                    double *covariance,
+                    double *cumulative,
+                    double *forecast,
+                    double *forecast_sd,
+                    struct emuq_kalman_info *info);
 
 /**
  * Fills in the default options.

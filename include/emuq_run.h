@@ -58,6 +58,30 @@ static inline int32_t emuq_run_job(emuq_handle *filter, const emuq_filter_option
     return EMUQ_OK;
 }
 
+/* Answers a filter's requests over its next `times` observations, and writes the state's mean and
+ * variance after each as columns of `dim`. With `forecast` set they are all missing, and `answer`
+ * only moves the state; run that on a copy of the block to keep the filter where it was. A filter
+ * that dies leaves the later columns alone. Returns EMUQ_OK, or the first error. */
+static inline int32_t emuq_filter_follow(emuq_handle *h, emuq_batch_function answer, int64_t times,
+                                         int forecast, int64_t dim, double *mean, double *variance,
+                                         void *context) {
+    emuq_request request;
+    emuq_filter_info info;
+    int32_t status = emuq_filter_extend(h, times);
+    while (status >= 0 && (status = emuq_ask(h, &request)) == EMUQ_EVALUATE) {
+        int weighs = request.task == EMUQ_TASK_WEIGH || request.task == EMUQ_TASK_OBSERVE;
+        int skip = forecast && (weighs || request.task == EMUQ_TASK_LOOK_AHEAD);
+        int32_t outcome = skip ? EMUQ_RUN_MISSING : answer(h, &request, context);
+        status = emuq_tell(h, request.ticket, h->origin, request.n, outcome);
+        if (status < 0 || !weighs || (status = emuq_filter_describe(h, &info)) < 0) continue;
+        if (info.times <= request.time - h->origin) continue;
+        status = emuq_filter_moments(h, dim, info.particles, 0, mean, variance);
+        mean += dim;
+        variance += dim;
+    }
+    return status;
+}
+
 /* Returns the log-likelihood at x, and writes its gradient unless that is null. NAN is a failure.
  */
 typedef double (*emuq_likelihood_function)(const double *x, double *gradient, void *context);

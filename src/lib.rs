@@ -62,6 +62,10 @@ pub mod gp;
 
 pub mod field;
 
+pub mod scores;
+
+pub mod kalman;
+
 pub mod filter;
 
 pub mod sde;
@@ -125,6 +129,8 @@ mod manual {
     mod hard_behaviour {}
     #[doc = include_str!("../docs/history-matching.md")]
     mod history_matching {}
+    #[doc = include_str!("../docs/kalman.md")]
+    mod kalman {}
     #[doc = include_str!("../docs/many-outputs.md")]
     mod many_outputs {}
     #[doc = include_str!("../docs/mcmc.md")]

@@ -746,6 +746,26 @@ static const table_field fields_emuq_filter_info[] = {
 static const table_struct struct_emuq_filter_info = {
     "emuq_filter_info", sizeof(emuq_filter_info), 8, fields_emuq_filter_info};
 
+static const table_field fields_emuq_forecast_info[] = {
+    {"count", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_forecast_info, count), 1},
+    {"mean_crps", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_forecast_info, mean_crps), 1},
+    {"coverage", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_forecast_info, coverage), 1},
+    {"bias", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_forecast_info, bias), 1},
+    {"spread", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_forecast_info, spread), 1},
+    {"dependence", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_forecast_info, dependence), 1},
+    {"verdict", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_forecast_info, verdict), 1},
+};
+static const table_struct struct_emuq_forecast_info = {
+    "emuq_forecast_info", sizeof(emuq_forecast_info), 7, fields_emuq_forecast_info};
+
+static const table_field fields_emuq_kalman_info[] = {
+    {"filtered", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_kalman_info, filtered), 1},
+    {"log_likelihood", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_kalman_info, log_likelihood), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_kalman_info, ending), 1},
+};
+static const table_struct struct_emuq_kalman_info = {
+    "emuq_kalman_info", sizeof(emuq_kalman_info), 3, fields_emuq_kalman_info};
+
 static const table_field fields_emuq_pgas_options[] = {
     {"times", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, times), 1},
     {"states", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_pgas_options, states), 1},
@@ -2043,6 +2063,20 @@ static int32_t call_emuq_filter_describe_f32(emuq_handle *h, const table_value *
     return emuq_filter_describe_f32(h, a[0].pointer);
 }
 
+static const table_parameter parameters_emuq_filter_extend[] = {
+    {"more", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_filter_extend(emuq_handle *h, const table_value *a) {
+    return emuq_filter_extend(h, a[0].int64);
+}
+
+static const table_parameter parameters_emuq_filter_inflate[] = {
+    {"inflation", TABLE_DOUBLE, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_filter_inflate(emuq_handle *h, const table_value *a) {
+    return emuq_filter_inflate(h, a[0].real);
+}
+
 static const table_parameter parameters_emuq_filter_init[] = {
     {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_filter_options, 0, 0, {0, 0, 0}},
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -2057,6 +2091,18 @@ static const table_parameter parameters_emuq_filter_init_f32[] = {
 };
 static int32_t call_emuq_filter_init_f32(emuq_handle *h, const table_value *a) {
     return emuq_filter_init_f32(h, a[0].pointer, a[1].int64);
+}
+
+static const table_parameter parameters_emuq_filter_localise[] = {
+    {"radius", TABLE_DOUBLE, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"axes", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"state_places", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 2, 0}},
+    {"observed", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed_places", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 4, 0}},
+};
+static int32_t call_emuq_filter_localise(emuq_handle *h, const table_value *a) {
+    return emuq_filter_localise(h, a[0].real, a[1].int64, a[2].int64, a[3].pointer, a[4].int64, a[5].pointer);
 }
 
 static const table_parameter parameters_emuq_filter_moments[] = {
@@ -2169,6 +2215,18 @@ static int32_t call_emuq_filter_resume(emuq_handle *h, const table_value *a) {
     return emuq_filter_resume(h, a[0].pointer, a[1].int64, a[2].int64, a[3].pointer);
 }
 
+static const table_parameter parameters_emuq_filter_score[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 1, 2, {0, 1, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"ranks", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"crps", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_filter_score(emuq_handle *h, const table_value *a) {
+    return emuq_filter_score(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
 static const table_parameter parameters_emuq_filter_size[] = {
     {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_filter_options, 0, 0, {0, 0, 0}},
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -2229,6 +2287,41 @@ static const table_parameter parameters_emuq_filter_weights_f32[] = {
 };
 static int32_t call_emuq_filter_weights_f32(emuq_handle *h, const table_value *a) {
     return emuq_filter_weights_f32(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_forecast_judge[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"ranks", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"crps", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_forecast_info, 0, 0, {0, 0, 0}},
+    {"bins", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"histogram", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 1, {4, 0, 0}},
+};
+static int32_t call_emuq_forecast_judge(emuq_handle *h, const table_value *a) {
+    return emuq_forecast_judge(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer, a[4].int64, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_forecast_normals[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"sd", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"ranks", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"crps", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_forecast_normals(emuq_handle *h, const table_value *a) {
+    return emuq_forecast_normals(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_forecast_sentence[] = {
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"ranks", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"crps", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {3, 0, 0}},
+};
+static int32_t call_emuq_forecast_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_forecast_sentence(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].int64, a[4].pointer);
 }
 
 static const table_parameter parameters_emuq_gp_activity[] = {
@@ -2895,6 +2988,44 @@ static int32_t call_emuq_inputs(emuq_handle *h, const table_value *a) {
 static int32_t call_emuq_interrupt(emuq_handle *h, const table_value *a) {
     (void)a;
     return emuq_interrupt(h);
+}
+
+static const table_parameter parameters_emuq_kalman[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"given", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"start_mean", TABLE_DOUBLE, TABLE_READ, NULL, 0, 1, {0, 0, 0}},
+    {"start_covariance", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 0, 0}},
+    {"steps", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"transition", TABLE_DOUBLE, TABLE_READ, NULL, 0, 3, {0, 0, 6}},
+    {"offset", TABLE_DOUBLE, TABLE_READ, NULL, 1, 2, {0, 6, 0}},
+    {"noise", TABLE_DOUBLE, TABLE_READ, NULL, 0, 3, {0, 0, 6}},
+    {"sensors", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observation", TABLE_DOUBLE, TABLE_READ, NULL, 0, 3, {1, 0, 10}},
+    {"error", TABLE_DOUBLE, TABLE_READ, NULL, 0, 3, {1, 1, 10}},
+    {"at", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {2, 0, 0}},
+    {"y", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 2, 0}},
+    {"mean", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 2, {0, 2, 0}},
+    {"covariance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 3, {0, 0, 2}},
+    {"cumulative", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 1, {2, 0, 0}},
+    {"forecast", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 2, {1, 2, 0}},
+    {"forecast_sd", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 1, 2, {1, 2, 0}},
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_kalman_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_kalman(emuq_handle *h, const table_value *a) {
+    return emuq_kalman(h, a[0].int64, a[1].int64, a[2].int64, a[3].int32, a[4].pointer, a[5].pointer, a[6].int64, a[7].pointer, a[8].pointer, a[9].pointer, a[10].int64, a[11].pointer, a[12].pointer, a[13].pointer, a[14].pointer, a[15].pointer, a[16].pointer, a[17].pointer, a[18].pointer, a[19].pointer, a[20].pointer);
+}
+
+static const table_parameter parameters_emuq_kalman_size[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"times", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"given", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_kalman_size(emuq_handle *h, const table_value *a) {
+    return emuq_kalman_size(h, a[0].int64, a[1].int64, a[2].int64, a[3].int32, a[4].pointer);
 }
 
 static const table_parameter parameters_emuq_latin_hypercube[] = {
@@ -4573,8 +4704,11 @@ static const table_function table_functions[] = {
     {"filter_defaults", 1, parameters_emuq_filter_defaults, call_emuq_filter_defaults},
     {"filter_describe", 1, parameters_emuq_filter_describe, call_emuq_filter_describe},
     {"filter_describe_f32", 1, parameters_emuq_filter_describe_f32, call_emuq_filter_describe_f32},
+    {"filter_extend", 1, parameters_emuq_filter_extend, call_emuq_filter_extend},
+    {"filter_inflate", 1, parameters_emuq_filter_inflate, call_emuq_filter_inflate},
     {"filter_init", 2, parameters_emuq_filter_init, call_emuq_filter_init},
     {"filter_init_f32", 2, parameters_emuq_filter_init_f32, call_emuq_filter_init_f32},
+    {"filter_localise", 6, parameters_emuq_filter_localise, call_emuq_filter_localise},
     {"filter_moments", 5, parameters_emuq_filter_moments, call_emuq_filter_moments},
     {"filter_moments_f32", 5, parameters_emuq_filter_moments_f32, call_emuq_filter_moments_f32},
     {"filter_particles", 3, parameters_emuq_filter_particles, call_emuq_filter_particles},
@@ -4586,6 +4720,7 @@ static const table_function table_functions[] = {
     {"filter_resample", 2, parameters_emuq_filter_resample, call_emuq_filter_resample},
     {"filter_resample_f32", 2, parameters_emuq_filter_resample_f32, call_emuq_filter_resample_f32},
     {"filter_resume", 4, parameters_emuq_filter_resume, call_emuq_filter_resume},
+    {"filter_score", 6, parameters_emuq_filter_score, call_emuq_filter_score},
     {"filter_size", 4, parameters_emuq_filter_size, call_emuq_filter_size},
     {"filter_size_f32", 4, parameters_emuq_filter_size_f32, call_emuq_filter_size_f32},
     {"filter_skip", 0, NULL, call_emuq_filter_skip},
@@ -4594,6 +4729,9 @@ static const table_function table_functions[] = {
     {"filter_update_f32", 2, parameters_emuq_filter_update_f32, call_emuq_filter_update_f32},
     {"filter_weights", 2, parameters_emuq_filter_weights, call_emuq_filter_weights},
     {"filter_weights_f32", 2, parameters_emuq_filter_weights_f32, call_emuq_filter_weights_f32},
+    {"forecast_judge", 6, parameters_emuq_forecast_judge, call_emuq_forecast_judge},
+    {"forecast_normals", 6, parameters_emuq_forecast_normals, call_emuq_forecast_normals},
+    {"forecast_sentence", 5, parameters_emuq_forecast_sentence, call_emuq_forecast_sentence},
     {"gp_activity", 3, parameters_emuq_gp_activity, call_emuq_gp_activity},
     {"gp_add_run", 3, parameters_emuq_gp_add_run, call_emuq_gp_add_run},
     {"gp_choices", 1, parameters_emuq_gp_choices, call_emuq_gp_choices},
@@ -4657,6 +4795,8 @@ static const table_function table_functions[] = {
     {"informed_size", 9, parameters_emuq_informed_size, call_emuq_informed_size},
     {"inputs", 3, parameters_emuq_inputs, call_emuq_inputs},
     {"interrupt", 0, NULL, call_emuq_interrupt},
+    {"kalman", 21, parameters_emuq_kalman, call_emuq_kalman},
+    {"kalman_size", 5, parameters_emuq_kalman_size, call_emuq_kalman_size},
     {"latin_hypercube", 4, parameters_emuq_latin_hypercube, call_emuq_latin_hypercube},
     {"latin_hypercube_size", 3, parameters_emuq_latin_hypercube_size, call_emuq_latin_hypercube_size},
     {"light_init", 2, parameters_emuq_light_init, call_emuq_light_init},
@@ -5014,6 +5154,18 @@ static const table_constant table_constants[] = {
     {"FILTER_PARTICLE", 0},
     {"FILTER_QUASI", 1},
     {"FILTER_ENSEMBLE", 2},
+    {"FORECAST_CALIBRATED", 1},
+    {"FORECAST_TOO_FEW", 2},
+    {"FORECAST_LOW", 3},
+    {"FORECAST_HIGH", 4},
+    {"FORECAST_NARROW", 5},
+    {"FORECAST_WIDE", 6},
+    {"FORECAST_MISSHAPEN", 7},
+    {"FORECAST_DEPENDENT", 8},
+    {"FORECAST_BINS", 10},
+    {"GIVEN_PAST", 1},
+    {"GIVEN_PRESENT", 2},
+    {"GIVEN_ALL", 3},
     {"PGAS_MOVES", 1},
     {"PGAS_CONDITIONAL", 2},
     {"SITE_DYNAMICS", 1},

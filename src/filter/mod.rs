@@ -13,6 +13,7 @@ mod advance;
 mod analysis;
 mod block;
 mod ensemble;
+mod forecast;
 mod guide;
 mod method;
 mod resample;

@@ -74,6 +74,22 @@ impl<T: Real, V: Lanes<T>, const SQUARED: bool> Sweep<T, V> for Deviations<'_, T
     }
 }
 
+/// Pairs a row's values with their weights, and returns the number and total of those above 0.
+#[inline(always)]
+pub(crate) fn gather<T: Real>(
+    weights: &[T],
+    values: &[T],
+    (row, dim): (usize, usize),
+    pairs: &mut [[T; 2]],
+) -> (usize, f64) {
+    let (mut live, mut total) = (0, 0.0);
+    for (&value, &weight) in values[row..].iter().step_by(dim).zip(weights) {
+        pairs[live] = [value, weight];
+        (live, total) = (live + usize::from(weight > T::ZERO), total + weight.wide());
+    }
+    (live, total)
+}
+
 /// Weighted quantiles of each of the `dim` rows of `values`, with a column for each probability.
 #[inline(always)]
 pub(crate) fn quantiles<T: Real>(
@@ -84,11 +100,7 @@ pub(crate) fn quantiles<T: Real>(
     out: &mut [T],
 ) {
     for row in 0..dim {
-        let (mut live, mut total) = (0, 0.0);
-        for (&value, &weight) in values[row..].iter().step_by(dim).zip(weights) {
-            pairs[live] = [value, weight];
-            (live, total) = (live + usize::from(weight > T::ZERO), total + weight.wide());
-        }
+        let (live, total) = gather(weights, values, (row, dim), pairs);
         for (out, &p) in out[row..].iter_mut().step_by(dim).zip(probabilities) {
             // 0.07 × 100 rounds to just above 7, yet the seventh of 100 equal weights reaches it.
             let share = (p * (T::ONE - T::EPSILON)).wide();

@@ -20,10 +20,15 @@ pub fn all() -> Vec<Box<dyn Subject>> {
     subjects.push(Box::new(Abc::<f32>(Rule::Closest, PhantomData)));
     for (&resampling, dim) in Resampling::ALL.iter().zip([1, 0, 2, 5]) {
         let shape = filter::Shape { resampling, ..filter::Shape::new(dim, 67) };
-        subjects.push(Box::new(Bootstrap::<f64>(shape, PhantomData)));
+        subjects.push(Box::new(Filtering::<f64>(shape, PhantomData)));
+    }
+    let guided = filter::Shape { guided: true, look_ahead: true, ..filter::Shape::new(1, 67) };
+    let quasi = filter::Shape { method: filter::Method::Quasi, ..filter::Shape::new(2, 67) };
+    for shape in [guided, quasi, filter::Shape::ensemble(1, 67, 1)] {
+        subjects.push(Box::new(Filtering::<f64>(shape, PhantomData)));
     }
     for dim in [0, 1] {
-        subjects.push(Box::new(Bootstrap::<f32>(filter::Shape::new(dim, 67), PhantomData)));
+        subjects.push(Box::new(Filtering::<f32>(filter::Shape::new(dim, 67), PhantomData)));
     }
     subjects.extend(crate::nested::all());
     subjects.extend(crate::smc::all());
@@ -107,9 +112,9 @@ impl<T: Real> Subject for Abc<T> {
     }
 }
 
-struct Bootstrap<T>(filter::Shape, PhantomData<T>);
+struct Filtering<T>(filter::Shape, PhantomData<T>);
 
-impl<T: Real> Bootstrap<T> {
+impl<T: Real> Filtering<T> {
     fn init(&self, block: &mut [u64], resample_below: f64) -> Result<()> {
         let options = filter::Options { resample_below, times: 8, seed: 5 };
         Filter::<T>::init(block, self.0, &options).map(drop)
@@ -117,14 +122,21 @@ impl<T: Real> Bootstrap<T> {
 
     fn resampled<'m>(block: &'m mut [u64], work: &mut Workspace<'_>) -> Result<Filter<'m, T>> {
         let mut filter = Filter::view(block)?;
-        filter.resample(work)?;
+        if !filter.shape().look_ahead {
+            filter.resample(work)?;
+        }
         Ok(filter)
     }
 }
 
-impl<T: Real> Subject for Bootstrap<T> {
+impl<T: Real> Subject for Filtering<T> {
     fn name(&self) -> String {
-        format!("filter_{:?}_{}_{}", self.0.resampling, self.0.dim, type_name::<T>()).to_lowercase()
+        let kind = match self.0.method {
+            _ if self.0.guided => "guided".into(),
+            filter::Method::Particle => format!("{:?}", self.0.resampling),
+            method => format!("{method:?}"),
+        };
+        format!("filter_{kind}_{}_{}", self.0.dim, type_name::<T>()).to_lowercase()
     }
     fn words(&self) -> (usize, usize) {
         (self.0.block_words::<T>(), self.0.quantile_words::<T>())

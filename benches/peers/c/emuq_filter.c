@@ -1,4 +1,4 @@
-/* The model of filter.c, run by emuq. */
+/* The model of filter.c, run by emuq. -DQUASI makes it quasi-Monte Carlo. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -31,6 +31,7 @@ static int32_t answer(emuq_handle *h, const emuq_request *request, void *context
 
 /* Returns the log-likelihood estimate. model is mu, rho, sigma. */
 double filter(int n, int steps, const double *y, const double *model) {
+    static int64_t runs;
     emuq_handle h = {0};
     emuq_filter_options options;
     emuq_filter_info info;
@@ -40,7 +41,10 @@ double filter(int n, int steps, const double *y, const double *model) {
     options.particles = n;
     options.times = steps;
     options.resample_below = 1;
-    options.seed = 1;
+    options.seed = ++runs;
+#ifdef QUASI
+    options.method = EMUQ_FILTER_QUASI;
+#endif
     if (emuq_filter_size(&h, &options, 1, &h.block_size, &h.scratch_size) < 0) abort();
     h.block = aligned_alloc(64, h.block_size);
     h.scratch = malloc(h.scratch_size);

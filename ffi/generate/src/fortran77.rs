@@ -44,6 +44,8 @@ const BLOCKLESS: &[&str] = &[
     "abc_check",
     "abc_table_size",
     "summary_map_size",
+    "kalman",
+    "forecast",
     "sde",
     "gradient",
     "chains",

@@ -32,13 +32,16 @@ struct Region {
     written: usize,
 }
 
+/// The most arrays in one call. Firmware has less stack, and none of the calls with more.
+const REGIONS: usize = if cfg!(feature = "std") { 16 } else { 13 };
+
 /// One call's view of its handle. The handle stays a raw pointer, because results may be written
 /// into it: `&h.block_size` is a natural place for a size.
 pub struct Call {
     pub handle: *mut emuq_handle,
     /// Where positions count from.
     pub origin: usize,
-    regions: heapless::Vec<Region, 13>,
+    regions: heapless::Vec<Region, REGIONS>,
 }
 
 impl Call {

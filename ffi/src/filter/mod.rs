@@ -1,4 +1,4 @@
-//! The bootstrap particle filter.
+//! Filters: of particles, of an ensemble, and Kalman's.
 
 mod start;
 
@@ -7,6 +7,12 @@ mod advance;
 mod summary;
 
 mod resume;
+
+mod ensemble;
+
+mod forecast;
+
+mod kalman;
 
 use crate::boundary::Call;
 use emuq::{Real, Result, ensure, filter::Filter};

@@ -6846,6 +6846,233 @@ contains
   end subroutine with_targets
 end subroutine emuqf_filter_resume
 
+subroutine emuqf_filter_inflate(block, lblock, inflation, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(in) :: inflation
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_filter_inflate(c%h, inflation)
+    call conclude(c, "emuqf_filter_inflate", ierr)
+  end subroutine with_targets
+end subroutine emuqf_filter_inflate
+
+subroutine emuqf_filter_localise(block, lblock, radius, axes, dim, state_places, observed, &
+    observed_places, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  real(c_double), intent(in) :: radius
+  integer, intent(in) :: axes
+  integer, intent(in) :: dim
+  real(c_double), intent(in) :: state_places(*)
+  integer, intent(in) :: observed
+  real(c_double), intent(in) :: observed_places(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_filter_localise(c%h, radius, int(axes, c_int64_t), int(dim, &
+        c_int64_t), state_places, int(observed, c_int64_t), observed_places)
+    call conclude(c, "emuqf_filter_localise", ierr)
+  end subroutine with_targets
+end subroutine emuqf_filter_localise
+
+subroutine emuqf_filter_extend(block, lblock, more, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: more
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_filter_extend(c%h, int(more, c_int64_t))
+    call conclude(c, "emuqf_filter_extend", ierr)
+  end subroutine with_targets
+end subroutine emuqf_filter_extend
+
+subroutine emuqf_filter_score(block, lblock, dim, n, has_x, x, y, ranks, crps, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  logical, intent(in) :: has_x
+  real(c_double), intent(in) :: x(*)
+  real(c_double), intent(in) :: y(*)
+  real(c_double), intent(inout) :: ranks(*)
+  real(c_double), intent(inout) :: crps(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, x)
+contains
+  subroutine with_targets(block, x)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: x(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_filter_score(c%h, int(dim, c_int64_t), int(n, c_int64_t), &
+        merge(c_loc(x), c_null_ptr, has_x), y, ranks, crps)
+    call conclude(c, "emuqf_filter_score", ierr)
+  end subroutine with_targets
+end subroutine emuqf_filter_score
+
+subroutine emuqf_forecast_normals(n, mean, sd, y, ranks, crps, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: mean(*)
+  real(c_double), intent(in) :: sd(*)
+  real(c_double), intent(in) :: y(*)
+  real(c_double), intent(inout) :: ranks(*)
+  real(c_double), intent(inout) :: crps(*)
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  if (c%ok()) c%status = emuq_c_forecast_normals(c%h, int(n, c_int64_t), mean, sd, y, ranks, crps)
+  call conclude(c, "emuqf_forecast_normals", ierr)
+end subroutine emuqf_forecast_normals
+
+subroutine emuqf_forecast_judge(n, ranks, crps, count, mean_crps, coverage, bias, spread, &
+    dependence, verdict, bins, histogram, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: ranks(*)
+  real(c_double), intent(in) :: crps(*)
+  integer, intent(inout) :: count
+  real(c_double), intent(inout) :: mean_crps
+  real(c_double), intent(inout) :: coverage
+  real(c_double), intent(inout) :: bias
+  real(c_double), intent(inout) :: spread
+  real(c_double), intent(inout) :: dependence
+  integer, intent(inout) :: verdict
+  integer, intent(in) :: bins
+  integer, intent(inout) :: histogram(*)
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_forecast_info) :: info_
+  integer(c_int64_t), allocatable, target :: histogram_(:)
+  allocate(histogram_(bins))
+  histogram_ = 0
+  if (c%ok()) c%status = emuq_c_forecast_judge(c%h, int(n, c_int64_t), ranks, crps, info_, &
+      int(bins, c_int64_t), histogram_)
+  if (c%ok()) then
+    count = narrowed(info_%count)
+    mean_crps = info_%mean_crps
+    coverage = info_%coverage
+    bias = info_%bias
+    spread = info_%spread
+    dependence = info_%dependence
+    verdict = info_%verdict
+    histogram(:bins) = int(histogram_)
+  end if
+  call conclude(c, "emuqf_forecast_judge", ierr)
+end subroutine emuqf_forecast_judge
+
+subroutine emuqf_forecast_sentence(n, ranks, crps, text, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: ranks(*)
+  real(c_double), intent(in) :: crps(*)
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  character(len=len(text) + 1) :: text_
+  if (c%ok()) c%status = emuq_c_forecast_sentence(c%h, int(n, c_int64_t), ranks, crps, len(text, &
+      c_int64_t) + 1, text_)
+  if (c%ok()) then
+    text = text_(:index(text_, c_null_char) - 1)
+  end if
+  call conclude(c, "emuqf_forecast_sentence", ierr)
+end subroutine emuqf_forecast_sentence
+
+subroutine emuqf_kalman(dim, observed, times, given, start_mean, start_covariance, steps, &
+    transition, has_offset, offset, noise, sensors, observation, error, has_at, at, y, has_mean, &
+    mean, has_covariance, covariance, has_cumulative, cumulative, has_forecast, forecast, &
+    has_forecast_sd, forecast_sd, filtered, log_likelihood, ending, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(in) :: dim
+  integer, intent(in) :: observed
+  integer, intent(in) :: times
+  integer, intent(in) :: given
+  real(c_double), intent(in) :: start_mean(*)
+  real(c_double), intent(in) :: start_covariance(*)
+  integer, intent(in) :: steps
+  real(c_double), intent(in) :: transition(*)
+  logical, intent(in) :: has_offset
+  real(c_double), intent(in) :: offset(*)
+  real(c_double), intent(in) :: noise(*)
+  integer, intent(in) :: sensors
+  real(c_double), intent(in) :: observation(*)
+  real(c_double), intent(in) :: error(*)
+  logical, intent(in) :: has_at
+  real(c_double), intent(in) :: at(*)
+  real(c_double), intent(in) :: y(*)
+  logical, intent(in) :: has_mean
+  real(c_double), intent(inout) :: mean(*)
+  logical, intent(in) :: has_covariance
+  real(c_double), intent(inout) :: covariance(*)
+  logical, intent(in) :: has_cumulative
+  real(c_double), intent(inout) :: cumulative(*)
+  logical, intent(in) :: has_forecast
+  real(c_double), intent(inout) :: forecast(*)
+  logical, intent(in) :: has_forecast_sd
+  real(c_double), intent(inout) :: forecast_sd(*)
+  integer, intent(inout) :: filtered
+  real(c_double), intent(inout) :: log_likelihood
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: ierr
+  call with_targets(offset, at, mean, covariance, cumulative, forecast, forecast_sd)
+contains
+  subroutine with_targets(offset, at, mean, covariance, cumulative, forecast, forecast_sd)
+    real(c_double), intent(in), target :: offset(*)
+    real(c_double), intent(in), target :: at(*)
+    real(c_double), intent(inout), target :: mean(*)
+    real(c_double), intent(inout), target :: covariance(*)
+    real(c_double), intent(inout), target :: cumulative(*)
+    real(c_double), intent(inout), target :: forecast(*)
+    real(c_double), intent(inout), target :: forecast_sd(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_kalman_info) :: info_
+    integer(c_int64_t) :: scratch_size_
+    if (c%ok()) c%status = emuq_c_kalman_size(c%h, int(dim, c_int64_t), int(observed, c_int64_t), &
+        int(times, c_int64_t), int(given, c_int32_t), scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_kalman(c%h, int(dim, c_int64_t), int(observed, c_int64_t), &
+        int(times, c_int64_t), int(given, c_int32_t), start_mean, start_covariance, int(steps, &
+        c_int64_t), transition, merge(c_loc(offset), c_null_ptr, has_offset), noise, int(sensors, &
+        c_int64_t), observation, error, merge(c_loc(at), c_null_ptr, has_at), y, &
+        merge(c_loc(mean), c_null_ptr, has_mean), merge(c_loc(covariance), c_null_ptr, &
+        has_covariance), merge(c_loc(cumulative), c_null_ptr, has_cumulative), &
+        merge(c_loc(forecast), c_null_ptr, has_forecast), merge(c_loc(forecast_sd), c_null_ptr, &
+        has_forecast_sd), info_)
+    if (c%ok()) then
+      filtered = narrowed(info_%filtered)
+      log_likelihood = info_%log_likelihood
+      ending = info_%ending
+    end if
+    call conclude(c, "emuqf_kalman", ierr)
+  end subroutine with_targets
+end subroutine emuqf_kalman
+
 subroutine emuqf_pgas_defaults(times, states, particles, chains, draws, paths, warmup, proposals, &
     seed, transition_density, first_density, ancestor_sampling, update, ierr)
   use emuqf_support

@@ -193,6 +193,18 @@
   integer, parameter, public :: EMUQ_FILTER_PARTICLE = 0
   integer, parameter, public :: EMUQ_FILTER_QUASI = 1
   integer, parameter, public :: EMUQ_FILTER_ENSEMBLE = 2
+  integer, parameter, public :: EMUQ_FORECAST_CALIBRATED = 1
+  integer, parameter, public :: EMUQ_FORECAST_TOO_FEW = 2
+  integer, parameter, public :: EMUQ_FORECAST_LOW = 3
+  integer, parameter, public :: EMUQ_FORECAST_HIGH = 4
+  integer, parameter, public :: EMUQ_FORECAST_NARROW = 5
+  integer, parameter, public :: EMUQ_FORECAST_WIDE = 6
+  integer, parameter, public :: EMUQ_FORECAST_MISSHAPEN = 7
+  integer, parameter, public :: EMUQ_FORECAST_DEPENDENT = 8
+  integer, parameter, public :: EMUQ_FORECAST_BINS = 10
+  integer, parameter, public :: EMUQ_GIVEN_PAST = 1
+  integer, parameter, public :: EMUQ_GIVEN_PRESENT = 2
+  integer, parameter, public :: EMUQ_GIVEN_ALL = 3
   integer, parameter, public :: EMUQ_PGAS_MOVES = 1
   integer, parameter, public :: EMUQ_PGAS_CONDITIONAL = 2
   integer, parameter, public :: EMUQ_SITE_DYNAMICS = 1
@@ -905,6 +917,22 @@
     integer(c_int32_t) :: ending = 0
   end type emuq_c_filter_info
 
+  type, bind(c), public :: emuq_c_forecast_info
+    integer(c_int64_t) :: count = 0
+    real(c_double) :: mean_crps = 0
+    real(c_double) :: coverage = 0
+    real(c_double) :: bias = 0
+    real(c_double) :: spread = 0
+    real(c_double) :: dependence = 0
+    integer(c_int32_t) :: verdict = 0
+  end type emuq_c_forecast_info
+
+  type, bind(c), public :: emuq_c_kalman_info
+    integer(c_int64_t) :: filtered = 0
+    real(c_double) :: log_likelihood = 0
+    integer(c_int32_t) :: ending = 0
+  end type emuq_c_kalman_info
+
   type, bind(c), public :: emuq_c_pgas_options
     integer(c_int64_t) :: times = 0
     integer(c_int64_t) :: states = 0
@@ -1348,6 +1376,22 @@
     integer :: ending = 0
   end type emuq_filter_info
 
+  type, public :: emuq_forecast_info
+    integer :: count = 0
+    real(c_double) :: mean_crps = 0
+    real(c_double) :: coverage = 0
+    real(c_double) :: bias = 0
+    real(c_double) :: spread = 0
+    real(c_double) :: dependence = 0
+    integer :: verdict = 0
+  end type emuq_forecast_info
+
+  type, public :: emuq_kalman_info
+    integer :: filtered = 0
+    real(c_double) :: log_likelihood = 0
+    integer :: ending = 0
+  end type emuq_kalman_info
+
   type, public :: emuq_pgas_info
     real(c_double) :: rhat = 0
     real(c_double) :: ess = 0
@@ -1473,6 +1517,8 @@
     module procedure plain_gpabc_wave_info
     module procedure plain_synthetic_info
     module procedure plain_filter_info
+    module procedure plain_forecast_info
+    module procedure plain_kalman_info
     module procedure plain_pgas_info
     module procedure plain_gpss_info
     module procedure plain_smoother_info
@@ -1561,27 +1607,30 @@
       emuq_c_filter_moments, emuq_c_filter_moments_f32, emuq_c_filter_quantiles, &
       emuq_c_filter_quantiles_f32, emuq_c_filter_weights, emuq_c_filter_weights_f32, &
       emuq_c_filter_particles, emuq_c_filter_particles_f32, emuq_c_filter_resume, &
-      emuq_c_pgas_defaults, emuq_c_pgas_size, emuq_c_pgas_init, emuq_c_pgas_describe, &
-      emuq_c_pgas_sentence, emuq_c_pgas_states, emuq_c_pgas_paths, emuq_c_gpss_defaults, &
-      emuq_c_gpss_size, emuq_c_gpss_init, emuq_c_gpss_describe, emuq_c_gpss_sentence, &
-      emuq_c_gpss_predict, emuq_c_gpss_states, emuq_c_gpss_scales, emuq_c_sde_defaults, &
-      emuq_c_sde_step_size, emuq_c_sde_count, emuq_c_sde_step, emuq_c_smoother_defaults, &
-      emuq_c_smoother_size, emuq_c_smoother_init, emuq_c_filter_ancestors, emuq_c_smoother_record, &
-      emuq_c_smoother_draw, emuq_c_smoother_moments, emuq_c_smoother_quantiles, &
-      emuq_c_smoother_paths, emuq_c_smoother_describe, emuq_c_smoother_sentence, &
-      emuq_c_ssm_defaults, emuq_c_ssm_size, emuq_c_ssm_init, emuq_c_ssm_describe, &
-      emuq_c_ssm_sentence, emuq_c_rejection_defaults, emuq_c_rejection_size, &
-      emuq_c_rejection_size_f32, emuq_c_rejection_init, emuq_c_rejection_init_f32, &
-      emuq_c_rejection_describe, emuq_c_rejection_describe_f32, emuq_c_rejection_outputs, &
-      emuq_c_rejection_outputs_f32, emuq_c_abc_adjust_size, emuq_c_abc_adjust, &
-      emuq_c_abc_predictive_size, emuq_c_abc_predictive, emuq_c_abc_table_choose, &
-      emuq_c_abc_table_confusion, emuq_c_abc_table_tolerance, emuq_c_abc_table_coverage, &
-      emuq_c_abc_table_goodness, emuq_c_sample_distance_defaults, emuq_c_sample_distance_size, &
-      emuq_c_sample_distance, emuq_c_summary_map_size, emuq_c_summary_map_fit, &
-      emuq_c_summary_map_apply, emuq_c_summary_map_describe, emuq_c_summary_map_read, &
-      emuq_c_abc_table_defaults, emuq_c_abc_table_size, emuq_c_abc_table_init, &
-      emuq_c_abc_table_add, emuq_c_abc_table_end_pass, emuq_c_abc_table_describe, &
-      emuq_c_abc_table_sentence, emuq_c_abc_table_accepted, emuq_c_abc_check_sentence
+      emuq_c_filter_inflate, emuq_c_filter_localise, emuq_c_filter_extend, emuq_c_filter_score, &
+      emuq_c_forecast_normals, emuq_c_forecast_judge, emuq_c_forecast_sentence, &
+      emuq_c_kalman_size, emuq_c_kalman, emuq_c_pgas_defaults, emuq_c_pgas_size, emuq_c_pgas_init, &
+      emuq_c_pgas_describe, emuq_c_pgas_sentence, emuq_c_pgas_states, emuq_c_pgas_paths, &
+      emuq_c_gpss_defaults, emuq_c_gpss_size, emuq_c_gpss_init, emuq_c_gpss_describe, &
+      emuq_c_gpss_sentence, emuq_c_gpss_predict, emuq_c_gpss_states, emuq_c_gpss_scales, &
+      emuq_c_sde_defaults, emuq_c_sde_step_size, emuq_c_sde_count, emuq_c_sde_step, &
+      emuq_c_smoother_defaults, emuq_c_smoother_size, emuq_c_smoother_init, &
+      emuq_c_filter_ancestors, emuq_c_smoother_record, emuq_c_smoother_draw, &
+      emuq_c_smoother_moments, emuq_c_smoother_quantiles, emuq_c_smoother_paths, &
+      emuq_c_smoother_describe, emuq_c_smoother_sentence, emuq_c_ssm_defaults, emuq_c_ssm_size, &
+      emuq_c_ssm_init, emuq_c_ssm_describe, emuq_c_ssm_sentence, emuq_c_rejection_defaults, &
+      emuq_c_rejection_size, emuq_c_rejection_size_f32, emuq_c_rejection_init, &
+      emuq_c_rejection_init_f32, emuq_c_rejection_describe, emuq_c_rejection_describe_f32, &
+      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32, emuq_c_abc_adjust_size, &
+      emuq_c_abc_adjust, emuq_c_abc_predictive_size, emuq_c_abc_predictive, &
+      emuq_c_abc_table_choose, emuq_c_abc_table_confusion, emuq_c_abc_table_tolerance, &
+      emuq_c_abc_table_coverage, emuq_c_abc_table_goodness, emuq_c_sample_distance_defaults, &
+      emuq_c_sample_distance_size, emuq_c_sample_distance, emuq_c_summary_map_size, &
+      emuq_c_summary_map_fit, emuq_c_summary_map_apply, emuq_c_summary_map_describe, &
+      emuq_c_summary_map_read, emuq_c_abc_table_defaults, emuq_c_abc_table_size, &
+      emuq_c_abc_table_init, emuq_c_abc_table_add, emuq_c_abc_table_end_pass, &
+      emuq_c_abc_table_describe, emuq_c_abc_table_sentence, emuq_c_abc_table_accepted, &
+      emuq_c_abc_check_sentence
 
   interface
     function emuq_c_abc_smc_defaults(options) &
@@ -4896,6 +4945,138 @@
       real(c_double), intent(in) :: job(*)
       integer(c_int32_t) :: emuq_c_filter_resume
     end function emuq_c_filter_resume
+
+    function emuq_c_filter_inflate(h, inflation) &
+        bind(c, name="emuq_filter_inflate")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      real(c_double), value :: inflation
+      integer(c_int32_t) :: emuq_c_filter_inflate
+    end function emuq_c_filter_inflate
+
+    function emuq_c_filter_localise(h, radius, axes, dim, state_places, observed, &
+        observed_places) &
+        bind(c, name="emuq_filter_localise")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      real(c_double), value :: radius
+      integer(c_int64_t), value :: axes
+      integer(c_int64_t), value :: dim
+      real(c_double), intent(in) :: state_places(*)
+      integer(c_int64_t), value :: observed
+      real(c_double), intent(in) :: observed_places(*)
+      integer(c_int32_t) :: emuq_c_filter_localise
+    end function emuq_c_filter_localise
+
+    function emuq_c_filter_extend(h, more) &
+        bind(c, name="emuq_filter_extend")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: more
+      integer(c_int32_t) :: emuq_c_filter_extend
+    end function emuq_c_filter_extend
+
+    function emuq_c_filter_score(h, dim, n, x, y, ranks, crps) &
+        bind(c, name="emuq_filter_score")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x
+      real(c_double), intent(in) :: y(*)
+      real(c_double), intent(inout) :: ranks(*)
+      real(c_double), intent(inout) :: crps(*)
+      integer(c_int32_t) :: emuq_c_filter_score
+    end function emuq_c_filter_score
+
+    function emuq_c_forecast_normals(h, n, mean, sd, y, ranks, crps) &
+        bind(c, name="emuq_forecast_normals")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: mean(*)
+      real(c_double), intent(in) :: sd(*)
+      real(c_double), intent(in) :: y(*)
+      real(c_double), intent(inout) :: ranks(*)
+      real(c_double), intent(inout) :: crps(*)
+      integer(c_int32_t) :: emuq_c_forecast_normals
+    end function emuq_c_forecast_normals
+
+    function emuq_c_forecast_judge(h, n, ranks, crps, info, bins, histogram) &
+        bind(c, name="emuq_forecast_judge")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: ranks(*)
+      real(c_double), intent(in) :: crps(*)
+      type(emuq_c_forecast_info), intent(inout) :: info
+      integer(c_int64_t), value :: bins
+      integer(c_int64_t), intent(inout) :: histogram(*)
+      integer(c_int32_t) :: emuq_c_forecast_judge
+    end function emuq_c_forecast_judge
+
+    function emuq_c_forecast_sentence(h, n, ranks, crps, size, text) &
+        bind(c, name="emuq_forecast_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: ranks(*)
+      real(c_double), intent(in) :: crps(*)
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_forecast_sentence
+    end function emuq_c_forecast_sentence
+
+    function emuq_c_kalman_size(h, dim, observed, times, given, scratch_size) &
+        bind(c, name="emuq_kalman_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: observed
+      integer(c_int64_t), value :: times
+      integer(c_int32_t), value :: given
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_kalman_size
+    end function emuq_c_kalman_size
+
+    function emuq_c_kalman(h, dim, observed, times, given, start_mean, start_covariance, steps, &
+        transition, offset, noise, sensors, observation, error, at, y, mean, covariance, &
+        cumulative, forecast, forecast_sd, info) &
+        bind(c, name="emuq_kalman")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: observed
+      integer(c_int64_t), value :: times
+      integer(c_int32_t), value :: given
+      real(c_double), intent(in) :: start_mean(*)
+      real(c_double), intent(in) :: start_covariance(*)
+      integer(c_int64_t), value :: steps
+      real(c_double), intent(in) :: transition(*)
+      type(c_ptr), value :: offset
+      real(c_double), intent(in) :: noise(*)
+      integer(c_int64_t), value :: sensors
+      real(c_double), intent(in) :: observation(*)
+      real(c_double), intent(in) :: error(*)
+      type(c_ptr), value :: at
+      real(c_double), intent(in) :: y(*)
+      type(c_ptr), value :: mean
+      type(c_ptr), value :: covariance
+      type(c_ptr), value :: cumulative
+      type(c_ptr), value :: forecast
+      type(c_ptr), value :: forecast_sd
+      type(emuq_c_kalman_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_kalman
+    end function emuq_c_kalman
 
     function emuq_c_pgas_defaults(options) &
         bind(c, name="emuq_pgas_defaults")

@@ -248,6 +248,26 @@
     info%ending = int(raw%ending)
   end function plain_filter_info
 
+  pure function plain_forecast_info(raw) result(info)
+    type(emuq_c_forecast_info), intent(in) :: raw
+    type(emuq_forecast_info) :: info
+    info%count = int(raw%count)
+    info%mean_crps = raw%mean_crps
+    info%coverage = raw%coverage
+    info%bias = raw%bias
+    info%spread = raw%spread
+    info%dependence = raw%dependence
+    info%verdict = int(raw%verdict)
+  end function plain_forecast_info
+
+  pure function plain_kalman_info(raw) result(info)
+    type(emuq_c_kalman_info), intent(in) :: raw
+    type(emuq_kalman_info) :: info
+    info%filtered = int(raw%filtered)
+    info%log_likelihood = raw%log_likelihood
+    info%ending = int(raw%ending)
+  end function plain_kalman_info
+
   pure function plain_pgas_info(raw) result(info)
     type(emuq_c_pgas_info), intent(in) :: raw
     type(emuq_pgas_info) :: info
