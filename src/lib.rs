@@ -74,6 +74,8 @@ pub mod target;
 
 pub mod moves;
 
+pub mod density;
+
 pub mod emulator;
 
 pub mod mcmc;

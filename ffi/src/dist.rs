@@ -3,10 +3,10 @@
 use crate::boundary::{self, Call, count, guard};
 use crate::handle::emuq_handle;
 use crate::rng::emuq_rng;
-use emuq::design::Prior;
-use emuq::dist::{Dist, Family, Marginal};
+use emuq::design::{MAX_FITTED, MAX_TAIL, Prior, tail_records};
+use emuq::dist::{Dist, Family, Fitted, Marginal};
 use emuq::error::Fact;
-use emuq::{Result, error};
+use emuq::{Result, ensure, error};
 
 /// lower, upper.
 pub const EMUQ_DIST_UNIFORM: i32 = 1;
@@ -32,7 +32,19 @@ pub const EMUQ_DIST_STUDENT_T: i32 = 10;
 pub const EMUQ_DIST_DISCRETE_UNIFORM: i32 = 11;
 /// lower, upper, of which at least one is infinite: an improper prior, which only MCMC takes.
 pub const EMUQ_DIST_FLAT: i32 = 12;
-const _: () = assert!(EMUQ_DIST_FLAT as i64 == Marginal::FLAT_CODE);
+/// A parameter of a fitted density, as `emuq_density_priors` writes it. An array of priors that has
+/// any goes on past the last parameter, with a tail that the library finds by itself.
+pub const EMUQ_DIST_FITTED: i32 = 13;
+/// A record of that tail.
+pub const EMUQ_DIST_TAIL: i32 = 14;
+/// The most records in a tail.
+pub const EMUQ_MAX_TAIL: i32 = 300;
+const _: () = assert!(
+    EMUQ_DIST_FLAT as i64 == Marginal::FLAT_CODE
+        && EMUQ_DIST_FITTED as i64 == Fitted::CODE
+        && EMUQ_DIST_TAIL as i64 == Fitted::TAIL_CODE
+        && EMUQ_MAX_TAIL as usize == MAX_TAIL
+);
 
 boundary::same_codes!(Family:
     Uniform = EMUQ_DIST_UNIFORM,
@@ -63,6 +75,9 @@ impl emuq_dist {
         if self.family == EMUQ_DIST_FLAT {
             return Err(Marginal::improper());
         }
+        if cfg!(feature = "std") && self.is_fitted() {
+            return Err(Fitted::dependent());
+        }
         Dist::new(Family::from_code(self.family.into())?, &self.parameters)
     }
 }
@@ -74,6 +89,29 @@ impl Prior for emuq_dist {
 
     fn marginal(&self) -> Result<Marginal> {
         Marginal::from_code(self.family.into(), &self.parameters)
+    }
+
+    fn is_fitted(&self) -> bool {
+        self.family == EMUQ_DIST_FITTED
+    }
+
+    fn tail(&self) -> Option<[f64; 4]> {
+        (self.family == EMUQ_DIST_TAIL).then_some(self.parameters)
+    }
+}
+
+impl Call {
+    /// The priors of `dim` parameters, with the tail of any fitted density.
+    pub unsafe fn priors<'a>(
+        &mut self,
+        start: *const emuq_dist,
+        dim: usize,
+    ) -> Result<&'a [emuq_dist]> {
+        let heads = self.peek("priors", start, dim)?;
+        let template = "dim is {}, but the priors have fewer parameters than that";
+        ensure!(heads.iter().all(|head| head.tail().is_none()), Shape, template, dim);
+        let fitted = heads.iter().filter(|head| head.is_fitted()).count();
+        self.input("priors", start, dim + tail_records(fitted.min(MAX_FITTED)))
     }
 }
 

@@ -31,6 +31,8 @@ mod dist;
 
 mod design;
 
+mod density;
+
 mod resample;
 
 mod diagnostics;

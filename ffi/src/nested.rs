@@ -173,7 +173,7 @@ pub unsafe extern "C" fn emuq_nested_init(
     guard(h, |call| {
         let given = call.value("options", options)?;
         let (shape, options) = (given.shape(dim)?, given.checked()?);
-        let priors = call.input("priors", priors, shape.dim)?;
+        let priors = call.priors(priors, shape.dim)?;
         Nested::init(call.block_mut()?, shape, &options, priors)?;
         Nested::attach(call);
         Ok(())

@@ -9,6 +9,7 @@ use core::marker::PhantomData;
 use emuq::abc::sequential::AbcSmc;
 use emuq::abc::{emulated::GpAbc, likelihood::Chains};
 use emuq::abc::{summaries::SummaryMap, table::Table};
+use emuq::density::Density;
 use emuq::embed::{Language, Source};
 use emuq::emulator::{Emulator, Saved};
 use emuq::field::Expansion;
@@ -57,6 +58,8 @@ pub const EMUQ_KIND_ABC_SMC: i32 = 11;
 pub const EMUQ_KIND_SMOOTHER: i32 = 25;
 /// PMMH or SMC^2 for a state-space model.
 pub const EMUQ_KIND_SSM: i32 = 21;
+/// A density fitted to draws.
+pub const EMUQ_KIND_DENSITY: i32 = 16;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -230,6 +233,7 @@ macro_rules! for_kind {
             Sampler,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
             Expansion, Smc, Nested,
+            Density,
             Waves)
     };
     ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident $(<$real:ty>)?),*) => {{

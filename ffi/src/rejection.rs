@@ -70,6 +70,7 @@ pub struct emuq_rejection_options {
 impl emuq_rejection_options {
     fn shape(&self, parameters: i64, summaries: i64) -> Result<Shape> {
         Shape {
+            fitted: false,
             parameters: count("parameters", parameters)?,
             summaries: outputs_of(self.distance, summaries)?,
             draws: count("draws", self.draws)?,
@@ -137,7 +138,7 @@ unsafe fn size<T: Real>(
 unsafe fn init<T: Real>(
     h: *mut emuq_handle,
     options: *const emuq_rejection_options,
-    (parameters, priors): (i64, *const emuq_dist),
+    (parameters, start): (i64, *const emuq_dist),
     (summaries, observed, scale, errors): (i64, *const T, *const T, *const emuq_dist),
 ) -> i32
 where
@@ -146,11 +147,28 @@ where
     guard(h, |call| {
         let given = call.value("options", options)?;
         let (shape, summaries) = (given.shape(parameters, summaries)?, summaries as usize);
-        let priors = call.input("priors", priors, shape.parameters)?;
+        let priors = call.input("priors", start, shape.parameters)?;
         let observed = call.input("observed", observed, summaries)?;
         let scale = call.optional_input("scale", scale, summaries)?.unwrap_or_default();
         let errors = call.optional_input("errors", errors, summaries)?.unwrap_or_default();
         let options = given.checked(scale, !errors.is_empty())?;
+        #[cfg(feature = "std")]
+        if T::DOUBLE && priors.iter().any(emuq::design::Prior::is_fitted) {
+            let (shape, priors) =
+                (Shape { fitted: true, ..shape }, call.priors(start, priors.len())?);
+            let options = given.checked(bytemuck::cast_slice(scale), !errors.is_empty())?;
+            let (errors, observed) =
+                (errors.iter().map(emuq_dist::checked), bytemuck::cast_slice(observed));
+            return Rejection::init_fitted(
+                call.block_mut()?,
+                shape,
+                &options,
+                priors,
+                errors,
+                observed,
+            )
+            .map(drop);
+        }
         let [priors, errors] = [priors, errors].map(|dists| dists.iter().map(emuq_dist::checked));
         Rejection::init_from(call.block_mut()?, shape, &options, priors, errors, observed)?;
         Rejection::<T>::attach(call);
@@ -236,6 +254,8 @@ pub unsafe extern "C" fn emuq_rejection_size_f32(
 /// Starts rejection ABC, which asks to simulate at draws from the independent `priors`. Each summary's
 /// difference is divided by its `scale`. `errors` makes acceptance probabilistic, which is exact
 /// inference when each observation is the simulator's output plus that error.
+///
+/// With a fitted prior, the block needs `EMUQ_FITTED_ROOM` bytes more than the size query gives.
 ///
 /// Arrays: priors[parameters], observed[summaries], scale[summaries] or null,
 /// errors[summaries] or null.

@@ -21,7 +21,7 @@ pub unsafe extern "C" fn emuq_design_map(
     x: *mut f64,
 ) -> i32 {
     guard(h, |call| {
-        let (priors, length) = (call.input("priors", priors, count("dim", dim)?)?, extent(dim, n)?);
+        let (priors, length) = (call.priors(priors, count("dim", dim)?)?, extent(dim, n)?);
         let (unit, x) = (call.input("unit", unit, length)?, call.output("x", x, length)?);
         x.copy_from_slice(unit);
         through_priors(priors, x)
@@ -58,8 +58,8 @@ pub unsafe extern "C" fn emuq_design_extend(
     x: *mut f64,
 ) -> i32 {
     guard(h, |call| {
-        let priors = call.input("priors", priors, count("dim", dim)?)?;
-        let length = count("runs", runs)?.saturating_mul(priors.len());
+        let priors = call.priors(priors, count("dim", dim)?)?;
+        let length = count("runs", runs)?.saturating_mul(count("dim", dim)?);
         let existing = call.input("existing", existing, length)?;
         let x = call.output("x", x, extent(dim, n)?)?;
         extend(&mut call.work()?, priors, seed.cast_unsigned(), existing, x)
@@ -132,8 +132,8 @@ pub unsafe extern "C" fn emuq_design_next(
 ) -> i32 {
     guard(h, |call| {
         let emulator = Emulator::view(call.block()?)?;
-        let priors = call.input("priors", priors, count("dim", dim)?)?;
-        let length = count("given", given)?.saturating_mul(priors.len());
+        let priors = call.priors(priors, count("dim", dim)?)?;
+        let length = count("given", given)?.saturating_mul(count("dim", dim)?);
         let candidates = call.input("candidates", candidates, length)?;
         let options = call.value("options", options)?.checked(candidates)?;
         let x = call.output("x", x, extent(dim, n)?)?;

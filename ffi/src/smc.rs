@@ -149,7 +149,7 @@ pub unsafe extern "C" fn emuq_smc_init(
     guard(h, |call| {
         let given = call.value("options", options)?;
         let (shape, options) = (given.shape(dim)?, given.checked()?);
-        let priors = call.input("priors", priors, shape.parameters)?;
+        let priors = call.priors(priors, shape.parameters)?;
         Smc::init(call.block_mut()?, &mut call.work()?, shape, &options, priors)?;
         Smc::attach(call);
         Ok(())

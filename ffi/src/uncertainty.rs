@@ -90,7 +90,7 @@ pub unsafe extern "C" fn emuq_uncertainty_thresholds(
 ) -> i32 {
     guard(h, |call| {
         let emulator = emulator(call, dim, outputs)?;
-        let priors = call.input("priors", priors, emulator.dim())?;
+        let priors = call.priors(priors, emulator.dim())?;
         let thresholds = call.output("thresholds", thresholds, extent(outputs, cuts)?)?;
         uncertainty::thresholds(&*emulator, &mut call.work()?, priors, thresholds)
     })
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn emuq_uncertainty(
     guard(h, |call| {
         let emulator = emulator(call, dim, outputs)?;
         let options = call.value("options", options)?.checked()?;
-        let priors = call.input("priors", priors, emulator.dim())?;
+        let priors = call.priors(priors, emulator.dim())?;
         let cuts = count("cuts", cuts)?.saturating_mul(emulator.outputs());
         let questions = Questions {
             probabilities: call.input("probabilities", probabilities, count("levels", levels)?)?,

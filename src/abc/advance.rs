@@ -8,6 +8,7 @@ use crate::protocol::{AskTell, Batch, Ending, Ledger, Outcome, Request, Task, Ti
 use crate::real::check_each;
 use crate::rng::Purpose;
 use crate::simd::{Lanes, Pack, Sweep, dispatch, sweep};
+use crate::target::Prior;
 use crate::{Level, Real, Result, Workspace, ensure};
 use core::ops::Range;
 
@@ -97,7 +98,13 @@ impl<T: Real> Rejection<'_, T> {
     fn draw_batch(&mut self, level: Level, blank: usize) -> Result<()> {
         let (size, dim, parts) = (self.batch_size(), self.shape.parameters, &mut self.parts);
         let runs = parts.batch[0].runs();
-        for (parameter, prior) in parts.priors.iter().enumerate() {
+        let mut apart = &*parts.priors;
+        if self.shape.has_room() {
+            let inputs = bytemuck::cast_slice_mut(&mut parts.inputs[..size * dim]);
+            Prior::view(apart).draws(level, &mut runs.across(Purpose::Prior, 0), inputs);
+            apart = &[];
+        }
+        for (parameter, prior) in apart.iter().enumerate() {
             let values =
                 if dim == 1 { &mut parts.inputs[..size] } else { &mut parts.staging[..size] };
             prior.get()?.samples(level, &mut runs.across(Purpose::Prior, parameter as u64), values);

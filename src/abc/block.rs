@@ -5,7 +5,8 @@ use crate::dist::Stored;
 use crate::error::{check_count, coded};
 use crate::memory::{Header, Object, Section, Tag, archive::Archive, layout, plain_record};
 use crate::protocol::{Batch, Ending, MAX_BATCH};
-use crate::{Real, Result};
+use crate::target::Prior;
+use crate::{MICROCONTROLLER, Real, Result};
 
 /// The most parameters.
 pub const MAX_PARAMETERS: usize = 1 << 16;
@@ -25,6 +26,8 @@ pub struct Shape {
     pub draws: usize,
     /// The most runs asked for at once. Batches shrink near the end, so few runs are wasted.
     pub batch: usize,
+    /// Whether there is room for a fitted prior, which a microcontroller never has.
+    pub fitted: bool,
 }
 
 impl Shape {
@@ -33,7 +36,7 @@ impl Shape {
 
     /// A shape with the usual batch.
     pub const fn new(parameters: usize, summaries: usize, draws: usize) -> Self {
-        Self { parameters, summaries, draws, batch: Self::BATCH }
+        Self { parameters, summaries, draws, batch: Self::BATCH, fitted: false }
     }
 
     /// The length of the block.
@@ -46,13 +49,17 @@ impl Shape {
         Rejection::<f64>::read_shape(&self.extents())
     }
 
+    pub(super) const fn has_room(self) -> bool {
+        !MICROCONTROLLER && self.fitted
+    }
+
     pub(super) const fn extents(self) -> [u64; 7] {
         [
             self.parameters as u64,
             self.summaries as u64,
             self.draws as u64,
             self.batch as u64,
-            0,
+            self.has_room() as u64,
             0,
             0,
         ]
@@ -91,7 +98,7 @@ layout! {
         state: State = [1],
         batch: Batch = [1],
         answered: u64 = [shape.batch.div_ceil(64)],
-        priors: Stored = [shape.parameters],
+        priors: Stored = [if shape.has_room() { Prior::cells(shape.parameters) } else { shape.parameters }],
         errors: Stored = [shape.summaries],
         observed: T = [shape.summaries],
         scale: T = [shape.summaries],
@@ -113,12 +120,13 @@ impl<T: Real> Object for Rejection<'_, T> {
     type Shape = Shape;
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn read_shape(&[parameters, summaries, draws, batch, ..]: &[u64; 7]) -> Result<Shape> {
+    fn read_shape(&[parameters, summaries, draws, batch, fitted, ..]: &[u64; 7]) -> Result<Shape> {
         Ok(Shape {
             parameters: check_count("parameters", parameters, 1, MAX_PARAMETERS)?,
             summaries: check_count("summaries", summaries, 1, MAX_SUMMARIES)?,
             draws: check_count("draws", draws, 1, MAX_DRAWS)?,
             batch: check_count("batch", batch, 1, MAX_BATCH)?,
+            fitted: !MICROCONTROLLER && T::DOUBLE && fitted != 0,
         })
     }
 
@@ -147,7 +155,10 @@ impl<T: Real> Object for Rejection<'_, T> {
                 && !(running && (full || batch.runs == state.budget))
                 && state.tolerance >= 0.0
         })?;
-        file.require("priors", Stored::is_valid)?;
+        match shape.has_room() {
+            true => Prior::check_file(file, "priors", true),
+            false => file.require("priors", Stored::is_valid),
+        }?;
         if state.rule == Rule::Probabilistic as u64 && state.distance != Distance::User as u64 {
             file.require("errors", Stored::is_valid)?;
         }

@@ -29,7 +29,7 @@ pub use options::{Acceptance, Options};
 use crate::dist::{Dist, Stored};
 use crate::memory::Object;
 use crate::protocol::Ending;
-use crate::target::Draws;
+use crate::target::{Draws, Prior, Term};
 use crate::{Real, Result};
 use block::Parts;
 
@@ -89,6 +89,9 @@ impl<'m, T: Real> Rejection<'m, T> {
         Self::create(block, shape.extents())?;
         let abc = Self::view(block)?;
         (abc.parts.state[0], abc.parts.batch[0].seed) = (state, options.seed);
+        if abc.shape.has_room() {
+            abc.parts.priors.fill(Stored::BLANK);
+        }
         store(abc.parts.priors, priors)?;
         store(abc.parts.errors, errors)?;
         abc.parts.observed[..observed.len()].copy_from_slice(observed);
@@ -139,6 +142,25 @@ impl<'m, T: Real> Rejection<'m, T> {
     /// Each draw's distance; under probabilistic acceptance, minus its log chance of acceptance.
     pub fn distances(&self) -> &[T] {
         &self.parts.distances[..self.parts.state[0].kept as usize]
+    }
+}
+
+impl<'m> Rejection<'m> {
+    /// As [`Self::init_from`], for priors that may hold a fitted density. Set [`Shape::fitted`].
+    pub fn init_fitted(
+        block: &'m mut [u64],
+        shape: Shape,
+        options: &Options<'_>,
+        priors: &[impl Term],
+        errors: impl ExactSizeIterator<Item = Result<Dist>> + Clone,
+        observed: &[f64],
+    ) -> Result<Self> {
+        crate::ensure!(shape.has_room(), Shape, "the shape has no room for a fitted prior");
+        Prior::check_proper(priors, shape.parameters)?;
+        let outlines = priors[..shape.parameters].iter().map(|prior| prior.marginal()?.outline());
+        let abc = Self::init_from(block, shape, options, outlines, errors, observed)?;
+        Prior::store(abc.parts.priors, priors)?;
+        Ok(abc)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Filling the gaps in a design.
 
-use super::{MAX_SOBOL_DIM, Prior, check_priors, sobol, through_priors};
+use super::{Joint, MAX_SOBOL_DIM, Prior, check_priors, parameters, sobol, through_priors};
 use crate::dist::Family;
 use crate::error::{check_columns, check_count};
 use crate::memory::layout;
@@ -47,7 +47,8 @@ pub fn extend(
     existing: &[f64],
     x: &mut [f64],
 ) -> Result<()> {
-    let (level, dim) = (work.level, check_count("dim", priors.len() as u64, 1, MAX_SOBOL_DIM)?);
+    let (level, dim) =
+        (work.level, check_count("dim", parameters(priors) as u64, 1, MAX_SOBOL_DIM)?);
     let n = check_count("n", check_columns("x", x.len(), dim)? as u64, 1, MAX_ADDED)?;
     let runs = check_columns("existing", existing.len(), dim)?;
     check_finite("existing", existing)?;
@@ -61,14 +62,21 @@ pub fn extend(
         rows.iter_mut().zip(candidate).for_each(|(row, &u)| row[index % WIDTH] = u);
     }
     scratch.crowding.fill([0.0; WIDTH]);
+    let joint = Joint::of(priors, dim);
     for run in existing.chunks_exact(dim) {
         for ((u, &value), prior) in scratch.point.iter_mut().zip(run).zip(priors) {
-            let dist = prior.dist()?;
+            let marginal = prior.marginal()?;
+            let Ok(dist) = marginal.proper() else {
+                let (lower, upper) = marginal.support();
+                *u = marginal.to_real(value.clamp(lower, upper));
+                continue;
+            };
             *u = dist.cdf(value);
             if dist.family() == Family::DiscreteUniform {
                 *u -= stream.uniform::<f64>() * (*u - dist.cdf(value - 1.0));
             }
         }
+        joint.iter().for_each(|joint| joint.real_to_cube(scratch.point));
         scratch.add_point(level);
     }
     for point in x.chunks_exact_mut(dim) {

@@ -1,6 +1,6 @@
 //! One parameter's prior, which unlike a [`Dist`] may be improper.
 
-use super::{Dist, Family, Stored};
+use super::{Dist, Family, Fitted, Stored};
 use crate::real::check_option;
 use crate::{Error, Result, ensure, error};
 
@@ -16,6 +16,8 @@ pub enum Marginal {
         /// The largest value, or +∞.
         upper: f64,
     },
+    /// A parameter of a fitted density, which only the whole array of priors describes.
+    Fitted(Fitted),
 }
 
 impl From<Dist> for Marginal {
@@ -34,6 +36,7 @@ impl Marginal {
     pub fn from_code(code: i64, parameters: &[f64; 4]) -> Result<Self> {
         match code {
             Self::FLAT_CODE => Self::flat(parameters[0], parameters[1]),
+            Fitted::CODE => Fitted::of(*parameters).checked().map(Self::Fitted),
             _ => Dist::new(Family::from_code(code)?, parameters).map(Self::Proper),
         }
     }
@@ -60,11 +63,12 @@ impl Marginal {
         )
     }
 
-    /// The distribution, unless this is flat.
+    /// The distribution, unless this is flat or fitted.
     pub fn proper(self) -> Result<Dist> {
         match self {
             Self::Proper(dist) => Ok(dist),
             Self::Flat { .. } => Err(Self::improper()),
+            Self::Fitted(_) => Err(Fitted::dependent()),
         }
     }
 
@@ -72,7 +76,22 @@ impl Marginal {
     pub fn support(&self) -> (f64, f64) {
         match *self {
             Self::Proper(dist) => dist.support(),
-            Self::Flat { lower, upper } => (lower, upper),
+            Self::Flat { lower, upper } | Self::Fitted(Fitted { lower, upper, .. }) => {
+                (lower, upper)
+            }
+        }
+    }
+
+    /// Whether it is improper.
+    pub fn is_flat(&self) -> bool {
+        matches!(self, Self::Flat { .. })
+    }
+
+    /// The distribution, or for a fitted parameter one of about its place and width.
+    pub(crate) fn outline(self) -> Result<Dist> {
+        match self {
+            Self::Fitted(fitted) => fitted.outline(),
+            _ => self.proper(),
         }
     }
 
@@ -81,20 +100,23 @@ impl Marginal {
         matches!(self, Self::Proper(dist) if dist.family == Family::DiscreteUniform)
     }
 
-    /// The part of the log density that depends on `x`.
+    /// The part of the log density that depends on `x` alone: if fitted, just the Jacobian.
     pub(crate) fn log_kernel(&self, x: f64) -> f64 {
         match *self {
             Self::Proper(dist) => dist.log_kernel(x),
             _ if x.is_nan() => x,
             Self::Flat { lower, upper } if x.is_finite() && (lower..=upper).contains(&x) => 0.0,
-            Self::Flat { .. } => f64::NEG_INFINITY,
+            Self::Fitted(own) if own.lower < x && x < own.upper => {
+                -self.from_real(self.to_real(x)).1
+            }
+            _ => f64::NEG_INFINITY,
         }
     }
 
     pub(crate) fn log_normaliser(&self) -> f64 {
         match self {
             Self::Proper(dist) => dist.log_normaliser(),
-            Self::Flat { .. } => 0.0,
+            _ => 0.0,
         }
     }
 
@@ -104,22 +126,26 @@ impl Marginal {
             Self::Flat { lower, upper } => {
                 Stored { family: Self::FLAT_CODE as u64, parameters: [lower, upper, 0.0, 0.0] }
             }
+            Self::Fitted(Fitted { lower, upper, centre, width }) => {
+                Stored { family: Fitted::CODE as u64, parameters: [lower, upper, centre, width] }
+            }
         }
     }
 }
 
 impl Stored {
     /// Checks everything again, as a file needs.
-    pub fn checked_marginal(self) -> Result<Marginal> {
+    pub(crate) fn checked_marginal(self) -> Result<Marginal> {
         Marginal::from_code(self.family as i64, &self.parameters)
     }
 
     /// The prior in a block, which was checked on its way in.
     #[inline]
-    pub fn as_marginal(self) -> Marginal {
+    pub(crate) fn as_marginal(self) -> Marginal {
         let [lower, upper, ..] = self.parameters;
         match self.family as i64 {
             Marginal::FLAT_CODE => Marginal::Flat { lower, upper },
+            Fitted::CODE => Marginal::Fitted(Fitted::of(self.parameters)),
             _ => self.get().map_or(Marginal::FLAT, Marginal::Proper),
         }
     }

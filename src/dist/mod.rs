@@ -1,6 +1,7 @@
 //! Distributions of one variable, for priors and for observation errors.
 
 mod density;
+mod fitted;
 mod gamma;
 mod marginal;
 mod quantile;
@@ -8,6 +9,7 @@ mod sample;
 pub(crate) mod truncated;
 mod unbounded;
 
+pub use fitted::Fitted;
 pub use marginal::Marginal;
 
 use crate::Result;
@@ -196,20 +198,22 @@ impl Dist {
 }
 
 plain_record! {
-    /// A distribution as a block holds it.
-    pub(crate) struct Stored {
-        family: u64,
-        parameters: [f64; 4],
+    /// One record of an array of priors, as a block holds it.
+    pub struct Stored {
+        /// The code of its family.
+        pub family: u64,
+        /// In the family's order.
+        pub parameters: [f64; 4],
     }
 }
 
 impl Stored {
     /// Checks everything again, as a file needs.
-    pub fn is_valid(self) -> bool {
+    pub(crate) fn is_valid(self) -> bool {
         self.get().is_ok_and(|dist| Dist::new(dist.family, &dist.parameters).is_ok())
     }
 
-    pub fn get(self) -> Result<Dist> {
+    pub(crate) fn get(self) -> Result<Dist> {
         Ok(Dist { family: Family::from_code(self.family as i64)?, parameters: self.parameters })
     }
 }

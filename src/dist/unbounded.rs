@@ -95,6 +95,7 @@ impl Marginal {
         match *self {
             Self::Proper(dist) => dist.interval(),
             Self::Flat { lower, upper } => Interval(lower, upper),
+            Self::Fitted(own) => Interval(own.lower, own.upper),
         }
     }
 
@@ -102,7 +103,7 @@ impl Marginal {
     pub fn to_real(&self, x: f64) -> f64 {
         match self {
             Self::Proper(dist) => dist.to_real(x),
-            Self::Flat { .. } => self.interval().to_real(x),
+            _ => self.interval().to_real(x),
         }
     }
 
@@ -111,6 +112,10 @@ impl Marginal {
         match self {
             Self::Proper(dist) => dist.from_real(z),
             Self::Flat { .. } => self.interval().point(z),
+            Self::Fitted(own) => {
+                let (point, log_slope) = self.interval().point(z);
+                (own.confine(point), log_slope)
+            }
         }
     }
 
@@ -118,8 +123,10 @@ impl Marginal {
     /// written in `z`, so it stays right where the value has rounded to an end of the support.
     pub(crate) fn real_log_kernel(&self, z: f64) -> (f64, f64) {
         let (point, log_slope) = self.interval().point(z);
-        let Self::Proper(dist) = self else {
-            return (point, if point.is_finite() { log_slope } else { f64::NEG_INFINITY });
+        let dist = match self {
+            Self::Proper(dist) => dist,
+            Self::Fitted(own) => return (own.confine(point), 0.0),
+            _ => return (point, if point.is_finite() { log_slope } else { f64::NEG_INFINITY }),
         };
         let ([a, b, ..], x) = (dist.parameters, dist.value_at(point));
         let log_kernel = match dist.family {
@@ -137,7 +144,9 @@ impl Marginal {
     pub(crate) fn real_log_slope(&self, z: f64) -> f64 {
         let interval = self.interval();
         let (slope, of_jacobian) = interval.slopes(z);
-        let Self::Proper(dist) = self else { return of_jacobian };
+        let Self::Proper(dist) = self else {
+            return if self.is_flat() { of_jacobian } else { 0.0 };
+        };
         let [a, b, c, _] = dist.parameters;
         match dist.family {
             Family::Uniform | Family::LogUniform | Family::DiscreteUniform => of_jacobian,

@@ -6,7 +6,7 @@ use crate::dist::{Dist, Family};
 use crate::error::{Fact, check_columns, check_count, coded};
 use crate::memory::layout;
 use crate::real::check_option;
-use crate::target::{Prior, Term};
+use crate::target::Term;
 use crate::weights::{exponentiate, moments};
 use crate::{Result, Workspace, ensure};
 use core::fmt;
@@ -83,9 +83,9 @@ pub fn reweigh(
     ess: Option<f64>,
 ) -> Result<Reweighed> {
     let (level, dim) = (work.level, priors.len());
-    Prior::check_proper(priors, dim)?;
+    priors.iter().try_for_each(|prior| prior.dist().map(drop))?;
+    others.iter().try_for_each(|other| other.dist().map(drop))?;
     crate::error::check_length("others", others.len(), dim)?;
-    Prior::check_proper(others, dim)?;
     let n = check_count(
         "the number of draws",
         check_columns("draws", draws.len(), dim)? as u64,

@@ -175,10 +175,10 @@ impl Options<'_> {
         let fits = length == 0 || length == dim || Some(length) == dim.checked_mul(shape.chains);
         let template = "starts holds {} values, but needs {} for all the chains, or for each";
         ensure!(fits, Shape, template, length, dim);
-        for (index, prior) in priors.iter().enumerate() {
+        for (index, prior) in priors[..dim].iter().enumerate() {
             let (prior, place) = (prior.marginal()?, Fact::Index(index));
             let template = "priors[{}] is flat, but tempering needs draws from the prior";
-            ensure!(shape.temperatures == 1 || prior.proper().is_ok(), Value, template, place);
+            ensure!(shape.temperatures == 1 || !prior.is_flat(), Value, template, place);
             let template =
                 "priors[{}] is of integers, which NUTS cannot move; choose another method";
             ensure!(shape.method != Move::Nuts || !prior.is_discrete(), Value, template, place);

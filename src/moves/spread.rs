@@ -151,6 +151,15 @@ impl<'m> Factor<'m> {
         z.iter_mut().zip(self.scales).for_each(|(z, scale)| *z *= scale);
     }
 
+    /// Writes the square matrix that [`Self::colour`] applies, by columns.
+    pub fn write_columns(self, level: Level, out: &mut [f64]) {
+        out.fill(0.0);
+        for (index, column) in out.chunks_exact_mut(self.scales.len()).enumerate() {
+            column[index] = 1.0;
+            self.colour(level, column);
+        }
+    }
+
     /// The inverse of [`Self::colour`] applied to `x − centre`, in the front of `work`.
     pub fn whiten<'w>(
         self,

@@ -18,7 +18,7 @@ pub use options::{Options, Sampling};
 pub use results::{Statistic, Summary};
 
 use crate::Result;
-use crate::design::{Prior, check_priors};
+use crate::design::{Prior, parameters};
 use crate::error::check_length;
 use crate::memory::Object;
 use block::Parts;
@@ -38,8 +38,8 @@ impl<'m> Study<'m> {
         priors: &[impl Prior],
     ) -> Result<Self> {
         let state = options.check(shape.check()?)?;
-        check_length("priors", priors.len(), shape.dim)?;
-        check_priors(priors)?;
+        check_length("priors", parameters(priors), shape.dim)?;
+        priors[..shape.dim].iter().try_for_each(|prior| prior.dist().map(drop))?;
         Self::create(block, shape.extents())?;
         let study = Self::view(block)?;
         (study.parts.state[0], study.parts.batch[0].seed) = (state, options.seed);

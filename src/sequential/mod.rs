@@ -5,7 +5,7 @@
 
 mod layers;
 
-use crate::design::{Prior, check_priors, sobol_through};
+use crate::design::{Prior, check_priors, parameters, sobol_through};
 use crate::emulator::Surrogate;
 use crate::error::{check_columns, check_count, check_length};
 use crate::linalg::vector::dot;
@@ -69,7 +69,7 @@ pub fn next_runs(
     left: &mut [f64],
 ) -> Result<()> {
     let (dim, n) = (emulator.dim(), left.len());
-    check_length("priors", priors.len(), dim)?;
+    check_length("priors", parameters(priors), dim)?;
     check_priors(priors)?;
     check_length("x", x.len(), n.saturating_mul(dim))?;
     check_finite("candidates", options.candidates)?;

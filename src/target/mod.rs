@@ -7,10 +7,12 @@ mod answer;
 mod draws;
 mod potential;
 mod prior;
+mod record;
 
 pub use crate::design::Prior as Term;
+pub use crate::dist::Stored as Cell;
 pub(crate) use answer::check_values;
 pub use answer::{answer, check_answers, loss_of};
 pub use draws::Draws;
 pub use potential::{Potential, Score};
-pub use prior::{Cell, Prior};
+pub use prior::Prior;

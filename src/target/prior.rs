@@ -1,18 +1,15 @@
 //! The prior of all the parameters, as a block holds it.
 
-use super::Term;
-use crate::dist::{Marginal, Stored};
-use crate::error::check_length;
-use crate::memory::{archive::Archive, plain_record};
+use super::record::Record;
+use super::{Cell, Term};
+use crate::design::{Joint, check_records, parameters, tail_records};
+use crate::dist::Marginal;
+use crate::error::{check_count, check_length};
+use crate::memory::archive::Archive;
 use crate::rng::Stream;
-use crate::{Level, Result};
+use crate::{Level, Result, Workspace};
 
-plain_record! {
-    /// A unit of a stored prior. A layout holds [`Prior::cells`] of them.
-    pub struct Cell {
-        marginal: Stored,
-    }
-}
+const CELL_WORDS: usize = size_of::<Cell>() / 8;
 
 /// A view of a stored prior. Every method takes whole points, so no sampler relies on the
 /// parameters being independent.
@@ -24,59 +21,85 @@ plain_record! {
 #[derive(Clone, Copy)]
 pub struct Prior<'m> {
     cells: &'m [Cell],
+    dim: usize,
 }
 
 impl<'m> Prior<'m> {
-    /// The cells that a prior of `dim` parameters takes.
+    /// The cells that a prior of `dim` parameters takes, with room for a fitted density.
     pub const fn cells(dim: usize) -> usize {
-        dim
+        dim.saturating_add(tail_records(dim))
     }
 
     /// Refuses anything but `dim` valid priors, which may be flat.
     pub fn check(priors: &[impl Term], dim: usize) -> Result<()> {
-        check_length("priors", priors.len(), dim)?;
-        priors.iter().try_for_each(|prior| prior.marginal().map(drop))
+        check_length("priors", parameters(priors), dim)?;
+        check_records(priors, false)
     }
 
     /// As [`Self::check`], refusing a flat prior too.
     pub fn check_proper(priors: &[impl Term], dim: usize) -> Result<()> {
-        check_length("priors", priors.len(), dim)?;
-        crate::design::check_priors(priors)
+        check_length("priors", parameters(priors), dim)?;
+        check_records(priors, true)
     }
 
     /// Stores priors that have been checked.
     pub fn store(cells: &'m mut [Cell], priors: &[impl Term]) -> Result<Self> {
+        cells.fill(Cell::BLANK);
         for (cell, prior) in cells.iter_mut().zip(priors) {
-            cell.marginal = prior.marginal()?.stored();
+            match prior.tail() {
+                Some(values) => cell.parameters = values,
+                None => *cell = prior.marginal()?.stored(),
+            }
         }
-        Ok(Self { cells })
+        Ok(Self::view(cells))
+    }
+
+    /// Scratch for [`Self::in_scratch`].
+    pub const fn scratch_words(dim: usize) -> usize {
+        Workspace::padded(Self::cells(dim).saturating_mul(CELL_WORDS))
+    }
+
+    /// Checks proper priors and stores them in scratch, to evaluate or draw from.
+    pub fn in_scratch(work: &'m mut Workspace<'_>, priors: &[impl Term]) -> Result<Self> {
+        let dim = check_count("dim", parameters(priors) as u64, 1, usize::MAX)?;
+        check_records(priors, true)?;
+        let words = Self::cells(dim) * CELL_WORDS;
+        Self::store(bytemuck::cast_slice_mut(&mut work.take(words)?[..words]), priors)
     }
 
     /// Refuses a file unless this section holds a prior, and a proper one if that is needed.
     pub fn check_file(file: &Archive<'_>, section: &'static str, proper: bool) -> Result<()> {
-        file.require(section, |cell: Cell| {
-            cell.marginal.checked_marginal().is_ok_and(|prior| !proper || prior.proper().is_ok())
-        })
+        let records = Record::all(file, section);
+        let whole = Self::cells(parameters(records)) == records.len();
+        let sound = whole && check_records(records, proper).is_ok();
+        file.require(section, |_: Cell| sound)
     }
 
     /// The prior in these cells.
+    #[inline]
     pub fn view(cells: &'m [Cell]) -> Self {
-        Self { cells }
+        Self { cells, dim: parameters(cells) }
     }
 
     /// The number of parameters.
     pub fn dim(self) -> usize {
-        self.cells.len()
+        self.dim
     }
 
-    /// Each parameter's own prior.
-    pub fn marginals(self) -> impl Iterator<Item = Marginal> + 'm {
-        self.cells.iter().map(|cell| cell.marginal.as_marginal())
+    /// Each parameter's own prior. Those of a fitted density do not make up the whole.
+    pub fn marginals(self) -> impl Iterator<Item = Marginal> + Clone + 'm {
+        self.cells[..self.dim].iter().map(|cell| cell.as_marginal())
+    }
+
+    /// Its fitted density, if it has one.
+    #[inline]
+    pub(crate) fn joint(self) -> Option<Joint<'m, Cell>> {
+        Joint::of(self.cells, self.dim)
     }
 
     /// Whether it has draws, a unit cube and an evidence.
     pub fn is_proper(self) -> bool {
-        self.marginals().all(|prior| matches!(prior, Marginal::Proper(_)))
+        !self.marginals().any(|prior| prior.is_flat())
     }
 
     /// Whether any parameter is an integer, which rules out gradients.
@@ -91,7 +114,8 @@ impl<'m> Prior<'m> {
 
     /// The unnormalised log density of one point in the user's units.
     pub fn log_kernel(self, x: &[f64]) -> f64 {
-        self.marginals().zip(x).map(|(prior, &x)| prior.log_kernel(x)).sum()
+        let apart: f64 = self.marginals().zip(x).map(|(prior, &x)| prior.log_kernel(x)).sum();
+        apart + self.joint().map_or(0.0, |joint| joint.log_density_at(x))
     }
 
     /// The log density of each column of `x`, in the user's units.
@@ -114,6 +138,7 @@ impl<'m> Prior<'m> {
                 let values = &mut [0.0; CHUNK][..columns.len() / dim];
                 match prior {
                     Marginal::Proper(dist) => dist.samples(level, &mut own, values),
+                    Marginal::Fitted(_) => own.uniforms(level, values),
                     Marginal::Flat { .. } => {
                         values.fill_with(|| prior.from_real(4.0 * own.uniform::<f64>() - 2.0).0);
                     }
@@ -121,6 +146,10 @@ impl<'m> Prior<'m> {
                 let slots = columns[index..].iter_mut().step_by(dim);
                 slots.zip(values).for_each(|(slot, value)| *slot = *value);
             }
+        }
+        if let Some(joint) = self.joint() {
+            let mut own = stream.branch(dim as u64);
+            x.chunks_exact_mut(dim).for_each(|point| joint.draw(own.uniform(), point));
         }
         *stream = stream.skip((x.len() / dim) as u64);
     }
@@ -149,7 +178,15 @@ impl<'m> Prior<'m> {
 
     /// Maps columns of the open unit cube to the user's units. A flat parameter gives NaN.
     pub fn cube_to_user(self, u: &[f64], x: &mut [f64]) {
-        self.map(u, x, |prior, u| prior.proper().map_or(f64::NAN, |dist| dist.quantile(u)));
+        self.map(u, x, |prior, u| match prior {
+            Marginal::Proper(dist) => dist.quantile(u),
+            Marginal::Fitted(_) => u,
+            Marginal::Flat { .. } => f64::NAN,
+        });
+        if let Some(joint) = self.joint() {
+            let points = x.chunks_exact_mut(self.dim).take(u.len() / self.dim);
+            points.for_each(|point| joint.cube_to_user(point));
+        }
     }
 
     /// Maps columns in the user's units to the real line: NaN outside the support, and infinite at
@@ -198,6 +235,10 @@ impl<'m> Prior<'m> {
     /// The gradient in `z` of what [`Self::real_to_user`] returns.
     pub fn real_gradient(self, z: &[f64], gradient: &mut [f64]) {
         self.map(z, gradient, Marginal::real_log_slope);
+        if let Some(joint) = self.joint() {
+            let pairs = z.chunks_exact(self.dim).zip(gradient.chunks_exact_mut(self.dim));
+            pairs.for_each(|(z, gradient)| joint.add_gradient(z, gradient));
+        }
     }
 
     /// Turns a gradient in the user's units into one on the real line, at `z`.
@@ -218,7 +259,7 @@ impl<'m> Prior<'m> {
 
     #[inline]
     fn place(self, z: &[f64], x: &mut [f64], each: impl Fn(&Marginal, f64) -> (f64, f64)) -> f64 {
-        let mut total = 0.0;
+        let mut total = self.joint().map_or(0.0, |joint| joint.log_density(z));
         for ((prior, &z), x) in self.marginals().zip(z).zip(x) {
             let log_kernel;
             (*x, log_kernel) = each(&prior, z);

@@ -1,6 +1,6 @@
 //! Thresholds for plotting a distribution function.
 
-use crate::design::{Prior, sobol_through};
+use crate::design::{Prior, parameters, sobol_through};
 use crate::emulator::{Of, Surrogate};
 use crate::error::{check_columns, check_count, check_length};
 use crate::memory::layout;
@@ -30,7 +30,7 @@ pub fn thresholds(
     out: &mut [f64],
 ) -> Result<()> {
     let (dim, outputs) = (emulator.dim(), emulator.outputs());
-    check_length("priors", priors.len(), dim)?;
+    check_length("priors", parameters(priors), dim)?;
     let count = check_columns("thresholds", out.len(), outputs)?;
     check_count("the number of thresholds", count as u64, 2, usize::MAX)?;
     work.require(thresholds_words(emulator))?;

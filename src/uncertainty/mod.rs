@@ -9,7 +9,7 @@ mod grid;
 
 pub use grid::{thresholds, thresholds_words};
 
-use crate::design::{Prior, check_priors, sobol_through};
+use crate::design::{Prior, check_priors, parameters, sobol_through};
 use crate::emulator::{Of, Surrogate};
 use crate::error::{check_columns, check_count, check_length};
 use crate::linalg::vector::all_finite;
@@ -126,7 +126,7 @@ pub fn propagate(
     questions: Questions<'_>,
     out: Answers<'_>,
 ) -> Result<()> {
-    check_length("priors", priors.len(), emulator.dim())?;
+    check_length("priors", parameters(priors), emulator.dim())?;
     check_priors(priors)?;
     let (quantiles, cuts) = questions.check(&out, emulator.outputs())?;
     work.require(propagate_words(emulator, options, quantiles, cuts)?)?;

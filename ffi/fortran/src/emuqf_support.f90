@@ -41,15 +41,28 @@ contains
 
   !> The result has at least one element, so that it has an address.
   subroutine gather_dists(n, family, parameters, dists)
-    integer, intent(in) :: n, family(n)
-    real(c_double), intent(in) :: parameters(4, n)
+    integer, intent(in) :: n, family(*)
+    real(c_double), intent(in) :: parameters(4, *)
     type(emuq_c_dist), allocatable, intent(out) :: dists(:)
-    integer :: k
-    allocate (dists(max(n, 1)))
-    do k = 1, n
+    integer :: k, records
+    ! A fitted prior goes on past its last parameter.
+    records = n + merge(emuq_max_tail, 0, any(family(:n) == emuq_dist_fitted))
+    allocate (dists(max(records, 1)))
+    do k = 1, records
       dists(k) = emuq_c_dist(int(family(k), c_int32_t), parameters(:, k))
     end do
   end subroutine gather_dists
+
+  subroutine scatter_dists(dists, family, parameters)
+    type(emuq_c_dist), intent(in) :: dists(:)
+    integer, intent(out) :: family(size(dists))
+    real(c_double), intent(out) :: parameters(4, size(dists))
+    integer :: k
+    do k = 1, size(dists)
+      family(k) = int(dists(k)%family)
+      parameters(:, k) = dists(k)%parameters
+    end do
+  end subroutine scatter_dists
 
   subroutine gather_targets(c, n, blocks, lblock, observed, observation, discrepancy, targets)
     type(emuq_c_call), intent(inout), target :: c

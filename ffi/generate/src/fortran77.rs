@@ -33,6 +33,7 @@ const BLOCKLESS: &[&str] = &[
     "dist",
     "latin_hypercube",
     "sobol_points",
+    "prior_",
     "design_map",
     "design_extend",
     "validation_sentence",

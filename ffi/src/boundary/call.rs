@@ -102,6 +102,19 @@ impl Call {
         Ok(slice::from_raw_parts(start, length))
     }
 
+    /// An array to look at before anything is written, which is not remembered.
+    pub unsafe fn peek<'a, T>(
+        &self,
+        name: &'static str,
+        start: *const T,
+        length: usize,
+    ) -> Result<&'a [T]> {
+        if length == 0 {
+            return Ok(&[]);
+        }
+        self.check(name, span(start, length), false).map(|_| slice::from_raw_parts(start, length))
+    }
+
     /// An array to write. An empty one may be null.
     pub unsafe fn output<'a, T>(
         &mut self,

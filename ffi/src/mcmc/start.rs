@@ -169,7 +169,7 @@ pub unsafe extern "C" fn emuq_mcmc_init(
     guard(h, |call| {
         let given = call.value("options", options)?;
         let shape = given.shape(parameters)?;
-        let priors = call.input("priors", priors, shape.parameters)?;
+        let priors = call.priors(priors, shape.parameters)?;
         let options = given.checked(call.input("starts", starts, extent(parameters, n)?)?)?;
         Mcmc::init(call.block_mut()?, shape, &options, priors)?;
         Mcmc::attach(call);

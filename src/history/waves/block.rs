@@ -2,9 +2,9 @@
 
 use super::options::Settings;
 use super::{Goal, Shape, Stop, Study, Verdict};
-use crate::dist::Stored;
 use crate::memory::{Header, Object, Section, Tag, archive::Archive, layout, plain_record};
 use crate::protocol::Batch;
+use crate::target::{Cell, Prior};
 use crate::{Result, gp};
 
 /// In place of the wave that rules a run out.
@@ -106,7 +106,7 @@ layout! {
         batch: Batch = [1],
         #[allow(dead_code, reason = "a reader has no use for it")]
         answered: u64 = [shape.runs_per_wave.div_ceil(64)],
-        priors: Stored = [shape.dim],
+        priors: Cell = [Prior::cells(shape.dim)],
         goals: Goal = [shape.outputs],
         waves: WaveRecord = [shape.stages()],
         checks: CheckRecord = [shape.stages(), shape.outputs],
@@ -158,7 +158,7 @@ impl Object for Study<'_> {
                 && Stop::from_code(stop as i64).is_ok()
                 && (0.0..=1.0).contains(&state.crash_rate)
         })?;
-        file.require("priors", Stored::is_valid)?;
+        Prior::check_file(file, "priors", true)?;
         file.require("goals", |goal: Goal| goal.check().is_ok())?;
         file.require("waves", |wave: WaveRecord| {
             let shares = [wave.lost, wave.match_share, wave.disputed]

@@ -5,10 +5,14 @@ use super::{Results, Shape, Stop};
 use crate::dist::{Dist, Family};
 use crate::error::{check_count, check_length};
 use crate::gp::condition::extremes;
+use crate::rng::Stream;
+use crate::target::{Prior, Term};
 use crate::{Result, Workspace, ensure};
 
 /// The samples that are moved to the centre of each cell in search of its least implausibility.
 const TRIES: usize = 24;
+/// The draws that weigh the cells of a fitted prior, which are unequal.
+const COUNTED: usize = 1 << 17;
 
 /// Scratch for a grid, which is enough for every other question about points.
 pub(super) const fn words(shape: Shape) -> usize {
@@ -37,6 +41,11 @@ impl Axis {
         let (value, p) =
             (|p| self.prior.quantile(p), (self.from + cells * self.step).clamp(0.0, 1.0));
         if value(p).is_finite() { value(p) } else { value(p + (0.1 * self.step).copysign(0.5 - p)) }
+    }
+
+    fn covers(&self, x: f64) -> bool {
+        let [low, high] = Self::span(&self.prior, x);
+        high >= self.from && low <= self.from + self.cells as f64 * self.step
     }
 
     /// The cell of `x`; for an integer, the one that is `share` of the way through its cells.
@@ -79,15 +88,30 @@ impl Results<'_> {
             axes[0].cell(x[pair[0]], share(0.754_877_666))
                 + cells * axes[1].cell(x[pair[1]], share(0.569_840_291))
         };
-        let each =
-            self.summary().volume / self.shape.samples() as f64 / (axes[0].step * axes[1].step);
-        depth.fill(0.0);
-        for (sample, x) in self.samples().chunks_exact(dim).enumerate() {
-            depth[cell_of(sample, x)] = (depth[cell_of(sample, x)] + each).min(1.0);
-        }
-
         let (memory, mut work) = work.split(CHUNK * (dim + 1))?;
         let (x, scores) = bytemuck::cast_slice_mut::<u64, f64>(memory).split_at_mut(CHUNK * dim);
+        // Until its own turn, `least` holds each cell's prior probability.
+        least.fill(axes[0].step * axes[1].step);
+        if pair.iter().any(|&input| self.parts.priors[input].is_fitted()) {
+            let (prior, mut stream) = (Prior::view(self.parts.priors), Stream::new(0, 0));
+            // The product above counts as one draw, for cells that get none.
+            least.iter_mut().for_each(|mass| *mass /= COUNTED as f64);
+            for first in (0..COUNTED).step_by(CHUNK) {
+                prior.draws(work.level, &mut stream, x);
+                for (sample, x) in (first..).zip(x.chunks_exact(dim)) {
+                    if axes.iter().zip(pair).all(|(axis, input)| axis.covers(x[input])) {
+                        least[cell_of(sample, x)] += 1.0 / COUNTED as f64;
+                    }
+                }
+            }
+        }
+        let each = self.summary().volume / self.shape.samples() as f64;
+        depth.fill(0.0);
+        for (sample, x) in self.samples().chunks_exact(dim).enumerate() {
+            let cell = cell_of(sample, x);
+            depth[cell] = (depth[cell] + each / least[cell]).min(1.0);
+        }
+
         let pool = self.parts.samples;
         least.fill(f64::INFINITY);
         let exact = Measure::Implausibility(self.rule(0.0, f64::INFINITY));
@@ -114,7 +138,7 @@ impl Results<'_> {
     }
 
     fn axis(&self, input: usize, zoom: bool, cells: usize) -> Result<Axis> {
-        let (prior, mut ends) = (self.parts.priors[input].get()?, [0.0, 1.0]);
+        let (prior, mut ends) = (self.parts.priors[input].as_marginal().outline()?, [0.0, 1.0]);
         if zoom && self.stop() != Stop::Empty {
             let (lowest, highest) =
                 extremes(self.samples()[input..].iter().step_by(self.shape.dim));

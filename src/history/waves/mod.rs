@@ -39,11 +39,12 @@ pub use runs::Run;
 pub use shape::Shape;
 pub use validate::{Check, Verdict};
 
-use crate::design::{Prior, check_priors, sobol_through};
+use crate::design::{Prior, check_priors, parameters, sobol_through};
 use crate::dist::Dist;
 use crate::error::check_length;
 use crate::memory::Object;
 use crate::rng::{Purpose, Stream};
+use crate::target;
 use crate::{Result, ensure};
 use block::{Parts, Reading};
 
@@ -75,7 +76,7 @@ enum Draw {
 }
 
 impl<'m> Study<'m> {
-    /// Starts a study with independent `priors`, one for each input, and a goal for each output.
+    /// Starts a study with `priors`, one for each input, and a goal for each output.
     pub fn init(
         block: &'m mut [u64],
         shape: Shape,
@@ -84,7 +85,7 @@ impl<'m> Study<'m> {
         goals: &[Goal],
     ) -> Result<Self> {
         options.stored().checked(shape.check()?, options.seed)?;
-        check_length("priors", priors.len(), shape.dim)?;
+        check_length("priors", parameters(priors), shape.dim)?;
         check_priors(priors)?;
         check_length("targets", goals.len(), shape.outputs)?;
         goals.iter().try_for_each(Goal::check)?;
@@ -98,9 +99,7 @@ impl<'m> Study<'m> {
         let parts = study.parts();
         (parts.settings[0], parts.batch[0].seed) = (options.stored(), options.seed);
         parts.goals.copy_from_slice(goals);
-        for (slot, prior) in parts.priors.iter_mut().zip(priors) {
-            *slot = prior.dist()?.stored();
-        }
+        target::Prior::store(parts.priors, priors)?;
         study.sample_priors()?;
         Ok(study)
     }
@@ -153,9 +152,9 @@ impl<'m> Results<'m> {
         self.parts.goals
     }
 
-    /// Each input's prior.
+    /// Each input's prior; for one of a fitted density, a stand-in with its limits and scale.
     pub fn priors(&self) -> impl Iterator<Item = Dist> + Clone + use<'m> {
-        self.parts.priors.iter().flat_map(|prior| prior.get())
+        target::Prior::view(self.parts.priors).marginals().flat_map(|prior| prior.outline())
     }
 
     fn stream(&self, wave: usize, draw: Draw) -> Stream {

@@ -196,7 +196,7 @@ impl Study<'_> {
     fn uphold(&mut self, old: &Results<'_>, wave: usize) {
         let new = self.results();
         let same = new.goals() == old.goals()
-            && new.priors().eq(old.priors())
+            && new.parts.priors == old.parts.priors
             && (new.options.cutoff, new.options.nth) == (old.options.cutoff, old.options.nth);
         if same && old.stop() == Stop::Empty {
             self.parts().waves[wave].reprieved = 1;

@@ -46,7 +46,10 @@ impl<'m> Ground<'m> {
         let [centres, precisions, widths] = deal(&mut vectors, panels(dim)).map(|v| values(v, dim));
         for (index, prior) in prior.marginals().enumerate() {
             let Marginal::Proper(dist) = prior else {
-                widths[index] = 1.0;
+                (centres[index], widths[index]) = match prior {
+                    Marginal::Fitted(own) => (own.centre, own.width),
+                    _ => (0.0, 1.0),
+                };
                 continue;
             };
             let at = |p| Self::coordinate(method, &prior, dist.quantile(p)).clamp(-1e300, 1e300);
@@ -93,7 +96,7 @@ impl<'m> Ground<'m> {
     }
 
     fn bend(self, x: &mut [f64]) -> f64 {
-        let mut total = 0.0;
+        let mut total = self.prior.joint().map_or(0.0, |joint| joint.log_density(x));
         for (prior, x) in self.prior.marginals().zip(x).filter(|(prior, _)| !is_plain(prior)) {
             let log_kernel;
             (*x, log_kernel) = prior.real_log_kernel(*x);
@@ -144,11 +147,15 @@ impl<'m> Ground<'m> {
     }
 
     fn add_curved(self, position: &Vector, gradient: &mut [f64]) {
-        for ((prior, &z), sum) in self.prior.marginals().zip(position.as_flattened()).zip(gradient)
+        for ((prior, &z), sum) in
+            self.prior.marginals().zip(position.as_flattened()).zip(&mut *gradient)
         {
             if !is_plain(&prior) {
                 *sum += prior.real_log_slope(z);
             }
+        }
+        if let Some(joint) = self.prior.joint() {
+            joint.add_gradient(position.as_flattened(), gradient);
         }
     }
 }

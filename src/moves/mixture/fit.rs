@@ -104,7 +104,25 @@ impl Size {
         scratch: &mut [u64],
         out: &mut [f64],
     ) -> bool {
-        let mut tree = Tree { level, sample, memory: Scratch::carve(scratch, self), nodes: 1 };
+        let memory = Scratch::carve(scratch, self);
+        self.grow(Tree { level, sample, memory, nodes: 1, forced: false }, points, out)
+    }
+
+    /// As [`Self::fit`], keeping every cut whether or not it pays, as a start for a finer fit.
+    pub fn divide(
+        self,
+        level: Level,
+        sample: Sample<'_>,
+        points: Range<usize>,
+        scratch: &mut [u64],
+        out: &mut [f64],
+    ) -> bool {
+        let memory = Scratch::carve(scratch, self);
+        self.grow(Tree { level, sample, memory, nodes: 1, forced: true }, points, out)
+    }
+
+    fn grow(self, mut tree: Tree<'_>, points: Range<usize>, out: &mut [f64]) -> bool {
+        let sample = tree.sample;
         let mut used = 0;
         for index in points.filter(|&index| sample.weights[index] > 0.0) {
             tree.memory.members[used] = index as u32;
@@ -136,6 +154,8 @@ struct Tree<'a> {
     sample: Sample<'a>,
     memory: Scratch<'a>,
     nodes: usize,
+    /// Whether every cut is kept.
+    forced: bool,
 }
 
 fn stretch([start, end]: [u64; 2]) -> Range<usize> {
@@ -225,7 +245,8 @@ impl Tree<'_> {
             [true, true] => {}
         }
         let nodes = &mut *self.memory.nodes;
-        if cut.is_promising() || nodes[child].score + nodes[child + 1].score > node.score {
+        let pays = nodes[child].score + nodes[child + 1].score > node.score;
+        if self.forced || cut.is_promising() || pays {
             nodes[index].child = child as u64;
             self.nodes += 2;
         }
@@ -238,7 +259,9 @@ impl Tree<'_> {
         for index in (0..nodes.len()).rev() {
             let child = nodes[index].child as usize;
             match (child > 0).then(|| nodes[child].score + nodes[child + 1].score) {
-                Some(score) if score > nodes[index].score => nodes[index].score = score,
+                Some(score) if self.forced || score > nodes[index].score => {
+                    nodes[index].score = score
+                }
                 _ => nodes[index].child = 0,
             }
         }

@@ -106,6 +106,14 @@ impl<'m> Mixture<'m> {
         self.shares().count()
     }
 
+    /// Each component's share, mean and factor.
+    pub fn parts(self) -> impl Iterator<Item = (f64, &'m [f64], Factor<'m>)> {
+        self.shares().enumerate().map(move |(index, share)| {
+            let Component { mean, factor, .. } = self.component(index);
+            (share, mean, factor)
+        })
+    }
+
     /// The log density at `x`, with `work` of [`Size::place_values`]. That is left holding each
     /// component's part of the density, up to a factor, and then their squared distances.
     pub fn log_density(self, level: Level, x: &[f64], work: &mut [f64]) -> f64 {

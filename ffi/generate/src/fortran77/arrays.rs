@@ -49,6 +49,12 @@ impl Wrapper {
                 self.dummy("integer", passing, &format!("{name}_family"), "(*)");
                 self.dummy(REAL, passing, &format!("{name}_parameters"), "(4, *)");
                 self.locals.push(copy);
+                if passing == Passing::Written {
+                    self.before.push(format!("allocate({passed}({length}))"));
+                    let fields = format!("{name}_family, {name}_parameters");
+                    self.after.push(format!("call scatter_dists({passed}, {fields})"));
+                    return Ok(passed);
+                }
                 let n =
                     if array.optional { format!("merge({length}, 0, has_{name})") } else { length };
                 let fields = format!("{name}_family, {name}_parameters");

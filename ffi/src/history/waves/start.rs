@@ -177,7 +177,7 @@ pub unsafe extern "C" fn emuq_waves_init(
     guard(h, |call| {
         let given = call.value("options", options)?;
         let (shape, options) = (given.shape(dim, outputs)?, given.checked()?);
-        let priors = call.input("priors", priors, shape.dim)?;
+        let priors = call.priors(priors, shape.dim)?;
         let goals = call.input("goals", goals.cast::<Goal>(), shape.outputs)?;
         Study::init(call.block_mut()?, shape, &options, priors, goals)?;
         Study::attach(call);
