@@ -337,6 +337,16 @@
 #define EMUQ_KIND_SSM 21
 
 /**
+ * A density fitted to draws.
+ */
+#define EMUQ_KIND_DENSITY 16
+
+/**
+ * ABC-MCMC, or ABC-within-Gibbs.
+ */
+#define EMUQ_KIND_ABC_CHAINS 17
+
+/**
  * A `static const uint64_t` array.
  */
 #define EMUQ_LANGUAGE_C 1
@@ -404,6 +414,12 @@
  * Write what the input state predicts for the observation at the request's time, with no noise.
  */
 #define EMUQ_TASK_PREDICT 24
+
+/**
+ * As `EMUQ_TASK_SIMULATE`, for the block at the request's time. Write its own summaries in their
+ * places, and the latent values after all the summaries.
+ */
+#define EMUQ_TASK_SIMULATE_BLOCK 12
 
 /**
  * Write a rough log density of the observation at the request's time, given the state one time before.
@@ -525,6 +541,42 @@
  * lower, upper, of which at least one is infinite: an improper prior, which only MCMC takes.
  */
 #define EMUQ_DIST_FLAT 12
+
+/**
+ * A parameter of a fitted density, as `emuq_density_priors` writes it. An array of priors that has
+ * any goes on past the last parameter, with a tail that the library finds by itself.
+ */
+#define EMUQ_DIST_FITTED 13
+
+/**
+ * A record of that tail.
+ */
+#define EMUQ_DIST_TAIL 14
+
+/**
+ * The most records in a tail.
+ */
+#define EMUQ_MAX_TAIL 300
+
+/**
+ * The density follows its draws.
+ */
+#define EMUQ_DENSITY_SOUND 1
+
+/**
+ * There were fewer than 100 effective draws for each parameter.
+ */
+#define EMUQ_DENSITY_FEW 2
+
+/**
+ * The density misses its draws by more than chance explains.
+ */
+#define EMUQ_DENSITY_POOR 3
+
+/**
+ * The bytes that a fitted prior adds to the block of rejection ABC. Other blocks have the room.
+ */
+#define EMUQ_FITTED_ROOM 12032
 
 /**
  * One uniform draw places an even comb. The fastest, and usually the least noisy.
@@ -1445,6 +1497,26 @@
 #define EMUQ_ABC_MISFIT 12
 
 /**
+ * Metropolis steps with a tuned proposal, each of which must simulate within tolerance.
+ */
+#define EMUQ_UPDATE_WALK 1
+
+/**
+ * Draws from the prior, until one simulates within tolerance.
+ */
+#define EMUQ_UPDATE_PRIOR 2
+
+/**
+ * The same, with the user's draws from the block's prior given the other parameters.
+ */
+#define EMUQ_UPDATE_PROPOSED 3
+
+/**
+ * The user's draw from the block's exact conditional distribution.
+ */
+#define EMUQ_UPDATE_EXACT 4
+
+/**
  * How to run ABC-SMC. Start from `emuq_abc_smc_defaults`.
  */
 typedef struct emuq_abc_smc_options {
@@ -1882,6 +1954,32 @@ typedef struct emuq_rng {
 typedef struct emuq_light_rng {
     int32_t state[4];
 } emuq_light_rng;
+
+/**
+ * The quality of a fitted density.
+ */
+typedef struct emuq_density_info {
+    /**
+     * The parameters.
+     */
+    int64_t dim;
+    /**
+     * The normal components.
+     */
+    int64_t components;
+    /**
+     * The effective number of draws, given their weights and repeats.
+     */
+    double effective;
+    /**
+     * The largest gap in probability between the draws and the density.
+     */
+    double misfit;
+    /**
+     * An `EMUQ_DENSITY_` code. Show `emuq_density_sentence` unless it is sound.
+     */
+    int32_t verdict;
+} emuq_density_info;
 
 /**
  * One parameter's posterior, and how far to trust it. A figure that is undefined is NaN.
@@ -4420,6 +4518,146 @@ typedef struct emuq_abc_table_info {
     int32_t verdict;
 } emuq_abc_table_info;
 
+/**
+ * How to run ABC chains. Start from `emuq_abc_chains_defaults`.
+ */
+typedef struct emuq_abc_chains_options {
+    /**
+     * The chains; 4 by default.
+     */
+    int64_t chains;
+    /**
+     * The draws in each chain; 1,000 by default.
+     */
+    int64_t draws;
+    /**
+     * The outputs after the summaries, which a chain keeps from its last accepted run; 0 by default.
+     */
+    int64_t latents;
+    /**
+     * The most runs that a chain asks for at once; 64 by default.
+     */
+    int64_t ahead;
+    /**
+     * The sweeps that are dropped after tuning. -1, the default, is 10 for one block and otherwise
+     * 100.
+     */
+    int64_t warmup;
+    /**
+     * The most simulations. 0, the default, allows each block 1,000 a draw, or a million if more.
+     */
+    int64_t budget;
+    /**
+     * The accepted moves that a walk is tuned to make in a sweep; 3 by default.
+     */
+    double moves;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * An `EMUQ_DISTANCE_` code; Euclidean by default.
+     */
+    int32_t distance;
+} emuq_abc_chains_options;
+
+/**
+ * One block of parameters, such as `{EMUQ_UPDATE_WALK, 0, 0, 0.1}`.
+ */
+typedef struct emuq_abc_block {
+    /**
+     * An `EMUQ_UPDATE_` code.
+     */
+    int32_t update;
+    /**
+     * The summaries that come before those that it compares.
+     */
+    int64_t skip;
+    /**
+     * How many it compares; 0 for all the rest. A user's distance is one.
+     */
+    int64_t summaries;
+    /**
+     * The largest distance that is accepted, where 0 asks for exact matches. -1 lowers it until an
+     * accepted run costs about 25 simulations.
+     */
+    double tolerance;
+} emuq_abc_block;
+
+/**
+ * Where ABC chains have got to.
+ */
+typedef struct emuq_abc_chains_info {
+    /**
+     * The parameters.
+     */
+    int64_t parameters;
+    /**
+     * The summaries.
+     */
+    int64_t summaries;
+    /**
+     * The latent values.
+     */
+    int64_t latents;
+    /**
+     * The blocks of parameters.
+     */
+    int64_t blocks;
+    /**
+     * The chains.
+     */
+    int64_t chains;
+    /**
+     * The draws that `emuq_draws` can give: an equal number from each chain in turn.
+     */
+    int64_t draws;
+    /**
+     * Simulations in whole batches, failures included.
+     */
+    int64_t simulations;
+    /**
+     * Simulations that failed.
+     */
+    int64_t failed;
+    /**
+     * Simulations that gave up early.
+     */
+    int64_t gave_up;
+    /**
+     * The user's draws that failed, or were outside the prior.
+     */
+    int64_t failed_draws;
+    /**
+     * The share of simulations that were accepted at the present tolerances.
+     */
+    double acceptance;
+    /**
+     * The tolerance in force for the first block that fell short of its own, or else the largest.
+     */
+    double tolerance;
+    /**
+     * The largest R-hat.
+     */
+    double rhat;
+    /**
+     * The smallest effective sample size.
+     */
+    double ess;
+    /**
+     * An `EMUQ_ENDING_` code.
+     */
+    int32_t ending;
+    /**
+     * 1 if the chains agree, are long enough, and have the tolerance that was asked for.
+     */
+    int32_t converged;
+    /**
+     * 1 if `emuq_abc_chains_sentence` should be shown unasked.
+     */
+    int32_t warns;
+} emuq_abc_chains_info;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -4997,6 +5235,87 @@ int32_t emuq_sobol_points(struct emuq_handle *h,
                           int64_t seed,
                           int64_t skip,
                           int64_t dim,
+                          int64_t n,
+                          double *x);
+
+/**
+ * The block and scratch for a density of up to 32 parameters, fitted to `n` draws.
+ */
+int32_t emuq_density_size(struct emuq_handle *h,
+                          int64_t dim,
+                          int64_t n,
+                          int64_t *block_size,
+                          int64_t *scratch_size);
+
+/**
+ * Fits a density to draws of continuous parameters, which may be weighted and may repeat. Give
+ * the limits that the parameters had; either may be infinite.
+ *
+ * Arrays: x[dim * n], weights[n] or null, lower[dim] or null, upper[dim] or null.
+ */
+int32_t emuq_density_fit(struct emuq_handle *h,
+                         int64_t dim,
+                         int64_t n,
+                         const double *x,
+                         const double *weights,
+                         const double *lower,
+                         const double *upper);
+
+/**
+ * The quality of the fit.
+ */
+int32_t emuq_density_describe(struct emuq_handle *h, struct emuq_density_info *info);
+
+/**
+ * The verdict on the fit as a plain sentence. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_density_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * Writes priors for `dim` parameters, which any call takes along with that `dim`. They need the
+ * density no longer. `records` of `dim + EMUQ_MAX_TAIL` is always enough.
+ *
+ * Each of `sources` is the position of one of the density's parameters, or -1 to take that entry
+ * of `others`. Any that are left out are integrated over. With no `sources`, the density's
+ * parameters come first, in order.
+ *
+ * Arrays: sources[dim] or null, others[dim] or null, priors[records].
+ */
+int32_t emuq_density_priors(struct emuq_handle *h,
+                            int64_t dim,
+                            const int32_t *sources,
+                            const struct emuq_dist *others,
+                            int64_t records,
+                            struct emuq_dist *priors);
+
+/**
+ * The scratch for `emuq_prior_log_density` and `emuq_prior_sample`.
+ */
+int32_t emuq_prior_size(struct emuq_handle *h, int64_t dim, int64_t *scratch_size);
+
+/**
+ * The log density of proper priors, fitted or not, at each point. It uses no block.
+ *
+ * Arrays: priors[dim], x[dim * n], log_density[n].
+ */
+int32_t emuq_prior_log_density(struct emuq_handle *h,
+                               int64_t dim,
+                               const struct emuq_dist *priors,
+                               int64_t n,
+                               const double *x,
+                               double *log_density);
+
+/**
+ * The next draws of proper priors, fitted or not, from a stream. It uses no block.
+ *
+ * Arrays: priors[dim], x[dim * n].
+ */
+int32_t emuq_prior_sample(struct emuq_handle *h,
+                          int64_t dim,
+                          const struct emuq_dist *priors,
+                          struct emuq_rng *rng,
                           int64_t n,
                           double *x);
 
@@ -7677,6 +7996,8 @@ int32_t emuq_rejection_size_f32(struct emuq_handle *h,
  * difference is divided by its `scale`. `errors` makes acceptance probabilistic, which is exact
  * inference when each observation is the simulator's output plus that error.
  *
+ * With a fitted prior, the block needs `EMUQ_FITTED_ROOM` bytes more than the size query gives.
+ *
  * Arrays: priors[parameters], observed[summaries], scale[summaries] or null,
  * errors[summaries] or null.
  */
@@ -8016,6 +8337,75 @@ int32_t emuq_abc_check_sentence(struct emuq_handle *h,
                                 const struct emuq_abc_check *check,
                                 int64_t size,
                                 char *text);
+
+/**
+ * Fills in the default options.
+ */
+int32_t emuq_abc_chains_defaults(struct emuq_abc_chains_options *options);
+
+/**
+ * The block and scratch of ABC chains. ABC-MCMC has one block of parameters.
+ */
+int32_t emuq_abc_chains_size(struct emuq_handle *h,
+                             const struct emuq_abc_chains_options *options,
+                             int64_t parameters,
+                             int64_t summaries,
+                             int64_t blocks,
+                             int64_t *block_size,
+                             int64_t *scratch_size);
+
+/**
+ * Starts ABC chains. With one block they ask for `EMUQ_TASK_SIMULATE`, and with several for
+ * `EMUQ_TASK_SIMULATE_BLOCK`; a block that the user draws asks for `EMUQ_TASK_CONDITIONAL`.
+ *
+ * `membership` is the position of each parameter's block, and may be null for one block. With a
+ * user's distance, `observed` is null. `scale` divides each summary's difference. `starts` is one
+ * first point or one for each chain; with `n` of 0 they are drawn from the prior.
+ *
+ * Arrays: priors[parameters], observed[summaries] or null, scale[summaries] or null,
+ * plan[blocks], membership[parameters] or null, starts[parameters * n].
+ */
+int32_t emuq_abc_chains_init(struct emuq_handle *h,
+                             const struct emuq_abc_chains_options *options,
+                             int64_t parameters,
+                             const struct emuq_dist *priors,
+                             int64_t summaries,
+                             const double *observed,
+                             const double *scale,
+                             int64_t blocks,
+                             const struct emuq_abc_block *plan,
+                             const int32_t *membership,
+                             int64_t n,
+                             const double *starts);
+
+/**
+ * Where the chains have got to. It works out their diagnostics, so keep it out of a tight loop.
+ */
+int32_t emuq_abc_chains_describe(struct emuq_handle *h, struct emuq_abc_chains_info *info);
+
+/**
+ * The verdict on the chains as plain sentences. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_abc_chains_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * Each block's tolerance in force, and the share of its simulations that were accepted at it.
+ *
+ * Arrays: tolerance[blocks], acceptance[blocks].
+ */
+int32_t emuq_abc_chains_blocks(struct emuq_handle *h,
+                               int64_t blocks,
+                               double *tolerance,
+                               double *acceptance);
+
+/**
+ * The latent values that go with the first `n` of `emuq_draws`.
+ *
+ * Arrays: values[dim * n].
+ */
+int32_t emuq_abc_chains_latents(struct emuq_handle *h, int64_t dim, int64_t n, double *values);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -11,8 +11,10 @@ use crate::rejection::{
 use crate::text;
 use core::ffi::c_char;
 use emuq::abc::Distance;
+use emuq::abc::chain::AbcChains;
 use emuq::abc::sequential::{AbcSmc, Generation, Options, Scaling, Shape};
 use emuq::error::check_length;
+use emuq::memory::{Object, Tag};
 use emuq::{Result, ensure};
 
 /// A simulator writes this as a run's first output to give up on it. The run is rejected, and is
@@ -158,7 +160,7 @@ pub unsafe extern "C" fn emuq_abc_smc_init(
     guard(h, |call| {
         let given = call.value("options", options)?;
         let (shape, summaries) = (given.shape(parameters, summaries)?, summaries as usize);
-        let priors = call.input("priors", priors, shape.parameters)?;
+        let priors = call.priors(priors, shape.parameters)?;
         let observed = call.input("observed", observed, summaries)?;
         let options = Options {
             tolerance: stated(given.tolerance),
@@ -336,8 +338,16 @@ pub unsafe extern "C" fn emuq_abc_threshold(
     scale: *mut f64,
 ) -> i32 {
     guard(h, |call| {
-        let abc = AbcSmc::view(call.block_mut()?)?;
-        let (found, threshold) = (abc.threshold(), call.place("threshold", threshold)?);
+        let (block, abc, chains);
+        block = call.block_mut()?;
+        let found = if Tag::of(block) == AbcChains::TAG {
+            chains = AbcChains::view(block)?;
+            chains.threshold()
+        } else {
+            abc = AbcSmc::view(block)?;
+            abc.threshold()
+        };
+        let threshold = call.place("threshold", threshold)?;
         let scale = call.output("scale", scale, count("outputs", outputs)?)?;
         check_length("scale", scale.len(), found.scale.len())?;
         scale.copy_from_slice(found.scale);

@@ -177,7 +177,7 @@ pub unsafe extern "C" fn emuq_gpabc_init(
     guard(h, |call| {
         let given = call.value("options", options)?;
         let shape = given.shape(parameters, summaries)?;
-        let priors = call.input("priors", priors, shape.parameters)?;
+        let priors = call.priors(priors, shape.parameters)?;
         let terms = (given.distance, given.tolerance, given.shrinkage);
         let comparison = comparison(call, terms, (summaries, observed, scale))?;
         let (drop, seed) = (stated(given.drop), given.seed.cast_unsigned());

@@ -80,3 +80,4 @@ mod ssm;
 mod rejection;
 
 mod abc_tables;
+mod abc_chains;

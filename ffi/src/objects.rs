@@ -6,6 +6,7 @@ use crate::protocol::attach;
 use crate::text;
 use core::ffi::{CStr, c_char};
 use core::marker::PhantomData;
+use emuq::abc::chain::AbcChains;
 use emuq::abc::sequential::AbcSmc;
 use emuq::abc::{emulated::GpAbc, likelihood::Chains};
 use emuq::abc::{summaries::SummaryMap, table::Table};
@@ -60,6 +61,8 @@ pub const EMUQ_KIND_SMOOTHER: i32 = 25;
 pub const EMUQ_KIND_SSM: i32 = 21;
 /// A density fitted to draws.
 pub const EMUQ_KIND_DENSITY: i32 = 16;
+/// ABC-MCMC, or ABC-within-Gibbs.
+pub const EMUQ_KIND_ABC_CHAINS: i32 = 17;
 
 /// A `static const uint64_t` array.
 pub const EMUQ_LANGUAGE_C: i32 = 1;
@@ -233,7 +236,7 @@ macro_rules! for_kind {
             Sampler,
             Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
             Expansion, Smc, Nested,
-            Density,
+            Density, AbcChains,
             Waves)
     };
     ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident $(<$real:ty>)?),*) => {{

@@ -177,7 +177,7 @@ pub unsafe extern "C" fn emuq_pgas_init(
             start: call.input("start", start, count("length", length)?)?,
             seed: given.seed.cast_unsigned(),
         };
-        let priors = call.input("priors", priors, shape.parameters)?;
+        let priors = call.priors(priors, shape.parameters)?;
         ParticleGibbs::init(call.block_mut()?, &mut call.work()?, shape, &options, priors)?;
         ParticleGibbs::attach(call);
         Ok(())

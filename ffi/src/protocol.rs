@@ -4,6 +4,7 @@ use crate::boundary::{self, Call, count, extent, guard};
 use crate::draws::copy_draws;
 use crate::handle::{EMUQ_EVALUATE, EMUQ_OK, emuq_handle};
 use crate::rng::emuq_runs;
+use emuq::abc::chain::AbcChains;
 use emuq::abc::sequential::AbcSmc;
 use emuq::error::check_length;
 use emuq::history::Study as Waves;
@@ -43,6 +44,9 @@ pub const EMUQ_TASK_TRANSITION: i32 = 21;
 pub const EMUQ_TASK_FIRST_STATE: i32 = 22;
 /// Write what the input state predicts for the observation at the request's time, with no noise.
 pub const EMUQ_TASK_PREDICT: i32 = 24;
+/// As `EMUQ_TASK_SIMULATE`, for the block at the request's time. Write its own summaries in their
+/// places, and the latent values after all the summaries.
+pub const EMUQ_TASK_SIMULATE_BLOCK: i32 = 12;
 /// Write a rough log density of the observation at the request's time, given the state one time before.
 pub const EMUQ_TASK_LOOK_AHEAD: i32 = 13;
 /// Write the observation at the request's time less what the input state predicts, and then each
@@ -71,7 +75,8 @@ pub const EMUQ_ENDING_FAILED: i32 = 4;
 /// No point was found whose loss is as low as the cut.
 pub const EMUQ_ENDING_EMPTY: i32 = 5;
 
-boundary::same_codes!(Task: Simulate = EMUQ_TASK_SIMULATE, Initialise = EMUQ_TASK_INITIALISE,
+boundary::same_codes!(Task: SimulateBlock = EMUQ_TASK_SIMULATE_BLOCK,
+    Simulate = EMUQ_TASK_SIMULATE, Initialise = EMUQ_TASK_INITIALISE,
     Step = EMUQ_TASK_STEP, Weigh = EMUQ_TASK_WEIGH,
     Filter = EMUQ_TASK_FILTER,
     FirstState = EMUQ_TASK_FIRST_STATE, Predict = EMUQ_TASK_PREDICT, Conditional = EMUQ_TASK_CONDITIONAL,
@@ -236,6 +241,7 @@ macro_rules! drivers {
     };
 }
 drivers! {
+    AbcChains<'_>: f64 => draws,
     Filter<'_, f64>: f64,
     Filter<'_, f32>: f32,
     Rejection<'_, f64>: f64 => draws,

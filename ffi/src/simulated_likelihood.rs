@@ -187,7 +187,7 @@ pub unsafe extern "C" fn emuq_synthetic_init(
     guard(h, |call| {
         let given = call.value("options", options)?;
         let shape = given.shape(parameters, summaries)?;
-        let priors = call.input("priors", priors, shape.parameters)?;
+        let priors = call.priors(priors, shape.parameters)?;
         let terms = (given.distance, given.tolerance, given.shrinkage);
         let comparison = comparison(call, terms, (summaries, observed, scale))?;
         let options = mcmc::Options {

@@ -208,7 +208,7 @@ pub unsafe extern "C" fn emuq_ssm_init(
             warmup: count("warmup", given.warmup)? as u64,
             seed: given.seed.cast_unsigned(),
         };
-        let priors = call.input("priors", priors, shape.parameters)?;
+        let priors = call.priors(priors, shape.parameters)?;
         Sampler::init(call.block_mut()?, &mut call.work()?, shape, &options, priors)?;
         Sampler::attach(call);
         Ok(())

@@ -84,6 +84,13 @@ static inline const table_function *table_find(const char *name) {
                                            sizeof table_functions[0], table_compare);
 }
 
+/* Whether an array of distributions may go on past its count, with the tail of a fitted density. A
+ * gateway gives its copy EMUQ_MAX_TAIL more records, zeroed, so that a lost tail is refused. */
+static inline int table_has_tail(const table_parameter *parameter) {
+    return parameter->passing == TABLE_READ && parameter->record && parameter->rank == 1 &&
+           strcmp(parameter->name, "priors") == 0;
+}
+
 /* The values in a parameter, once the counts are among the arguments. It is a double so that it
  * cannot overflow, and is -1 if a count is negative. */
 static inline double table_length(const table_parameter *parameter, const table_value *arguments) {

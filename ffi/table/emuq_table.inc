@@ -159,6 +159,16 @@ static const table_field fields_emuq_light_rng[] = {
 static const table_struct struct_emuq_light_rng = {
     "emuq_light_rng", sizeof(emuq_light_rng), 1, fields_emuq_light_rng};
 
+static const table_field fields_emuq_density_info[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_density_info, dim), 1},
+    {"components", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_density_info, components), 1},
+    {"effective", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_density_info, effective), 1},
+    {"misfit", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_density_info, misfit), 1},
+    {"verdict", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_density_info, verdict), 1},
+};
+static const table_struct struct_emuq_density_info = {
+    "emuq_density_info", sizeof(emuq_density_info), 5, fields_emuq_density_info};
+
 static const table_field fields_emuq_chains_summary[] = {
     {"mean", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, mean), 1},
     {"sd", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_chains_summary, sd), 1},
@@ -1029,6 +1039,51 @@ static const table_field fields_emuq_abc_table_info[] = {
 static const table_struct struct_emuq_abc_table_info = {
     "emuq_abc_table_info", sizeof(emuq_abc_table_info), 12, fields_emuq_abc_table_info};
 
+static const table_field fields_emuq_abc_chains_options[] = {
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, chains), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, draws), 1},
+    {"latents", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, latents), 1},
+    {"ahead", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, ahead), 1},
+    {"warmup", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, warmup), 1},
+    {"budget", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, budget), 1},
+    {"moves", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, moves), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, seed), 1},
+    {"distance", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, distance), 1},
+};
+static const table_struct struct_emuq_abc_chains_options = {
+    "emuq_abc_chains_options", sizeof(emuq_abc_chains_options), 9, fields_emuq_abc_chains_options};
+
+static const table_field fields_emuq_abc_block[] = {
+    {"update", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_block, update), 1},
+    {"skip", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_block, skip), 1},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_block, summaries), 1},
+    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_block, tolerance), 1},
+};
+static const table_struct struct_emuq_abc_block = {
+    "emuq_abc_block", sizeof(emuq_abc_block), 4, fields_emuq_abc_block};
+
+static const table_field fields_emuq_abc_chains_info[] = {
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, parameters), 1},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, summaries), 1},
+    {"latents", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, latents), 1},
+    {"blocks", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, blocks), 1},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, chains), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, draws), 1},
+    {"simulations", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, simulations), 1},
+    {"failed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, failed), 1},
+    {"gave_up", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, gave_up), 1},
+    {"failed_draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, failed_draws), 1},
+    {"acceptance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, acceptance), 1},
+    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, tolerance), 1},
+    {"rhat", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, rhat), 1},
+    {"ess", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, ess), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, ending), 1},
+    {"converged", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, converged), 1},
+    {"warns", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, warns), 1},
+};
+static const table_struct struct_emuq_abc_chains_info = {
+    "emuq_abc_chains_info", sizeof(emuq_abc_chains_info), 17, fields_emuq_abc_chains_info};
+
 static const table_parameter parameters_emuq_abc_adjust[] = {
     {"method", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -1054,6 +1109,76 @@ static const table_parameter parameters_emuq_abc_adjust_size[] = {
 };
 static int32_t call_emuq_abc_adjust_size(emuq_handle *h, const table_value *a) {
     return emuq_abc_adjust_size(h, a[0].int64, a[1].int64, a[2].int64, a[3].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_chains_blocks[] = {
+    {"blocks", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"tolerance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+    {"acceptance", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_chains_blocks(emuq_handle *h, const table_value *a) {
+    return emuq_abc_chains_blocks(h, a[0].int64, a[1].pointer, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_chains_defaults[] = {
+    {"options", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_chains_options, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_chains_defaults(emuq_handle *h, const table_value *a) {
+    (void)h;
+    return emuq_abc_chains_defaults(a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_chains_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_abc_chains_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_chains_describe(emuq_handle *h, const table_value *a) {
+    return emuq_abc_chains_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_chains_init[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_abc_chains_options, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {1, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"observed", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+    {"scale", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {3, 0, 0}},
+    {"blocks", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"plan", TABLE_STRUCT, TABLE_READ, &struct_emuq_abc_block, 0, 1, {6, 0, 0}},
+    {"membership", TABLE_INT32, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"starts", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {1, 9, 0}},
+};
+static int32_t call_emuq_abc_chains_init(emuq_handle *h, const table_value *a) {
+    return emuq_abc_chains_init(h, a[0].pointer, a[1].int64, a[2].pointer, a[3].int64, a[4].pointer, a[5].pointer, a[6].int64, a[7].pointer, a[8].pointer, a[9].int64, a[10].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_chains_latents[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"values", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 1, 0}},
+};
+static int32_t call_emuq_abc_chains_latents(emuq_handle *h, const table_value *a) {
+    return emuq_abc_chains_latents(h, a[0].int64, a[1].int64, a[2].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_chains_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_chains_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_abc_chains_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_abc_chains_size[] = {
+    {"options", TABLE_STRUCT, TABLE_READ, &struct_emuq_abc_chains_options, 0, 0, {0, 0, 0}},
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"blocks", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_abc_chains_size(emuq_handle *h, const table_value *a) {
+    return emuq_abc_chains_size(h, a[0].pointer, a[1].int64, a[2].int64, a[3].int64, a[4].pointer, a[5].pointer);
 }
 
 static const table_parameter parameters_emuq_abc_check_sentence[] = {
@@ -1515,6 +1640,54 @@ static const table_parameter parameters_emuq_components_size[] = {
 };
 static int32_t call_emuq_components_size(emuq_handle *h, const table_value *a) {
     return emuq_components_size(h, a[0].pointer, a[1].pointer, a[2].int64, a[3].int64, a[4].int64, a[5].pointer, a[6].pointer);
+}
+
+static const table_parameter parameters_emuq_density_describe[] = {
+    {"info", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_density_info, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_density_describe(emuq_handle *h, const table_value *a) {
+    return emuq_density_describe(h, a[0].pointer);
+}
+
+static const table_parameter parameters_emuq_density_fit[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 1, 0}},
+    {"weights", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {1, 0, 0}},
+    {"lower", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {0, 0, 0}},
+    {"upper", TABLE_DOUBLE, TABLE_READ, NULL, 1, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_density_fit(emuq_handle *h, const table_value *a) {
+    return emuq_density_fit(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer, a[5].pointer);
+}
+
+static const table_parameter parameters_emuq_density_priors[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"sources", TABLE_INT32, TABLE_READ, NULL, 1, 1, {0, 0, 0}},
+    {"others", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 1, 1, {0, 0, 0}},
+    {"records", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_dist, 0, 1, {3, 0, 0}},
+};
+static int32_t call_emuq_density_priors(emuq_handle *h, const table_value *a) {
+    return emuq_density_priors(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].int64, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_density_sentence[] = {
+    {"size", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"text", TABLE_CHAR, TABLE_WRITTEN, NULL, 0, 1, {0, 0, 0}},
+};
+static int32_t call_emuq_density_sentence(emuq_handle *h, const table_value *a) {
+    return emuq_density_sentence(h, a[0].int64, a[1].pointer);
+}
+
+static const table_parameter parameters_emuq_density_size[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"block_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_density_size(emuq_handle *h, const table_value *a) {
+    return emuq_density_size(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer);
 }
 
 static const table_parameter parameters_emuq_describe[] = {
@@ -3351,6 +3524,36 @@ static int32_t call_emuq_pgas_states(emuq_handle *h, const table_value *a) {
     return emuq_pgas_states(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
 }
 
+static const table_parameter parameters_emuq_prior_log_density[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
+    {"log_density", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 1, {2, 0, 0}},
+};
+static int32_t call_emuq_prior_log_density(emuq_handle *h, const table_value *a) {
+    return emuq_prior_log_density(h, a[0].int64, a[1].pointer, a[2].int64, a[3].pointer, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_prior_sample[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {0, 0, 0}},
+    {"rng", TABLE_STRUCT, TABLE_WRITTEN, &struct_emuq_rng, 0, 0, {0, 0, 0}},
+    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 3, 0}},
+};
+static int32_t call_emuq_prior_sample(emuq_handle *h, const table_value *a) {
+    return emuq_prior_sample(h, a[0].int64, a[1].pointer, a[2].pointer, a[3].int64, a[4].pointer);
+}
+
+static const table_parameter parameters_emuq_prior_size[] = {
+    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
+    {"scratch_size", TABLE_INT64, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
+};
+static int32_t call_emuq_prior_size(emuq_handle *h, const table_value *a) {
+    return emuq_prior_size(h, a[0].int64, a[1].pointer);
+}
+
 static const table_parameter parameters_emuq_progress[] = {
     {"fraction", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 0, {0, 0, 0}},
 };
@@ -4605,6 +4808,13 @@ static int32_t call_emuq_waves_size(emuq_handle *h, const table_value *a) {
 static const table_function table_functions[] = {
     {"abc_adjust", 11, parameters_emuq_abc_adjust, call_emuq_abc_adjust},
     {"abc_adjust_size", 4, parameters_emuq_abc_adjust_size, call_emuq_abc_adjust_size},
+    {"abc_chains_blocks", 3, parameters_emuq_abc_chains_blocks, call_emuq_abc_chains_blocks},
+    {"abc_chains_defaults", 1, parameters_emuq_abc_chains_defaults, call_emuq_abc_chains_defaults},
+    {"abc_chains_describe", 1, parameters_emuq_abc_chains_describe, call_emuq_abc_chains_describe},
+    {"abc_chains_init", 11, parameters_emuq_abc_chains_init, call_emuq_abc_chains_init},
+    {"abc_chains_latents", 3, parameters_emuq_abc_chains_latents, call_emuq_abc_chains_latents},
+    {"abc_chains_sentence", 2, parameters_emuq_abc_chains_sentence, call_emuq_abc_chains_sentence},
+    {"abc_chains_size", 6, parameters_emuq_abc_chains_size, call_emuq_abc_chains_size},
     {"abc_check_sentence", 3, parameters_emuq_abc_check_sentence, call_emuq_abc_check_sentence},
     {"abc_predictive", 7, parameters_emuq_abc_predictive, call_emuq_abc_predictive},
     {"abc_predictive_size", 2, parameters_emuq_abc_predictive_size, call_emuq_abc_predictive_size},
@@ -4650,6 +4860,11 @@ static const table_function table_functions[] = {
     {"components_join", 4, parameters_emuq_components_join, call_emuq_components_join},
     {"components_join_size", 5, parameters_emuq_components_join_size, call_emuq_components_join_size},
     {"components_size", 7, parameters_emuq_components_size, call_emuq_components_size},
+    {"density_describe", 1, parameters_emuq_density_describe, call_emuq_density_describe},
+    {"density_fit", 6, parameters_emuq_density_fit, call_emuq_density_fit},
+    {"density_priors", 5, parameters_emuq_density_priors, call_emuq_density_priors},
+    {"density_sentence", 2, parameters_emuq_density_sentence, call_emuq_density_sentence},
+    {"density_size", 4, parameters_emuq_density_size, call_emuq_density_size},
     {"describe", 1, parameters_emuq_describe, call_emuq_describe},
     {"design_extend", 7, parameters_emuq_design_extend, call_emuq_design_extend},
     {"design_extend_size", 3, parameters_emuq_design_extend_size, call_emuq_design_extend_size},
@@ -4831,6 +5046,9 @@ static const table_function table_functions[] = {
     {"pgas_sentence", 2, parameters_emuq_pgas_sentence, call_emuq_pgas_sentence},
     {"pgas_size", 4, parameters_emuq_pgas_size, call_emuq_pgas_size},
     {"pgas_states", 5, parameters_emuq_pgas_states, call_emuq_pgas_states},
+    {"prior_log_density", 5, parameters_emuq_prior_log_density, call_emuq_prior_log_density},
+    {"prior_sample", 5, parameters_emuq_prior_sample, call_emuq_prior_sample},
+    {"prior_size", 2, parameters_emuq_prior_size, call_emuq_prior_size},
     {"progress", 1, parameters_emuq_progress, call_emuq_progress},
     {"regimes_count", 1, parameters_emuq_regimes_count, call_emuq_regimes_count},
     {"regimes_defaults", 1, parameters_emuq_regimes_defaults, call_emuq_regimes_defaults},
@@ -5011,6 +5229,8 @@ static const table_constant table_constants[] = {
     {"KIND_ABC_SMC", 11},
     {"KIND_SMOOTHER", 25},
     {"KIND_SSM", 21},
+    {"KIND_DENSITY", 16},
+    {"KIND_ABC_CHAINS", 17},
     {"LANGUAGE_C", 1},
     {"LANGUAGE_RUST", 2},
     {"TASK_SIMULATE", 1},
@@ -5024,6 +5244,7 @@ static const table_constant table_constants[] = {
     {"TASK_TRANSITION", 21},
     {"TASK_FIRST_STATE", 22},
     {"TASK_PREDICT", 24},
+    {"TASK_SIMULATE_BLOCK", 12},
     {"TASK_LOOK_AHEAD", 13},
     {"TASK_OBSERVE", 14},
     {"TASK_FILTER", 17},
@@ -5048,6 +5269,13 @@ static const table_constant table_constants[] = {
     {"DIST_STUDENT_T", 10},
     {"DIST_DISCRETE_UNIFORM", 11},
     {"DIST_FLAT", 12},
+    {"DIST_FITTED", 13},
+    {"DIST_TAIL", 14},
+    {"MAX_TAIL", 300},
+    {"DENSITY_SOUND", 1},
+    {"DENSITY_FEW", 2},
+    {"DENSITY_POOR", 3},
+    {"FITTED_ROOM", 12032},
     {"RESAMPLING_SYSTEMATIC", 1},
     {"RESAMPLING_STRATIFIED", 2},
     {"RESAMPLING_RESIDUAL", 3},
@@ -5229,4 +5457,8 @@ static const table_constant table_constants[] = {
     {"ABC_TOO_WIDE", 10},
     {"ABC_TOO_NARROW", 11},
     {"ABC_MISFIT", 12},
+    {"UPDATE_WALK", 1},
+    {"UPDATE_PRIOR", 2},
+    {"UPDATE_PROPOSED", 3},
+    {"UPDATE_EXACT", 4},
 };

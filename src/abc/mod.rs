@@ -8,6 +8,7 @@ mod adjust;
 mod advance;
 mod block;
 pub mod checks;
+pub mod chain;
 mod distance;
 pub mod emulated;
 mod giving_up;

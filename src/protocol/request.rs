@@ -29,6 +29,8 @@ coded! {
         FirstState = 22,
         /// Write what the input state predicts for this time's observation, with no noise.
         Predict = 24,
+        /// As [`Self::Simulate`], for the update of block `time`, which needs only its summaries.
+        SimulateBlock = 12,
         /// Write a rough log density of this time's observation, given the state one time before.
         LookAhead = 13,
         /// Write this time's observation less what the input state predicts, and then each value's

@@ -32,6 +32,7 @@ pub(crate) enum Purpose {
     Candidates = 21,
     Sensitivity = 22,
     Bootstrap = 23,
+    AbcChain = 26,
     Realisation = 24,
     Validation = 25,
     /// The shifts of low-discrepancy noise, with a stream for each batch.

@@ -9,7 +9,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 12] = [
+const FIXTURES: [(&str, usize, bool); 13] = [
+    ("chains_abc_1_f64", 60, true),
     ("smc_tempered_f64", 4, true),
     ("waves_f64", 2, true),
     ("emulator_f64", 2, false),

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod abc_chains;
 mod chains;
 mod files;
 mod fixtures;

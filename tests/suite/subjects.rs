@@ -35,6 +35,7 @@ pub fn all() -> Vec<Box<dyn Subject>> {
     subjects.extend(crate::chains::all());
     subjects.extend(crate::gibbs::all());
     subjects.push(Box::new(crate::smoother::Backward));
+    subjects.extend(crate::abc_chains::all());
     subjects.extend(crate::study::all());
     subjects.push(Box::new(crate::waves::Waves));
     subjects

@@ -46,7 +46,7 @@ contains
     type(emuq_c_dist), allocatable, intent(out) :: dists(:)
     integer :: k, records
     ! A fitted prior goes on past its last parameter.
-    records = n + merge(emuq_max_tail, 0, any(family(:n) == emuq_dist_fitted))
+    records = n + merge(EMUQ_MAX_TAIL, 0, any(family(:n) == EMUQ_DIST_FITTED))
     allocate (dists(max(records, 1)))
     do k = 1, records
       dists(k) = emuq_c_dist(int(family(k), c_int32_t), parameters(:, k))

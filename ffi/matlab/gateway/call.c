@@ -46,6 +46,16 @@ static void match_arguments(frame *f, int given, const mxArray **in) {
     if (next < given) fail("internal", "%s takes %d arguments", f->function->name, next);
 }
 
+/* The elements of an array, less the EMUQ_MAX_TAIL that follow a fitted prior. */
+static size_t counted(const table_parameter *p, const mxArray *array) {
+    size_t n = mxGetNumberOfElements(array);
+    if (!table_has_tail(p) || !mxIsStruct(array) || n <= EMUQ_MAX_TAIL) return n;
+    const mxArray *family = mxGetField(array, (mwIndex)(n - 1), "family");
+    bool tail = family && mxIsNumeric(family) && !mxIsEmpty(family) &&
+                mxGetScalar(family) == EMUQ_DIST_TAIL;
+    return tail ? n - EMUQ_MAX_TAIL : n;
+}
+
 /* Goes backwards, so that the first array to give a count is the one that the rest must fit. */
 static void read_scalars(frame *f) {
     for (int k = f->function->count - 1; k >= 0; k--) {
@@ -57,7 +67,7 @@ static void read_scalars(frame *f) {
             if (mxGetNumberOfElements(array) != 1) fail("shape", "%s must be one number", p->name);
             read_values(p->name, array, p->type, 1, &f->values[k]);
         } else if (gives_extents(p) && p->rank == 1) {
-            f->values[p->extent[0]].int64 = (int64_t)mxGetNumberOfElements(array);
+            f->values[p->extent[0]].int64 = (int64_t)counted(p, array);
         } else if (gives_extents(p)) {
             f->values[p->extent[0]].int64 = (int64_t)mxGetN(array);
             f->values[p->extent[1]].int64 = (int64_t)mxGetM(array);
@@ -86,7 +96,7 @@ static void *read_input(const frame *f, const table_parameter *p, const mxArray 
     if (p->optional && mxIsEmpty(array)) return NULL;
     if (p->passing == TABLE_WRITTEN && mxIsEmpty(array)) return mxCalloc(1, p->record->size);
     size_t length = length_of(f, p), rows = rows_of(f, p), columns = columns_of(f, p);
-    if (mxGetNumberOfElements(array) != length || (p->rank > 1 && mxGetM(array) != rows))
+    if (counted(p, array) != length || (p->rank > 1 && mxGetM(array) != rows))
         fail("shape", "%s is %.0f-by-%.0f, but must be %.0f-by-%.0f", p->name,
              (double)mxGetM(array), (double)mxGetN(array), (double)rows, (double)columns);
     if (p->type == TABLE_BYTES) {
@@ -99,7 +109,7 @@ static void *read_input(const frame *f, const table_parameter *p, const mxArray 
         if (p->type == TABLE_DOUBLE && mxIsDouble(array) && (rows == 1 || columns == 1))
             return mxGetData(array);
     }
-    void *copy = room_for(p, length);
+    void *copy = room_for(p, length + (table_has_tail(p) ? EMUQ_MAX_TAIL : 0));
     if (p->record)
         read_structs(p->name, array, p->record, copy);
     else

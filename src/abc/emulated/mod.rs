@@ -61,7 +61,7 @@ impl<'m> GpAbc<'m> {
         comparison.check(shape.check()?.replication)?;
         let drop = options.drop.unwrap_or((shape.parameters + 5).max(10) as f64);
         let plan = Plan { drop, accuracy: options.accuracy, ..Plan::default() }.check()?;
-        check_length("priors", priors.len(), shape.parameters)?;
+        check_length("priors", crate::design::parameters(priors), shape.parameters)?;
         check_priors(priors)?;
         Self::create(block, shape.extents())?;
         Study::climb(&mut block[shape.own_words()..], shape.study(), options.seed, priors)?;

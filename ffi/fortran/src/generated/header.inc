@@ -50,6 +50,8 @@
   integer, parameter, public :: EMUQ_KIND_ABC_SMC = 11
   integer, parameter, public :: EMUQ_KIND_SMOOTHER = 25
   integer, parameter, public :: EMUQ_KIND_SSM = 21
+  integer, parameter, public :: EMUQ_KIND_DENSITY = 16
+  integer, parameter, public :: EMUQ_KIND_ABC_CHAINS = 17
   integer, parameter, public :: EMUQ_LANGUAGE_C = 1
   integer, parameter, public :: EMUQ_LANGUAGE_RUST = 2
   integer, parameter, public :: EMUQ_TASK_SIMULATE = 1
@@ -63,6 +65,7 @@
   integer, parameter, public :: EMUQ_TASK_TRANSITION = 21
   integer, parameter, public :: EMUQ_TASK_FIRST_STATE = 22
   integer, parameter, public :: EMUQ_TASK_PREDICT = 24
+  integer, parameter, public :: EMUQ_TASK_SIMULATE_BLOCK = 12
   integer, parameter, public :: EMUQ_TASK_LOOK_AHEAD = 13
   integer, parameter, public :: EMUQ_TASK_OBSERVE = 14
   integer, parameter, public :: EMUQ_TASK_FILTER = 17
@@ -87,6 +90,13 @@
   integer, parameter, public :: EMUQ_DIST_STUDENT_T = 10
   integer, parameter, public :: EMUQ_DIST_DISCRETE_UNIFORM = 11
   integer, parameter, public :: EMUQ_DIST_FLAT = 12
+  integer, parameter, public :: EMUQ_DIST_FITTED = 13
+  integer, parameter, public :: EMUQ_DIST_TAIL = 14
+  integer, parameter, public :: EMUQ_MAX_TAIL = 300
+  integer, parameter, public :: EMUQ_DENSITY_SOUND = 1
+  integer, parameter, public :: EMUQ_DENSITY_FEW = 2
+  integer, parameter, public :: EMUQ_DENSITY_POOR = 3
+  integer, parameter, public :: EMUQ_FITTED_ROOM = 12032
   integer, parameter, public :: EMUQ_RESAMPLING_SYSTEMATIC = 1
   integer, parameter, public :: EMUQ_RESAMPLING_STRATIFIED = 2
   integer, parameter, public :: EMUQ_RESAMPLING_RESIDUAL = 3
@@ -268,6 +278,10 @@
   integer, parameter, public :: EMUQ_ABC_TOO_WIDE = 10
   integer, parameter, public :: EMUQ_ABC_TOO_NARROW = 11
   integer, parameter, public :: EMUQ_ABC_MISFIT = 12
+  integer, parameter, public :: EMUQ_UPDATE_WALK = 1
+  integer, parameter, public :: EMUQ_UPDATE_PRIOR = 2
+  integer, parameter, public :: EMUQ_UPDATE_PROPOSED = 3
+  integer, parameter, public :: EMUQ_UPDATE_EXACT = 4
 
   character(len=*), parameter :: kernel_names(5) = &
       [character(len=16) :: "se", "matern32", "matern52", "cauchy", "automatic"]
@@ -425,6 +439,14 @@
   type, bind(c), public :: emuq_c_light_rng
     integer(c_int32_t) :: state(4) = 0
   end type emuq_c_light_rng
+
+  type, bind(c), public :: emuq_c_density_info
+    integer(c_int64_t) :: dim = 0
+    integer(c_int64_t) :: components = 0
+    real(c_double) :: effective = 0
+    real(c_double) :: misfit = 0
+    integer(c_int32_t) :: verdict = 0
+  end type emuq_c_density_info
 
   type, bind(c), public :: emuq_c_chains_summary
     real(c_double) :: mean = 0
@@ -1160,6 +1182,45 @@
     integer(c_int32_t) :: verdict = 0
   end type emuq_c_abc_table_info
 
+  type, bind(c), public :: emuq_c_abc_chains_options
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: latents = 0
+    integer(c_int64_t) :: ahead = 0
+    integer(c_int64_t) :: warmup = 0
+    integer(c_int64_t) :: budget = 0
+    real(c_double) :: moves = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int32_t) :: distance = 0
+  end type emuq_c_abc_chains_options
+
+  type, bind(c), public :: emuq_c_abc_block
+    integer(c_int32_t) :: update = 0
+    integer(c_int64_t) :: skip = 0
+    integer(c_int64_t) :: summaries = 0
+    real(c_double) :: tolerance = 0
+  end type emuq_c_abc_block
+
+  type, bind(c), public :: emuq_c_abc_chains_info
+    integer(c_int64_t) :: parameters = 0
+    integer(c_int64_t) :: summaries = 0
+    integer(c_int64_t) :: latents = 0
+    integer(c_int64_t) :: blocks = 0
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: simulations = 0
+    integer(c_int64_t) :: failed = 0
+    integer(c_int64_t) :: gave_up = 0
+    integer(c_int64_t) :: failed_draws = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: tolerance = 0
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    integer(c_int32_t) :: ending = 0
+    integer(c_int32_t) :: converged = 0
+    integer(c_int32_t) :: warns = 0
+  end type emuq_c_abc_chains_info
+
   type, public :: emuq_abc_smc_info
     real(c_double) :: tolerance = 0
     real(c_double) :: effective = 0
@@ -1198,6 +1259,14 @@
     integer :: method = 0
     integer :: ending = 0
   end type emuq_mcmc_info
+
+  type, public :: emuq_density_info
+    integer :: dim = 0
+    integer :: components = 0
+    real(c_double) :: effective = 0
+    real(c_double) :: misfit = 0
+    integer :: verdict = 0
+  end type emuq_density_info
 
   type, public :: emuq_gp_info
     integer :: dim = 0
@@ -1499,10 +1568,31 @@
     integer :: verdict = 0
   end type emuq_abc_table_info
 
+  type, public :: emuq_abc_chains_info
+    integer :: parameters = 0
+    integer :: summaries = 0
+    integer :: latents = 0
+    integer :: blocks = 0
+    integer :: chains = 0
+    integer :: draws = 0
+    integer(c_int64_t) :: simulations = 0
+    integer(c_int64_t) :: failed = 0
+    integer :: gave_up = 0
+    integer :: failed_draws = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: tolerance = 0
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    integer :: ending = 0
+    logical :: converged = .false.
+    integer :: warns = 0
+  end type emuq_abc_chains_info
+
   public :: emuq_plain
   interface emuq_plain
     module procedure plain_abc_smc_info
     module procedure plain_mcmc_info
+    module procedure plain_density_info
     module procedure plain_gp_info
     module procedure plain_gp_choices_info
     module procedure plain_gp_export_info
@@ -1526,6 +1616,7 @@
     module procedure plain_rejection_info
     module procedure plain_summary_map_info
     module procedure plain_abc_table_info
+    module procedure plain_abc_chains_info
   end interface emuq_plain
 
   public :: emuq_c_abc_smc_defaults, emuq_c_abc_smc_size, emuq_c_abc_smc_init, &
@@ -1544,7 +1635,9 @@
       emuq_c_light_init, emuq_c_light_uniforms_f32, emuq_c_dist_support, emuq_c_dist_log_density, &
       emuq_c_dist_cdf, emuq_c_dist_quantile, emuq_c_dist_to_real, emuq_c_dist_from_real, &
       emuq_c_dist_sample, emuq_c_latin_hypercube_size, emuq_c_latin_hypercube, &
-      emuq_c_sobol_points, emuq_c_resample_size, emuq_c_resample, emuq_c_resample_systematic, &
+      emuq_c_sobol_points, emuq_c_density_size, emuq_c_density_fit, emuq_c_density_describe, &
+      emuq_c_density_sentence, emuq_c_density_priors, emuq_c_prior_size, emuq_c_prior_log_density, &
+      emuq_c_prior_sample, emuq_c_resample_size, emuq_c_resample, emuq_c_resample_systematic, &
       emuq_c_chains_size, emuq_c_chains_diagnose, emuq_c_chains_quantiles, emuq_c_chains_sentence, &
       emuq_c_gp_defaults, emuq_c_gp_size, emuq_c_gp_fit, emuq_c_gp_add_run, emuq_c_gp_resize_size, &
       emuq_c_gp_resize, emuq_c_gp_mean, emuq_c_gp_mean_f32, emuq_c_gp_predict, &
@@ -1630,7 +1723,9 @@
       emuq_c_summary_map_read, emuq_c_abc_table_defaults, emuq_c_abc_table_size, &
       emuq_c_abc_table_init, emuq_c_abc_table_add, emuq_c_abc_table_end_pass, &
       emuq_c_abc_table_describe, emuq_c_abc_table_sentence, emuq_c_abc_table_accepted, &
-      emuq_c_abc_check_sentence
+      emuq_c_abc_check_sentence, emuq_c_abc_chains_defaults, emuq_c_abc_chains_size, &
+      emuq_c_abc_chains_init, emuq_c_abc_chains_describe, emuq_c_abc_chains_sentence, &
+      emuq_c_abc_chains_blocks, emuq_c_abc_chains_latents
 
   interface
     function emuq_c_abc_smc_defaults(options) &
@@ -2367,6 +2462,100 @@
       real(c_double), intent(inout) :: x(*)
       integer(c_int32_t) :: emuq_c_sobol_points
     end function emuq_c_sobol_points
+
+    function emuq_c_density_size(h, dim, n, block_size, scratch_size) &
+        bind(c, name="emuq_density_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_density_size
+    end function emuq_c_density_size
+
+    function emuq_c_density_fit(h, dim, n, x, weights, lower, upper) &
+        bind(c, name="emuq_density_fit")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      type(c_ptr), value :: weights
+      type(c_ptr), value :: lower
+      type(c_ptr), value :: upper
+      integer(c_int32_t) :: emuq_c_density_fit
+    end function emuq_c_density_fit
+
+    function emuq_c_density_describe(h, info) &
+        bind(c, name="emuq_density_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_density_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_density_describe
+    end function emuq_c_density_describe
+
+    function emuq_c_density_sentence(h, size, text) &
+        bind(c, name="emuq_density_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_density_sentence
+    end function emuq_c_density_sentence
+
+    function emuq_c_density_priors(h, dim, sources, others, records, priors) &
+        bind(c, name="emuq_density_priors")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      type(c_ptr), value :: sources
+      type(c_ptr), value :: others
+      integer(c_int64_t), value :: records
+      type(emuq_c_dist), intent(inout) :: priors(*)
+      integer(c_int32_t) :: emuq_c_density_priors
+    end function emuq_c_density_priors
+
+    function emuq_c_prior_size(h, dim, scratch_size) &
+        bind(c, name="emuq_prior_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_prior_size
+    end function emuq_c_prior_size
+
+    function emuq_c_prior_log_density(h, dim, priors, n, x, log_density) &
+        bind(c, name="emuq_prior_log_density")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: log_density(*)
+      integer(c_int32_t) :: emuq_c_prior_log_density
+    end function emuq_c_prior_log_density
+
+    function emuq_c_prior_sample(h, dim, priors, rng, n, x) &
+        bind(c, name="emuq_prior_sample")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      type(emuq_c_dist), intent(in) :: priors(*)
+      type(emuq_c_rng), intent(inout) :: rng
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: x(*)
+      integer(c_int32_t) :: emuq_c_prior_sample
+    end function emuq_c_prior_sample
 
     function emuq_c_resample_size(h, resampling, n, scratch_size) &
         bind(c, name="emuq_resample_size")
@@ -5906,5 +6095,89 @@
       character(len=1, kind=c_char), intent(inout) :: text(*)
       integer(c_int32_t) :: emuq_c_abc_check_sentence
     end function emuq_c_abc_check_sentence
+
+    function emuq_c_abc_chains_defaults(options) &
+        bind(c, name="emuq_abc_chains_defaults")
+      import
+      implicit none
+      type(emuq_c_abc_chains_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_abc_chains_defaults
+    end function emuq_c_abc_chains_defaults
+
+    function emuq_c_abc_chains_size(h, options, parameters, summaries, blocks, block_size, &
+        scratch_size) &
+        bind(c, name="emuq_abc_chains_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_abc_chains_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), value :: blocks
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_abc_chains_size
+    end function emuq_c_abc_chains_size
+
+    function emuq_c_abc_chains_init(h, options, parameters, priors, summaries, observed, scale, &
+        blocks, plan, membership, n, starts) &
+        bind(c, name="emuq_abc_chains_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_abc_chains_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: summaries
+      type(c_ptr), value :: observed
+      type(c_ptr), value :: scale
+      integer(c_int64_t), value :: blocks
+      type(emuq_c_abc_block), intent(in) :: plan(*)
+      type(c_ptr), value :: membership
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: starts(*)
+      integer(c_int32_t) :: emuq_c_abc_chains_init
+    end function emuq_c_abc_chains_init
+
+    function emuq_c_abc_chains_describe(h, info) &
+        bind(c, name="emuq_abc_chains_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_abc_chains_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_abc_chains_describe
+    end function emuq_c_abc_chains_describe
+
+    function emuq_c_abc_chains_sentence(h, size, text) &
+        bind(c, name="emuq_abc_chains_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_abc_chains_sentence
+    end function emuq_c_abc_chains_sentence
+
+    function emuq_c_abc_chains_blocks(h, blocks, tolerance, acceptance) &
+        bind(c, name="emuq_abc_chains_blocks")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: blocks
+      real(c_double), intent(inout) :: tolerance(*)
+      real(c_double), intent(inout) :: acceptance(*)
+      integer(c_int32_t) :: emuq_c_abc_chains_blocks
+    end function emuq_c_abc_chains_blocks
+
+    function emuq_c_abc_chains_latents(h, dim, n, values) &
+        bind(c, name="emuq_abc_chains_latents")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: emuq_c_abc_chains_latents
+    end function emuq_c_abc_chains_latents
 
   end interface

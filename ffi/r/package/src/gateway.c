@@ -42,7 +42,9 @@ static void *bind_input(SEXP given, const table_parameter *parameter, R_xlen_t l
     }
     if (parameter->type == TABLE_DOUBLE && TYPEOF(given) == REALSXP && XLENGTH(given) == length)
         return (void *)REAL_RO(given);
-    void *copy = temporary(parameter, length);
+    R_xlen_t room = length + (table_has_tail(parameter) ? EMUQ_MAX_TAIL : 0);
+    if (room > length && Rf_xlength(given) == room) length = room;
+    void *copy = temporary(parameter, room);
     fill(given, parameter, length, copy);
     return copy;
 }
