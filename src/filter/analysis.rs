@@ -97,7 +97,8 @@ impl Analysis<'_> {
         bounds
     }
 
-    /// Finds the moves of an observed value whose residuals are loaded. Returns its log density.
+    /// Finds the moves of an observed value whose residuals are loaded. Returns its log density,
+    /// or NaN if the ensemble has overflowed.
     fn find_moves(&mut self, value: usize) -> f64 {
         let (row, n, noise) = (value % ROWS, self.members.len(), self.variances[value]);
         if noise == f64::INFINITY {
@@ -107,6 +108,9 @@ impl Analysis<'_> {
         let anomalies = self.members.iter().map(|gaps| shift - gaps[row]);
         let squares: f64 = anomalies.clone().map(|anomaly| anomaly * anomaly).sum();
         let (residual, variance) = (self.centre[0][row] + shift, squares / (n - 1) as f64 + noise);
+        if !variance.is_finite() {
+            return f64::NAN;
+        }
         if variance == 0.0 {
             self.variances[value] = f64::INFINITY;
             return if residual == 0.0 { 0.0 } else { f64::NEG_INFINITY };

@@ -48,7 +48,7 @@ impl Filter<'_, f64> {
     fn ensemble(&mut self) -> Result<Extra<'_, f64>> {
         let is_ensemble = has_methods::<f64>() && self.shape.method == Method::Ensemble;
         ensure!(is_ensemble, State, "this call needs a filter whose method is the ensemble");
-        Ok(Extra::carve(self.extra.first_mut().map_or(&mut [], |extra| extra), self.shape))
+        Ok(Extra::of(&mut self.extra, self.shape))
     }
 }
 
@@ -59,7 +59,7 @@ impl<T: Real> Filter<'_, T> {
         let mut analysis = Analysis::carve(work.take(Analysis::words(shape))?, shape);
         if self.parts.state[0].missing == 0 {
             let ending = if self.replace_failed(analysis.variances) {
-                let (extra, state) = (Extra::carve(self.extra[0], shape), &mut self.parts.state[0]);
+                let (extra, state) = (Extra::of(&mut self.extra, shape), &mut self.parts.state[0]);
                 let members = halves(doubles(self.parts.states), state.current).0;
                 state.log_likelihood += analysis.update(level, &extra, members);
                 let sound = crate::linalg::vector::all_finite(level, members);
@@ -84,7 +84,7 @@ impl<T: Real> Filter<'_, T> {
     fn replace_failed(&mut self, variances: &mut [f64]) -> bool {
         let (dim, n, observed) = (self.shape.dim, self.shape.particles, self.shape.observed);
         self.refresh_weights();
-        let answers = Extra::<f64>::carve(self.extra[0], self.shape).answers;
+        let answers = Extra::<f64>::of(&mut self.extra, self.shape).answers;
         let (state, alive) = (&mut self.parts.state[0], doubles(self.parts.weights));
         let mut survivors = 0.0;
         variances.fill(0.0);

@@ -33,7 +33,7 @@ impl<T: Real> Filter<'_, T> {
         };
         let output = match width {
             0 => (next, shape.dim),
-            _ => (Extra::carve(self.extra[0], shape).answers, width),
+            _ => (Extra::of(&mut self.extra, shape).answers, width),
         };
         let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
         ledger.open(shape.particles);
@@ -56,7 +56,7 @@ impl<T: Real> Filter<'_, T> {
             work.require(self.shape.scratch_words::<T>())?;
         }
         let (width, parts) = (self.apart_dim(phase), &mut self.parts);
-        let answers = Extra::<T>::carve(self.extra[0], self.shape).answers;
+        let answers = Extra::<T>::of(&mut self.extra, self.shape).answers;
         let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
         let runs = ledger.locate(ticket, first, count)?;
         let observing = matches!(phase, Phase::Weigh | Phase::LookAhead);
@@ -76,7 +76,7 @@ impl<T: Real> Filter<'_, T> {
     /// Takes up guided states, and then their log weights.
     fn absorb_proposals(&mut self, level: Level) {
         let (dim, n) = (self.shape.dim, self.shape.particles);
-        let answers = Extra::<T>::carve(self.extra[0], self.shape).answers;
+        let answers = Extra::<T>::of(&mut self.extra, self.shape).answers;
         let next = halves(self.parts.states, self.parts.state[0].current).1;
         match dim {
             1 => separate(answers, next, 1),
@@ -88,7 +88,7 @@ impl<T: Real> Filter<'_, T> {
         if self.has_ended() {
             return;
         }
-        let increments = &Extra::<T>::carve(self.extra[0], self.shape).answers[..n];
+        let increments = &Extra::<T>::of(&mut self.extra, self.shape).answers[..n];
         let (state, log_weights) = (self.parts.state[0], &mut *self.parts.log_weights);
         if state.equal == 1 {
             log_weights.copy_from_slice(increments);

@@ -48,6 +48,14 @@ layout! {
     }
 }
 
+impl<'m, T: Real> Extra<'m, T> {
+    /// Carves a filter's `extra`.
+    #[inline(always)]
+    pub fn of(extra: &'m mut [&mut [u64]], shape: Shape) -> Self {
+        Self::carve(extra.first_mut().map_or(&mut [], |words| words), shape)
+    }
+}
+
 impl Shape {
     /// An ensemble Kalman filter whose observations have `observed` values.
     pub const fn ensemble(dim: usize, members: usize, observed: usize) -> Self {

@@ -88,7 +88,7 @@ impl<'m, T: Real> Filter<'m, T> {
         filter.set_phase(if shape.dim == 0 { Phase::Weigh } else { Phase::Initialise });
         filter.equalise();
         if method::has_methods::<T>() && shape.method == Method::Ensemble {
-            Extra::<T>::carve(filter.extra[0], shape).tuning[0].inflation = 1.0;
+            Extra::<T>::of(&mut filter.extra, shape).tuning[0].inflation = 1.0;
         }
         Ok(filter)
     }

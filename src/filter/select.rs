@@ -84,7 +84,7 @@ impl<T: Real> Filter<'_, T> {
     /// answers. Returns their scale's log, total and effective number, unless no answer is of use.
     fn look(&mut self, level: Level, chances: &mut Chances<'_>) -> Option<(f64, f64, f64)> {
         let factors =
-            &mut Extra::<f64>::carve(self.extra[0], self.shape).answers[..self.shape.particles];
+            &mut Extra::<f64>::of(&mut self.extra, self.shape).answers[..self.shape.particles];
         let (state, log_weights) = (&mut self.parts.state[0], doubles(self.parts.log_weights));
         if state.equal == 1 {
             log_weights.fill(0.0);
@@ -113,7 +113,7 @@ impl<T: Real> Filter<'_, T> {
 
     /// Divides each new particle's weight by the factor that favoured its ancestor.
     fn undo_look(&mut self, level: Level) {
-        let factors = Extra::<T>::carve(self.extra[0], self.shape).answers;
+        let factors = Extra::<T>::of(&mut self.extra, self.shape).answers;
         for (log_weight, &ancestor) in self.parts.log_weights.iter_mut().zip(&*self.parts.ancestors)
         {
             *log_weight = -factors[ancestor as usize];

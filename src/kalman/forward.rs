@@ -5,7 +5,7 @@
 
 use super::continuous::Step;
 use super::model::at_time;
-use super::roots::{add_product, copy_rows, factor, reflect, set_identity, square};
+use super::roots::{add_product, condense, copy_rows, factor, reflect, set_identity, square};
 use super::{Given, Model, Outputs, Shape, column};
 use crate::error::Fact;
 use crate::linalg::Eigen;
@@ -37,6 +37,7 @@ layout! {
         means: f64 = [width(shape)],
         /// The size of the parts of each row.
         sizes: f64 = [width(shape)],
+        order: u32 = [shape.dim],
         mean: f64 = [shape.dim],
         root: f64 = [shape.dim, shape.dim],
         noise: f64 = [shape.dim, shape.dim],
@@ -155,15 +156,13 @@ impl<'a> Pass<'a> {
         let (Shape { dim, observed, .. }, width) = (self.shape, width(self.shape));
         let rows = observed + dim + if smoothing { dim } else { 0 };
         let (array, means) = (&mut memory.array[..rows * width], &mut memory.means[..rows]);
-        let is_rounding = |array: &[f64], row: usize, pivot: usize| {
-            self.exact
-                && length(level, &array[row * width..][pivot..width])
-                    <= ROUNDING * memory.sizes[row]
-        };
         let (mut known, mut log_likelihood) = (0, 0.0);
         for (row, &y) in y.iter().enumerate().filter(|(_, y)| !y.is_nan()) {
             let residual = y - means[row];
-            if is_rounding(array, row, known) {
+            if self.exact
+                && length(level, &array[row * width..][known..width])
+                    <= ROUNDING * memory.sizes[row]
+            {
                 // The value is known already, so it adds nothing unless it disagrees.
                 let observation = at_time(self.model.observation, time, observed * dim);
                 let parts = observation[row..].iter().step_by(observed).zip(&means[observed..]);
@@ -183,10 +182,12 @@ impl<'a> Pass<'a> {
             }
             known += 1;
         }
-        for (row, pivot) in (observed..rows).zip(known..) {
-            if row < observed + dim && is_rounding(array, row, pivot) {
-                array[row * width..][pivot..width].fill(0.0);
-            }
+        let floors = &mut memory.sizes[observed..];
+        floors
+            .iter_mut()
+            .for_each(|floor| *floor = if self.exact { ROUNDING * *floor } else { 0.0 });
+        condense(level, (&mut array[observed * width..], width), known, (memory.order, floors));
+        for (row, pivot) in (observed + dim..rows).zip(known + dim..) {
             reflect(level, &mut array[row * width..], width, pivot);
         }
         memory.mean.copy_from_slice(&means[observed..][..dim]);

@@ -78,6 +78,42 @@ pub(super) fn reflect(level: Level, rows: &mut [f64], width: usize, pivot: usize
     });
 }
 
+/// Reflects by each of the first `order.len()` rows, so that they use only as many normals from `pivot`
+/// on. Taking the largest first keeps a vague variable's normals out of the others' rounding.
+/// A row that is shorter than its floor is taken for zero.
+pub(super) fn condense(
+    level: Level,
+    (rows, width): (&mut [f64], usize),
+    pivot: usize,
+    (order, floors): (&mut [u32], &mut [f64]),
+) {
+    let swap = |rows: &mut [f64], row: usize, later: usize| {
+        if let Ok([a, b]) =
+            rows.get_disjoint_mut([row, later].map(|row| row * width..(row + 1) * width))
+        {
+            a.swap_with_slice(b);
+        }
+    };
+    for (row, pivot) in (0..order.len()).zip(pivot..) {
+        let mut best = (row, 0.0);
+        if row + 1 < order.len() || floors[row] > 0.0 {
+            dispatch!(level, f64, |zero| for other in row..order.len() {
+                let entries = &mut rows[other * width..][pivot..width];
+                match dot_lanes(zero, entries, entries) {
+                    size if size < floors[other] * floors[other] => entries.fill(0.0),
+                    size if size > best.1 => best = (other, size),
+                    _ => {}
+                }
+            });
+        }
+        order[row] = best.0 as u32;
+        swap(rows, row, best.0);
+        floors.swap(row, best.0);
+        reflect(level, &mut rows[row * width..], width, pivot);
+    }
+    order.iter().enumerate().rev().for_each(|(row, &later)| swap(rows, row, later as usize));
+}
+
 /// Adds to row `i` of `out` the sum over `j` of `matrix[i * down + j * across]` times row `j` of `rows`.
 pub(super) fn add_product(
     level: Level,

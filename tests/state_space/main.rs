@@ -8,8 +8,12 @@ mod support;
 mod checks;
 
 mod discrepancy;
+mod ensemble;
+mod filters;
 mod gibbs;
+mod kalman;
 mod models;
+mod scores;
 mod sde;
 mod smoothing;
 

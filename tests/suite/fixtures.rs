@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 13] = [
+const FIXTURES: [(&str, usize, bool); 15] = [
     ("chains_abc_1_f64", 60, true),
     ("smc_tempered_f64", 4, true),
     ("waves_f64", 2, true),
@@ -18,6 +18,8 @@ const FIXTURES: [(&str, usize, bool); 13] = [
     ("abc_probabilistic_f64", 2, true),
     ("abc_closest_f32", 2, true),
     ("mcmc_nuts_1_f64", 30, true),
+    ("filter_ensemble_1_f64", 6, false),
+    ("filter_guided_1_f64", 6, false),
     ("filter_residual_2_f64", 8, false),
     ("filter_systematic_0_f32", 4, false),
     ("nested_slices_f64", 9, true),
