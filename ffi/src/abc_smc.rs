@@ -75,7 +75,8 @@ impl emuq_abc_smc_options {
     fn shape(&self, parameters: i64, summaries: i64) -> Result<Shape> {
         let (parameters, draws) = (count("parameters", parameters)?, count("draws", self.draws)?);
         let summaries = outputs_of(self.distance, summaries)?;
-        Shape { parameters, summaries, draws, batch: count("batch", self.batch)? }.check()
+        Shape { batch: count("batch", self.batch)?, ..Shape::new(parameters, summaries, draws) }
+            .check()
     }
 }
 

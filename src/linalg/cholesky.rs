@@ -101,6 +101,16 @@ pub(crate) fn log_determinant(factor: &[Eight<f64>], n: usize) -> f64 {
     -2.0 * (0..panels(n)).map(|index| libm::log(panel_product(index))).sum::<f64>()
 }
 
+/// As [`multiply`] without vectors, which is quicker for a few rows.
+#[inline]
+pub(crate) fn multiply_by_rows(factor: &[Eight<f64>], z: &mut [f64]) {
+    for row in (0..z.len()).rev() {
+        let (panel, lane) = (&factor[panel_range(row / PANEL)], row % PANEL);
+        let earlier: f64 = panel.iter().zip(&z[..row]).map(|(column, z)| column[lane] * z).sum();
+        z[row] = earlier + z[row] / panel[row][lane];
+    }
+}
+
 /// Replaces `z` by `L z`.
 pub(crate) fn multiply<T: Real>(level: Level, factor: &[Eight<T>], z: &mut [T]) {
     dispatch!(level, T, |_zero| for index in (0..panels(z.len())).rev() {

@@ -15,7 +15,9 @@ mod tests;
 pub(crate) mod tile;
 pub(crate) mod vector;
 
-pub(crate) use cholesky::{append_row, factorise, invert_squares, log_determinant, multiply};
+pub(crate) use cholesky::{
+    append_row, factorise, invert_squares, log_determinant, multiply, multiply_by_rows,
+};
 pub(crate) use eigen::Eigen;
 pub(crate) use product::{add_combinations, add_gram};
 

@@ -1,7 +1,7 @@
 //! The mean and covariance of some points, and the factor that shapes a move by them.
 
 use crate::Level;
-use crate::linalg::{self, PANEL, TILE, column, factor_len, padded, panels};
+use crate::linalg::{self, PANEL, Row, TILE, column, factor_len, padded, panels, tile};
 
 /// The running weighted mean and covariance of points, in the caller's memory. All zero is empty.
 pub struct Spread<'m> {
@@ -158,6 +158,34 @@ impl<'m> Factor<'m> {
             column[index] = 1.0;
             self.colour(level, column);
         }
+    }
+
+    /// As [`Self::colour`], but quicker in few dimensions.
+    #[inline]
+    pub(crate) fn colour_by_rows(self, z: &mut [f64]) {
+        linalg::multiply_by_rows(self.packed, z);
+        z.iter_mut().zip(self.scales).for_each(|(z, scale)| *z *= scale);
+    }
+
+    /// The squared Mahalanobis distances of up to a tile of points from a centre.
+    pub(crate) fn squared_distances(
+        self,
+        level: Level,
+        (x, centre): (&[f64], &[f64]),
+        work: &mut [Row<f64>],
+    ) -> Row<f64> {
+        let (dim, mut total) = (centre.len(), [0.0; TILE]);
+        let rows = &mut work[..padded(dim)];
+        rows.fill(total);
+        for (axis, (row, (centre, scale))) in
+            rows.iter_mut().zip(centre.iter().zip(self.scales)).enumerate()
+        {
+            let (values, precision) = (x[axis..].iter().step_by(dim), 1.0 / scale);
+            row.iter_mut().zip(values).for_each(|(gap, x)| *gap = (x - centre) * precision);
+        }
+        tile::forward(level, self.packed, 0..panels(dim), 0..TILE, rows);
+        tile::subtract_squares(level, 0..TILE, rows, &mut total);
+        total.map(|total| -total)
     }
 
     /// The inverse of [`Self::colour`] applied to `x − centre`, in the front of `work`.

@@ -1,15 +1,14 @@
 //! Ask and tell, and deciding what to simulate next.
 
-use super::block::{PROBES, Scratch};
+use super::block::Scratch;
 use super::{AbcSmc, Scaling};
 use crate::abc::advance::check_outputs;
 use crate::abc::{Distance, Threshold};
 use crate::protocol::{AskTell, Ending, Ledger, Outcome, Request, Task, Ticket, answerable};
-use crate::target::Potential;
 use crate::{Result, Workspace, ensure, error};
 
 /// A final population is worth this many times its draws, so that they seldom repeat.
-const SURPLUS: f64 = 1.4;
+const SURPLUS: f64 = 1.5;
 /// Simulations to try before concluding that all of them fail.
 const PATIENCE: u64 = 10_000;
 
@@ -98,22 +97,17 @@ impl AbcSmc<'_> {
         if parts.settings[0].scaling != Scaling::Fixed as u64 {
             let runs = outputs.chunks_exact(width).zip(&*distances);
             for (output, _) in runs.filter(|(_, distance)| distance.is_finite()) {
-                let slot = (state.probed % PROBES as u64) as usize;
+                let slot = (state.probed % self.shape.probes() as u64) as usize;
                 parts.probes[slot * width..][..width].copy_from_slice(output);
                 state.probed += 1;
             }
         }
-        let cut = Potential::Cut(state.level);
-        for run in 0..size {
-            if cut.admits(scratch.buffers.values[run]) {
-                self.admit(run, scratch.buffers.values[run], scratch);
-            }
-        }
+        self.admit(size, scratch);
     }
 
     /// The effective size that makes the pool whole at a tolerance.
     pub(super) fn wanted(&self, level: f64) -> f64 {
-        let (settings, population) = (self.parts.settings[0], self.shape.population() as f64);
+        let (settings, population) = (self.parts.settings[0], self.shape.population as f64);
         let may_be_last = level <= settings.goal || (settings.stated == 0 && level.is_finite());
         if may_be_last { population.max(SURPLUS * self.shape.draws as f64) } else { population }
     }
@@ -121,8 +115,8 @@ impl AbcSmc<'_> {
     /// Weighs the pool, closes any generation that is whole, and draws a batch or ends the run.
     pub(super) fn review(&mut self, scratch: &mut Scratch<'_>) {
         let (settings, spent) = (self.parts.settings[0], self.simulations_left() == 0);
-        let population = self.shape.population() as u64;
-        let (effective, wanted) = loop {
+        let population = self.shape.population as u64;
+        let (mass, wanted) = loop {
             let (state, mass) = (self.parts.state[0], self.weigh(scratch));
             let wanted = if spent { population as f64 } else { self.wanted(state.level) };
             // The sums of equal weights are rounded.
@@ -138,15 +132,18 @@ impl AbcSmc<'_> {
                 return self.pick_draws(scratch);
             }
             if !whole {
-                break (mass.effective(), wanted);
+                break (mass, wanted);
             }
             self.lower_tolerance(mass, scratch);
         };
-        let state = self.parts.state[0];
+        let (state, effective) = (self.parts.state[0], mass.effective());
         let missing = (wanted - effective) * (state.gathered as f64 + 1.0) / (effective + 1.0);
         // A fresh proposal is not worth its fit for the last few runs of a generation.
         let due = state.round_length == 0 || effective < 0.8 * wanted;
-        if due && state.round_accepted >= state.round_length && state.level.is_finite() {
+        let neglected = mass.is_lopsided() && state.round_accepted >= state.round_length / 8;
+        if (neglected || (due && state.round_accepted >= state.round_length))
+            && state.level.is_finite()
+        {
             self.begin_round(scratch);
         }
         if self.parts.state[0].count > 7 * population / 2 {
@@ -157,6 +154,7 @@ impl AbcSmc<'_> {
             state.round_length.checked_sub(state.round_accepted).filter(|&left| left > 0);
         state.quota = ((0.85 * missing) as u64 + population / 100)
             .min(to_refit.unwrap_or(population))
+            .min(population / 3)
             .min(4 * population - state.count);
         self.draw_batch(scratch.level);
     }

@@ -14,10 +14,6 @@ use crate::{Level, Result, Workspace};
 
 /// The most draws.
 pub const MAX_DRAWS: usize = 1 << 24;
-/// The most generations in the history. Any later one replaces the last.
-pub const MAX_GENERATIONS: usize = 200;
-/// The simulations that scales are estimated from.
-pub(super) const PROBES: usize = 512;
 
 /// What the size of the block depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,14 +24,25 @@ pub struct Shape {
     pub summaries: usize,
     /// Equally weighted draws to give.
     pub draws: usize,
+    /// The effective size at which a population is whole, which is at least the draws.
+    pub population: usize,
     /// The most runs asked for at once.
     pub batch: usize,
 }
 
+const fn larger(a: usize, b: usize) -> usize {
+    if a > b { a } else { b }
+}
+
+const fn smaller(a: usize, b: usize) -> usize {
+    if a < b { a } else { b }
+}
+
 impl Shape {
-    /// A shape with the usual batch.
+    /// A shape with the usual batch, and a population of at least 200 and 20 for each parameter.
     pub const fn new(parameters: usize, summaries: usize, draws: usize) -> Self {
-        Self { parameters, summaries, draws, batch: crate::abc::Shape::BATCH }
+        let population = larger(draws, larger(200, parameters.saturating_mul(20)));
+        Self { parameters, summaries, draws, population, batch: crate::abc::Shape::BATCH }
     }
 
     /// The length of the block.
@@ -54,28 +61,32 @@ impl Shape {
     }
 
     pub(super) const fn extents(self) -> [u64; 7] {
-        let Self { parameters, summaries, draws, batch } = self;
-        [parameters as u64, summaries as u64, draws as u64, batch as u64, 0, 0, 0]
+        let Self { parameters, summaries, draws, population, batch } = self;
+        [parameters as u64, summaries as u64, draws as u64, population as u64, batch as u64, 0, 0]
     }
 
     /// The fewest particles that a proposal is meant to be fitted to.
     pub(super) const fn least_fit(self) -> usize {
-        if self.parameters > 10 { self.parameters.saturating_mul(10) } else { 100 }
+        smaller(larger(100, self.parameters.saturating_mul(10)), self.population / 2)
     }
 
-    /// The effective size at which a population is whole.
-    pub const fn population(self) -> usize {
-        let least = self.least_fit().saturating_mul(2);
-        if self.draws > least { self.draws } else { least }
+    /// The latest simulations, which scales are estimated from.
+    pub(super) const fn probes(self) -> usize {
+        smaller(512, self.capacity())
+    }
+
+    /// The most generations in the history.
+    pub(super) const fn generations(self) -> usize {
+        smaller(200, self.population)
     }
 
     /// The most particles, with room for a batch that is all accepted.
     pub(super) const fn capacity(self) -> usize {
-        self.population().saturating_mul(4).saturating_add(self.batch)
+        self.population.saturating_mul(4).saturating_add(self.batch)
     }
 
     pub(super) const fn mixture(self) -> mixture::Size {
-        let components = if self.parameters > 16 { 4 } else { 16 };
+        let components = smaller(if self.parameters > 16 { 4 } else { 16 }, self.population / 8);
         mixture::Size { dim: self.parameters, components, points: self.capacity() }
     }
 }
@@ -124,7 +135,7 @@ layout! {
         /// The inputs in working coordinates.
         proposed: f64 = [shape.batch, shape.parameters],
         outputs: f64 = [shape.batch, shape.summaries],
-        probes: f64 = [PROBES, shape.summaries],
+        probes: f64 = [shape.probes(), shape.summaries],
         rounds: Round = [ROUNDS],
         warps: Warp = [ROUNDS, shape.parameters],
         mixtures: f64 = [ROUNDS, shape.mixture().values()],
@@ -141,7 +152,7 @@ layout! {
         held_scale: f64 = [shape.summaries],
         /// The held particle behind each equally weighted draw.
         picks: u32 = [shape.draws],
-        history: Generation = [MAX_GENERATIONS],
+        history: Generation = [shape.generations()],
     }
 }
 
@@ -150,11 +161,12 @@ layout! {
         weights: f64 = [shape.capacity()],
         values: f64 = [shape.capacity()],
         order: u32 = [shape.capacity()],
+        ratios: f64 = [shape.capacity()],
         log_priors: f64 = [shape.capacity()],
         warped: f64 = [shape.capacity(), shape.parameters],
         point: f64 = [shape.parameters],
         widths: f64 = [shape.summaries],
-        place: f64 = [shape.mixture().tune_values()],
+        place: f64 = [shape.mixture().proposal_values()],
         warp_work: f64 = [Warp::work_values(shape.parameters)],
         fit: u64 = [shape.mixture().fit_words()],
         warps: Warp = [shape.parameters],
@@ -188,7 +200,11 @@ impl State {
             && self.level >= settings.goal
             && self.count.max(self.held).max(self.quota) <= capacity
             && (!batch.is_open() || self.count + self.quota.max(1) <= capacity - shape.batch as u64)
-            && (self.held > 0) == (self.generations > 0)
+            && if self.generations > 0 {
+                self.held >= shape.population as u64
+            } else {
+                self.held == 0
+            }
             && (self.closed == 0 || self.held.min(self.count) > 0)
             && self.round < ROUNDS as u64
     }
@@ -199,11 +215,15 @@ impl Object for AbcSmc<'_> {
     const NAME: &'static str = "an ABC-SMC run";
     type Shape = Shape;
 
-    fn read_shape(&[parameters, summaries, draws, batch, ..]: &[u64; 7]) -> Result<Shape> {
+    fn read_shape(
+        &[parameters, summaries, draws, population, batch, ..]: &[u64; 7],
+    ) -> Result<Shape> {
+        let draws = check_count("draws", draws, 1, MAX_DRAWS)?;
         Ok(Shape {
             parameters: check_count("parameters", parameters, 1, MAX_PARAMETERS)?,
             summaries: check_count("summaries", summaries, 1, MAX_SUMMARIES)?,
-            draws: check_count("draws", draws, 1, MAX_DRAWS)?,
+            draws,
+            population: check_count("population", population, draws.max(8), MAX_DRAWS)?,
             batch: check_count("batch", batch, 1, MAX_BATCH)?,
         })
     }
@@ -221,9 +241,10 @@ impl Object for AbcSmc<'_> {
         for name in ["scale", "held_scale"] {
             file.require(name, |scale: f64| scale > 0.0 && scale.is_finite())?;
         }
-        for name in ["distances", "held_loss", "held_weight"] {
+        for name in ["distances", "held_loss"] {
             file.require(name, |value: f64| value >= 0.0 && value.is_finite())?;
         }
+        file.require("held_weight", |weight: f64| (0.0..=1.0).contains(&weight))?;
         file.require("rounds", Round::is_valid)?;
         file.require("warps", Warp::is_valid)?;
         file.require("particles", Particle::is_valid)?;

@@ -13,7 +13,7 @@ mod proposal;
 mod results;
 mod schedule;
 
-pub use block::{MAX_DRAWS, MAX_GENERATIONS, Shape};
+pub use block::{MAX_DRAWS, Shape};
 pub use options::{Options, Scaling};
 pub use results::{Generation, Population, Report};
 
@@ -56,7 +56,7 @@ impl<'m> AbcSmc<'m> {
         parts.scale[..options.scale.len()].copy_from_slice(options.scale);
         parts.held_scale.copy_from_slice(parts.scale);
         parts.rounds[0].prior_share = 1.0;
-        (parts.state[0].level, parts.state[0].quota) = (f64::INFINITY, shape.population() as u64);
+        (parts.state[0].level, parts.state[0].quota) = (f64::INFINITY, shape.population as u64);
         abc.draw_batch(work.level);
         Ok(abc)
     }

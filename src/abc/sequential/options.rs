@@ -68,7 +68,7 @@ plain_record! {
 }
 
 fn usual_budget(shape: Shape, stated: bool) -> u64 {
-    let population = shape.population() as u64;
+    let population = shape.population as u64;
     if stated { 1000 * population.max(1000) } else { 100 * population }
 }
 
@@ -124,11 +124,11 @@ impl Settings {
         );
         check_option("keep", self.keep, (0.01..=0.9).contains(&self.keep), "from 0.01 to 0.9")?;
         ensure!(
-            (shape.population() as u64..1 << 53).contains(&self.budget),
+            (shape.population as u64..1 << 53).contains(&self.budget),
             Value,
             "budget is {}, but must be from one population of {} to 2^53",
             self.budget,
-            shape.population()
+            shape.population
         );
         Ok(self)
     }

@@ -4,9 +4,9 @@ use super::AbcSmc;
 use super::block::Scratch;
 use crate::memory::plain_record;
 use crate::rng::{Purpose, Stream};
-use crate::target::Prior;
+use crate::target::{Potential, Prior};
 use crate::weights::exponentiate;
-use libm::{exp, log, sqrt};
+use libm::{log, sqrt};
 
 /// The most rounds whose runs are in the pool.
 pub(super) const ROUNDS: usize = 12;
@@ -34,11 +34,13 @@ plain_record! {
         pub round: u64,
         /// The prior's log density, in working coordinates.
         pub log_prior: f64,
-        /// The log of its own round's density over the prior's.
-        pub log_own: f64,
+        /// The log of the unit of its ratios, which could otherwise overflow.
+        pub log_unit: f64,
+        /// The prior's own ratio.
+        pub floor: f64,
         /// Minus the log of its chance of having survived thinning.
         pub log_boost: f64,
-        /// Each round's density over that of its own.
+        /// Each round's density over the prior's.
         pub ratios: [f64; ROUNDS],
     }
 }
@@ -46,23 +48,19 @@ plain_record! {
 impl Particle {
     pub fn is_valid(self) -> bool {
         self.round < ROUNDS as u64
-            && (self.log_prior + self.log_own + self.log_boost).is_finite()
+            && (self.log_prior + self.log_unit + self.log_boost).is_finite()
+            && (0.0..=1.0).contains(&self.floor)
             && self.ratios.iter().all(|ratio| (0.0..1e280).contains(ratio))
     }
 
-    /// Records a round's log density over the prior's.
-    pub fn compare(&mut self, round: usize, log_ratio: f64) {
-        self.ratios[round] = exp(log_ratio - self.log_own).min(1e250);
-    }
-
-    /// The density of all the rounds' draws together, over that of one of its own round's.
+    /// The density of all the rounds' draws together, over the prior's.
     fn crowding(&self, rounds: &[Round]) -> f64 {
         self.ratios
             .iter()
             .zip(rounds)
             .map(|(ratio, round)| ratio * round.draws)
             .sum::<f64>()
-            .max(1.0)
+            .max(1e-9)
     }
 }
 
@@ -72,11 +70,18 @@ pub(super) struct Mass {
     log_unit: f64,
     pub sum: f64,
     squares: f64,
+    largest: f64,
 }
 
 impl Mass {
+    /// Whether one particle makes much of the variance, so the proposals have neglected its place.
+    pub fn is_lopsided(self) -> bool {
+        self.largest * self.largest > 0.05 * self.squares
+            && self.largest * self.sum > 6.0 * self.squares
+    }
+
     pub fn effective(self) -> f64 {
-        if self.sum > 0.0 { self.sum * self.sum / self.squares } else { 0.0 }
+        if self.squares > 0.0 { self.sum * self.sum / self.squares } else { 0.0 }
     }
 
     /// The log chance that a draw of the prior is accepted, and its error after so many draws.
@@ -90,49 +95,57 @@ impl AbcSmc<'_> {
         self.parts.state[0].count as usize
     }
 
-    /// Adds an acceptable run of the batch.
-    pub(super) fn admit(&mut self, run: usize, distance: f64, scratch: &mut Scratch<'_>) {
-        let (dim, width, slot) = (self.shape.parameters, self.shape.summaries, self.count());
-        let (point, own) = (&self.parts.proposed[run * dim..][..dim], self.parts.state[0].round);
-        let prior = Prior::view(self.parts.prior);
-        let log_prior =
-            prior.working_to_user(point, scratch.buffers.point) - prior.log_normaliser();
-        let log_own = self.log_ratio(own as usize, point, log_prior, scratch);
-        let mut particle = Particle { round: own, log_prior, log_own, ..Particle::default() };
-        for (index, round) in self.parts.rounds.iter().enumerate() {
-            if index == own as usize {
-                particle.ratios[index] = 1.0;
-            } else if round.draws > 0.0 {
-                particle.compare(index, self.log_ratio(index, point, log_prior, scratch));
+    /// Adds the runs of the batch whose distances, which are in scratch, are acceptable.
+    pub(super) fn admit(&mut self, size: usize, scratch: &mut Scratch<'_>) {
+        let (dim, width, first) = (self.shape.parameters, self.shape.summaries, self.count());
+        let (parts, buffers, mut slot) = (&mut self.parts, &mut scratch.buffers, first);
+        let (prior, state) = (Prior::view(parts.prior), &mut parts.state[0]);
+        let (cut, constant) = (Potential::Cut(state.level), prior.log_normaliser());
+        for (run, &distance) in buffers.values[..size].iter().enumerate() {
+            if !cut.admits(distance) {
+                continue;
+            }
+            let point = &parts.proposed[run * dim..][..dim];
+            let log_prior = prior.working_to_user(point, buffers.point) - constant;
+            // A draw that overflowed has no density to weigh it by.
+            if log_prior.is_finite() {
+                parts.particles[slot] =
+                    Particle { round: state.round, log_prior, ..Particle::default() };
+                parts.distances[slot] = distance;
+                parts.points[slot * dim..][..dim].copy_from_slice(point);
+                parts.summaries[slot * width..][..width]
+                    .copy_from_slice(&parts.outputs[run * width..][..width]);
+                slot += 1;
             }
         }
-        // A point where the prior's density underflows has no weight.
-        if !particle.is_valid() {
-            return;
-        }
-        let parts = &mut self.parts;
-        (parts.particles[slot], parts.distances[slot]) = (particle, distance);
-        parts.points[slot * dim..][..dim].copy_from_slice(&parts.proposed[run * dim..][..dim]);
-        parts.summaries[slot * width..][..width]
-            .copy_from_slice(&parts.outputs[run * width..][..width]);
-        let state = &mut parts.state[0];
-        (state.count, state.gathered) = (state.count + 1, state.gathered + 1);
+        let (added, own) = ((slot - first) as u64, state.round as usize);
+        (state.count, state.gathered) = (slot as u64, state.gathered + added);
         (state.round_accepted, state.quota) =
-            (state.round_accepted + 1, state.quota.saturating_sub(1));
+            (state.round_accepted + added, state.quota.saturating_sub(added));
+        for round in (own..ROUNDS).chain(0..own) {
+            if self.parts.rounds[round].draws > 0.0 {
+                self.compare(round, first..slot, round == own, scratch);
+            }
+        }
     }
 
     /// Writes the weights, by the balance heuristic (Veach and Guibas, 1995).
     pub(super) fn weigh(&self, scratch: &mut Scratch<'_>) -> Mass {
         let (particles, buffers) = (&self.parts.particles[..self.count()], &mut scratch.buffers);
-        let (logs, mut log_unit) = (&mut buffers.values[..particles.len()], f64::MIN);
+        let logs = &mut buffers.values[..particles.len()];
+        let mut mass = Mass { log_unit: f64::MIN, sum: 0.0, squares: 0.0, largest: 0.0 };
         for (value, particle) in logs.iter_mut().zip(particles) {
-            let crowding = particle.crowding(self.parts.rounds);
-            *value = particle.log_boost - particle.log_own - log(crowding);
-            log_unit = log_unit.max(*value);
+            *value = particle.log_boost - particle.log_unit;
+            mass.log_unit = mass.log_unit.max(*value);
         }
         let weights = &mut buffers.weights[..particles.len()];
-        let totals = exponentiate(scratch.level, logs, log_unit, weights);
-        Mass { log_unit, sum: totals.sum, squares: totals.squares }
+        exponentiate(scratch.level, logs, mass.log_unit, weights);
+        for (weight, particle) in weights.iter_mut().zip(particles) {
+            *weight /= particle.crowding(self.parts.rounds);
+            (mass.sum, mass.squares) = (mass.sum + *weight, mass.squares + *weight * *weight);
+            mass.largest = mass.largest.max(*weight);
+        }
+        mass
     }
 
     /// Keeps the particles that pass, given their positions and distances.

@@ -4,46 +4,89 @@ use super::AbcSmc;
 use super::block::Scratch;
 use super::pool::Round;
 use crate::Level;
-use crate::moves::mixture::{Mixture, Sample};
+use crate::moves::mixture::{Proposal, Sample};
 use crate::protocol::Ledger;
 use crate::rng::{Purpose, Stream};
 use crate::smc::Warp;
 use crate::target::Prior;
-use libm::{exp, log};
+use crate::weights::exponentiate;
+use core::ops::Range;
+use libm::exp;
 
 /// The least share of the draws that the prior makes. It bounds the weights, and finds lost modes.
 const DEFENCE: f64 = 0.04;
 /// No particle counts for more than this many in a fit, so that one cannot become the proposal.
 const HEAVIEST: f64 = 15.0;
+/// An outlier's weight is raised no more than this, or it would pull the proposal off the bulk.
+const MOST_RAISED: f64 = 4.0;
+/// A ratio beyond this leaves a particle no weight anyway.
+const LARGEST_LOG: f64 = 300.0;
+
+/// Writes how much each particle's place matters: its weight, raised by its squared distance from
+/// the mean, since outlying places make most of the error in a mean or a variance.
+fn weigh_errors(Sample { points, dim, weights }: Sample<'_>, stakes: &mut [f64]) {
+    stakes.copy_from_slice(weights);
+    let total: f64 = weights.iter().sum();
+    for axis in 0..dim {
+        let pairs = || points[axis..].iter().step_by(dim).zip(weights);
+        let mean = pairs().map(|(x, weight)| weight / total * x).sum::<f64>();
+        let parts = || pairs().map(|(x, weight)| weight * (x - mean) * (x - mean));
+        let unit = parts().sum::<f64>() / total * dim as f64;
+        if unit.is_normal() {
+            stakes.iter_mut().zip(parts()).for_each(|(stake, part)| *stake += part / unit);
+        }
+    }
+    stakes
+        .iter_mut()
+        .zip(weights)
+        .for_each(|(stake, weight)| *stake = stake.min(MOST_RAISED * weight));
+}
 
 impl AbcSmc<'_> {
-    fn proposal(&self, round: usize) -> (&[Warp], Mixture<'_>) {
-        let (dim, values) = (self.shape.parameters, self.shape.mixture().values());
-        let mixture = Mixture::view(&self.parts.mixtures[round * values..][..values], dim);
-        (&self.parts.warps[round * dim..][..dim], mixture)
-    }
-
-    /// The log of a round's density over the prior's, at a point in working coordinates.
-    pub(super) fn log_ratio(
-        &self,
+    /// Gives some particles their ratios for a round. A new particle's own round sets its unit.
+    pub(super) fn compare(
+        &mut self,
         round: usize,
-        point: &[f64],
-        log_prior: f64,
-        Scratch { level, buffers }: &mut Scratch<'_>,
-    ) -> f64 {
-        let share = self.parts.rounds[round].prior_share;
-        if share == 1.0 {
-            return 0.0;
+        range: Range<usize>,
+        own: bool,
+        scratch: &mut Scratch<'_>,
+    ) {
+        let (dim, values, parts) =
+            (self.shape.parameters, self.shape.mixture().values(), &mut self.parts);
+        let (share, Scratch { level, buffers }) = (parts.rounds[round].prior_share, scratch);
+        let (warps, points) =
+            (&parts.warps[round * dim..][..dim], &parts.points[range.start * dim..range.end * dim]);
+        let (warped, logs) =
+            (&mut buffers.warped[..points.len()], &mut buffers.values[..range.len()]);
+        if share < 1.0 {
+            for (point, warped) in points.chunks_exact(dim).zip(warped.chunks_exact_mut(dim)) {
+                Warp::apply(warps, point, warped);
+            }
+            Proposal::view(&parts.mixtures[round * values..][..values], dim).log_densities(
+                *level,
+                warped,
+                logs,
+                buffers.place,
+            );
         }
-        let (warps, mixture) = self.proposal(round);
-        Warp::apply(warps, point, buffers.point);
-        let fitted = mixture.log_density(*level, buffers.point, buffers.place)
-            + Warp::log_slope(warps, buffers.point)
-            - log_prior;
-        if fitted > 600.0 {
-            fitted + log(1.0 - share)
-        } else {
-            log(share + (1.0 - share) * exp(fitted))
+        let particles = &mut parts.particles[range];
+        for ((log, particle), warped) in
+            logs.iter_mut().zip(&mut *particles).zip(warped.chunks_exact(dim))
+        {
+            *log = if share < 1.0 {
+                *log + Warp::log_slope(warps, warped) - particle.log_prior
+            } else {
+                0.0
+            };
+            if own {
+                particle.log_unit = log.max(0.0);
+                particle.floor = exp(-particle.log_unit);
+            }
+            *log = (*log - particle.log_unit).min(LARGEST_LOG);
+        }
+        exponentiate(*level, logs, 0.0, &mut buffers.ratios[..logs.len()]);
+        for (particle, ratio) in particles.iter_mut().zip(&*buffers.ratios) {
+            particle.ratios[round] = share * particle.floor + (1.0 - share) * ratio;
         }
     }
 
@@ -69,10 +112,13 @@ impl AbcSmc<'_> {
             buffers.log_priors[index] =
                 self.parts.particles[index].log_prior - Warp::log_slope(buffers.warps, warped);
         }
-        let sample = Sample { points: buffers.warped, ..sample };
+        let sample = Sample { points: &buffers.warped[..count * dim], ..sample };
         if !size.fit(level, sample, 0..count, buffers.fit, buffers.mixture) {
             return;
         }
+        let (weights, stakes) = (&buffers.weights[..count], &mut buffers.ratios[..count]);
+        weigh_errors(Sample { weights, points, dim }, stakes);
+        let sample = Sample { weights: stakes, ..sample };
         let base = (&buffers.log_priors[..count], DEFENCE);
         let prior_share = size.tune(level, sample, base, buffers.place, buffers.mixture);
 
@@ -84,12 +130,7 @@ impl AbcSmc<'_> {
         let state = &mut parts.state[0];
         (state.round, state.round_length) = (round as u64, length);
         (state.round_runs, state.round_accepted) = (0, 0);
-        for index in 0..self.count() {
-            let point = &self.parts.points[index * dim..][..dim];
-            let ratio =
-                self.log_ratio(round, point, self.parts.particles[index].log_prior, scratch);
-            self.parts.particles[index].compare(round, ratio);
-        }
+        self.compare(round, 0..self.count(), false, scratch);
     }
 
     /// The share of the present round's simulations that are acceptable, or 1 before it has any.
@@ -107,7 +148,7 @@ impl AbcSmc<'_> {
         let (slot, values, parts) =
             (state.round as usize, self.shape.mixture().values(), &mut self.parts);
         let (prior, round) = (Prior::view(parts.prior), &mut parts.rounds[slot]);
-        let mixture = Mixture::view(&parts.mixtures[slot * values..][..values], dim);
+        let proposal = Proposal::view(&parts.mixtures[slot * values..][..values], dim);
         let warps = &parts.warps[slot * dim..][..dim];
         let [mut stream, mut of_prior, mut detail] =
             [Purpose::Proposal, Purpose::Population, Purpose::Integers]
@@ -116,16 +157,18 @@ impl AbcSmc<'_> {
         // The mixture's draws fill the batch from the front, and the prior's take what is left.
         let (mut front, mut back) = (0, size);
         while front < back {
-            round.draws += 1.0;
-            if stream.uniform::<f64>() < round.prior_share.max(DEFENCE) {
-                back -= 1;
-                continue;
+            let share = round.prior_share.max(DEFENCE);
+            round.draws += (back - front) as f64;
+            back -= ((share * (back - front) as f64 + stream.uniform::<f64>()) as usize)
+                .min(back - front);
+            proposal.draws(level, &mut stream, &mut parts.inputs[front * dim..back * dim]);
+            for drawn in front..back {
+                let point = &mut parts.proposed[front * dim..][..dim];
+                Warp::undo(warps, &parts.inputs[drawn * dim..][..dim], point);
+                let log_prior =
+                    prior.working_to_user(point, &mut parts.inputs[front * dim..][..dim]);
+                front += usize::from(log_prior > f64::NEG_INFINITY);
             }
-            let input = &mut parts.inputs[front * dim..][..dim];
-            let point = &mut parts.proposed[front * dim..][..dim];
-            mixture.draw(level, &mut stream, input);
-            Warp::undo(warps, input, point);
-            front += usize::from(prior.working_to_user(point, input) > f64::NEG_INFINITY);
         }
         let rest = back * dim..size * dim;
         let (inputs, points) = (&mut parts.inputs[rest.clone()], &mut parts.proposed[rest]);

@@ -1,6 +1,6 @@
 //! The last whole population, and what can be read from it.
 
-use super::block::{MAX_GENERATIONS, Scratch};
+use super::block::Scratch;
 use super::pool::Mass;
 use super::{AbcSmc, Scaling};
 use crate::Result;
@@ -111,9 +111,10 @@ impl AbcSmc<'_> {
         })
     }
 
-    /// The whole generations in order, up to [`MAX_GENERATIONS`].
+    /// The whole generations in order, up to 200 or the population. Any later one replaces the last.
     pub fn history(&self) -> &[Generation] {
-        &self.parts.history[..self.parts.state[0].generations.min(MAX_GENERATIONS as u64) as usize]
+        &self.parts.history
+            [..self.parts.state[0].generations.min(self.shape.generations() as u64) as usize]
     }
 
     /// The last whole population, which is empty before the first.
@@ -155,14 +156,15 @@ impl AbcSmc<'_> {
         let farthest = parts.distances[..count].iter().copied().fold(0.0, f64::max);
         let (log_evidence, log_error) =
             mass.log_evidence(parts.rounds.iter().map(|round| round.draws).sum());
-        parts.history[state.generations.min(MAX_GENERATIONS as u64 - 1) as usize] = Generation {
-            tolerance: farthest.max(settings.goal),
-            effective: mass.effective(),
-            log_evidence,
-            log_error,
-            acceptance,
-            simulations: parts.batch[0].runs,
-        };
+        parts.history[state.generations.min(self.shape.generations() as u64 - 1) as usize] =
+            Generation {
+                tolerance: farthest.max(settings.goal),
+                effective: mass.effective(),
+                log_evidence,
+                log_error,
+                acceptance,
+                simulations: parts.batch[0].runs,
+            };
         let state = &mut parts.state[0];
         (state.generations, state.held, state.closed) = (state.generations + 1, state.count, 1);
     }

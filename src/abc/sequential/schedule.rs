@@ -2,7 +2,7 @@
 //!
 //! Each region of acceptance lies inside the last, so the pool is always a fair sample of it.
 
-use super::block::{PROBES, Scratch};
+use super::block::Scratch;
 use super::pool::Mass;
 use super::{AbcSmc, Scaling};
 use crate::abc::summaries::robust_scale;
@@ -21,7 +21,7 @@ impl AbcSmc<'_> {
         let (settings, state, effective) =
             (self.parts.settings[0], self.parts.state[0], mass.effective());
         let fitted =
-            (settings.keep * self.shape.population() as f64).max(self.shape.least_fit() as f64);
+            (settings.keep * self.shape.population as f64).max(self.shape.least_fit() as f64);
         // Keeping a share of the pool keeps that share of its worth, and of what more runs would add.
         let gain = self.acceptance() * effective / state.gathered.max(state.count) as f64;
         let within_reach = effective + STAKE * self.simulations_left() as f64 * gain;
@@ -78,7 +78,7 @@ impl AbcSmc<'_> {
     /// Makes each scale the robust spread of the latest simulations, unless they are constant.
     pub(super) fn estimate_scales(&mut self, scratch: &mut Scratch<'_>) {
         let (width, parts) = (self.shape.summaries, &mut self.parts);
-        let probed = parts.state[0].probed.min(PROBES as u64) as usize;
+        let probed = parts.state[0].probed.min(self.shape.probes() as u64) as usize;
         for (row, scale) in parts.scale.iter_mut().enumerate() {
             let values = parts.probes[row..].iter().step_by(width).take(probed).copied();
             let spread = robust_scale(values, scratch.buffers.values).1;

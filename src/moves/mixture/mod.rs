@@ -6,10 +6,11 @@
 //! log density where it started, minus that where it ended.
 
 mod fit;
+mod importance;
 mod split;
-mod tune;
 
 pub use fit::{Sample, Size};
+pub use importance::Proposal;
 
 use super::Factor;
 use crate::Level;
