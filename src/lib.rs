@@ -113,6 +113,8 @@ pub use simd::{Level, Monitor, Workspace};
 mod manual {
     #[doc = include_str!("../docs/abc.md")]
     mod abc {}
+    #[doc = include_str!("../docs/abc-smc.md")]
+    mod abc_smc {}
     #[doc = include_str!("../docs/calibration.md")]
     mod calibration {}
     #[doc = include_str!("../docs/design.md")]

@@ -7,3 +7,5 @@ mod checks;
 mod support;
 
 mod models;
+mod sequential;
+mod sequential_rules;

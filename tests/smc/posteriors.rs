@@ -75,6 +75,14 @@ fn every_family_of_prior_gives_the_evidence_and_mean_of_quadrature() {
 }
 
 #[test]
+fn a_prior_whose_draws_round_to_its_limits_keeps_its_evidence() {
+    // The mean of x^k under beta(a, a).
+    let exact = (0..8).map(|k| ((0.05 + f64::from(k)) / (0.1 + f64::from(k))).ln()).sum();
+    let priors = vec![Dist::beta(0.05, 0.05).unwrap()];
+    Problem::new("limits", priors, BAYES, exact, |x| 8.0 * x[0].ln()).checked_run(0.03);
+}
+
+#[test]
 fn a_posterior_far_in_the_tail_of_its_prior_is_reached() {
     let (priors, sd) = (vec![Dist::normal(0.0, 1.0).unwrap()], 1.0001_f64.sqrt());
     Problem::new("tail", priors, BAYES, log_normal(&[15.0], 0.0, sd), |x| {

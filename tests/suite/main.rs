@@ -4,6 +4,7 @@
 mod support;
 
 mod abc_chains;
+mod abc_smc;
 mod chains;
 mod files;
 mod fixtures;

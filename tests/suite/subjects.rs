@@ -32,6 +32,7 @@ pub fn all() -> Vec<Box<dyn Subject>> {
     }
     subjects.extend(crate::nested::all());
     subjects.extend(crate::smc::all());
+    subjects.push(Box::new(crate::abc_smc::Sequential));
     subjects.extend(crate::chains::all());
     subjects.extend(crate::gibbs::all());
     subjects.push(Box::new(crate::smoother::Backward));

@@ -68,8 +68,9 @@ int sequential(vector_model model, int dim, const double *limits, int summaries,
     h.block = aligned_alloc(64, h.block_size);
     h.scratch = aligned_alloc(64, h.scratch_size);
     if (emuq_abc_smc_init(&h, &options, dim, priors, summaries, observed, NULL) < 0 ||
-        emuq_run(&h, model ? relay : simulate, &model) < 0 || emuq_abc_smc_describe(&h, &info) < 0 ||
-        info.ending != EMUQ_ENDING_COMPLETE || emuq_draws(&h, dim, n, draws) < 0)
+        emuq_run(&h, model ? relay : simulate, &model) < 0 ||
+        emuq_abc_smc_describe(&h, &info) < 0 || info.ending != EMUQ_ENDING_COMPLETE ||
+        emuq_draws(&h, dim, n, draws) < 0)
         abort();
     free(h.block);
     free(h.scratch);
