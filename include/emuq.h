@@ -1280,6 +1280,26 @@
 #define EMUQ_DISTANCE_USER 3
 
 /**
+ * Metropolis steps with a tuned proposal, each of which must simulate within tolerance.
+ */
+#define EMUQ_UPDATE_WALK 1
+
+/**
+ * Draws from the prior, until one simulates within tolerance.
+ */
+#define EMUQ_UPDATE_PRIOR 2
+
+/**
+ * The same, with the user's draws from the block's prior given the other parameters.
+ */
+#define EMUQ_UPDATE_PROPOSED 3
+
+/**
+ * The user's draw from the block's exact conditional distribution.
+ */
+#define EMUQ_UPDATE_EXACT 4
+
+/**
  * The draws are not adjusted.
  */
 #define EMUQ_ADJUST_NONE 1
@@ -1495,26 +1515,6 @@
  * The model does not reproduce the data.
  */
 #define EMUQ_ABC_MISFIT 12
-
-/**
- * Metropolis steps with a tuned proposal, each of which must simulate within tolerance.
- */
-#define EMUQ_UPDATE_WALK 1
-
-/**
- * Draws from the prior, until one simulates within tolerance.
- */
-#define EMUQ_UPDATE_PRIOR 2
-
-/**
- * The same, with the user's draws from the block's prior given the other parameters.
- */
-#define EMUQ_UPDATE_PROPOSED 3
-
-/**
- * The user's draw from the block's exact conditional distribution.
- */
-#define EMUQ_UPDATE_EXACT 4
 
 /**
  * How to run ABC-SMC. Start from `emuq_abc_smc_defaults`.
@@ -4269,6 +4269,146 @@ typedef struct emuq_rejection_info {
 } emuq_rejection_info;
 
 /**
+ * How to run ABC chains. Start from `emuq_abc_chains_defaults`.
+ */
+typedef struct emuq_abc_chains_options {
+    /**
+     * The chains; 4 by default.
+     */
+    int64_t chains;
+    /**
+     * The draws in each chain; 1,000 by default.
+     */
+    int64_t draws;
+    /**
+     * The outputs after the summaries, which a chain keeps from its last accepted run; 0 by default.
+     */
+    int64_t latents;
+    /**
+     * The most runs that a chain asks for at once; 64 by default.
+     */
+    int64_t ahead;
+    /**
+     * The sweeps that are dropped after tuning. -1, the default, is 10 for one block and otherwise
+     * 100.
+     */
+    int64_t warmup;
+    /**
+     * The most simulations. 0, the default, allows each block 1,000 a draw, or a million if more.
+     */
+    int64_t budget;
+    /**
+     * The accepted moves that a walk is tuned to make in a sweep; 3 by default.
+     */
+    double moves;
+    /**
+     * Keys every random draw.
+     */
+    int64_t seed;
+    /**
+     * An `EMUQ_DISTANCE_` code; Euclidean by default.
+     */
+    int32_t distance;
+} emuq_abc_chains_options;
+
+/**
+ * One block of parameters, such as `{EMUQ_UPDATE_WALK, 0, 0, 0.1}`.
+ */
+typedef struct emuq_abc_block {
+    /**
+     * An `EMUQ_UPDATE_` code.
+     */
+    int32_t update;
+    /**
+     * The summaries that come before those that it compares.
+     */
+    int64_t skip;
+    /**
+     * How many it compares; 0 for all the rest. A user's distance is one.
+     */
+    int64_t summaries;
+    /**
+     * The largest distance that is accepted, where 0 asks for exact matches. -1 lowers it until an
+     * accepted run costs about 25 simulations.
+     */
+    double tolerance;
+} emuq_abc_block;
+
+/**
+ * Where ABC chains have got to.
+ */
+typedef struct emuq_abc_chains_info {
+    /**
+     * The parameters.
+     */
+    int64_t parameters;
+    /**
+     * The summaries.
+     */
+    int64_t summaries;
+    /**
+     * The latent values.
+     */
+    int64_t latents;
+    /**
+     * The blocks of parameters.
+     */
+    int64_t blocks;
+    /**
+     * The chains.
+     */
+    int64_t chains;
+    /**
+     * The draws that `emuq_draws` can give: an equal number from each chain in turn.
+     */
+    int64_t draws;
+    /**
+     * Simulations in whole batches, failures included.
+     */
+    int64_t simulations;
+    /**
+     * Simulations that failed.
+     */
+    int64_t failed;
+    /**
+     * Simulations that gave up early.
+     */
+    int64_t gave_up;
+    /**
+     * The user's draws that failed, or were outside the prior.
+     */
+    int64_t failed_draws;
+    /**
+     * The share of simulations that were accepted at the present tolerances.
+     */
+    double acceptance;
+    /**
+     * The tolerance in force for the first block that fell short of its own, or else the largest.
+     */
+    double tolerance;
+    /**
+     * The largest R-hat.
+     */
+    double rhat;
+    /**
+     * The smallest effective sample size.
+     */
+    double ess;
+    /**
+     * An `EMUQ_ENDING_` code.
+     */
+    int32_t ending;
+    /**
+     * 1 if the chains agree, are long enough, and have the tolerance that was asked for.
+     */
+    int32_t converged;
+    /**
+     * 1 if `emuq_abc_chains_sentence` should be shown unasked.
+     */
+    int32_t warns;
+} emuq_abc_chains_info;
+
+/**
  * The result of a check. `emuq_abc_check_sentence` puts it in words.
  */
 typedef struct emuq_abc_check {
@@ -4517,146 +4657,6 @@ typedef struct emuq_abc_table_info {
      */
     int32_t verdict;
 } emuq_abc_table_info;
-
-/**
- * How to run ABC chains. Start from `emuq_abc_chains_defaults`.
- */
-typedef struct emuq_abc_chains_options {
-    /**
-     * The chains; 4 by default.
-     */
-    int64_t chains;
-    /**
-     * The draws in each chain; 1,000 by default.
-     */
-    int64_t draws;
-    /**
-     * The outputs after the summaries, which a chain keeps from its last accepted run; 0 by default.
-     */
-    int64_t latents;
-    /**
-     * The most runs that a chain asks for at once; 64 by default.
-     */
-    int64_t ahead;
-    /**
-     * The sweeps that are dropped after tuning. -1, the default, is 10 for one block and otherwise
-     * 100.
-     */
-    int64_t warmup;
-    /**
-     * The most simulations. 0, the default, allows each block 1,000 a draw, or a million if more.
-     */
-    int64_t budget;
-    /**
-     * The accepted moves that a walk is tuned to make in a sweep; 3 by default.
-     */
-    double moves;
-    /**
-     * Keys every random draw.
-     */
-    int64_t seed;
-    /**
-     * An `EMUQ_DISTANCE_` code; Euclidean by default.
-     */
-    int32_t distance;
-} emuq_abc_chains_options;
-
-/**
- * One block of parameters, such as `{EMUQ_UPDATE_WALK, 0, 0, 0.1}`.
- */
-typedef struct emuq_abc_block {
-    /**
-     * An `EMUQ_UPDATE_` code.
-     */
-    int32_t update;
-    /**
-     * The summaries that come before those that it compares.
-     */
-    int64_t skip;
-    /**
-     * How many it compares; 0 for all the rest. A user's distance is one.
-     */
-    int64_t summaries;
-    /**
-     * The largest distance that is accepted, where 0 asks for exact matches. -1 lowers it until an
-     * accepted run costs about 25 simulations.
-     */
-    double tolerance;
-} emuq_abc_block;
-
-/**
- * Where ABC chains have got to.
- */
-typedef struct emuq_abc_chains_info {
-    /**
-     * The parameters.
-     */
-    int64_t parameters;
-    /**
-     * The summaries.
-     */
-    int64_t summaries;
-    /**
-     * The latent values.
-     */
-    int64_t latents;
-    /**
-     * The blocks of parameters.
-     */
-    int64_t blocks;
-    /**
-     * The chains.
-     */
-    int64_t chains;
-    /**
-     * The draws that `emuq_draws` can give: an equal number from each chain in turn.
-     */
-    int64_t draws;
-    /**
-     * Simulations in whole batches, failures included.
-     */
-    int64_t simulations;
-    /**
-     * Simulations that failed.
-     */
-    int64_t failed;
-    /**
-     * Simulations that gave up early.
-     */
-    int64_t gave_up;
-    /**
-     * The user's draws that failed, or were outside the prior.
-     */
-    int64_t failed_draws;
-    /**
-     * The share of simulations that were accepted at the present tolerances.
-     */
-    double acceptance;
-    /**
-     * The tolerance in force for the first block that fell short of its own, or else the largest.
-     */
-    double tolerance;
-    /**
-     * The largest R-hat.
-     */
-    double rhat;
-    /**
-     * The smallest effective sample size.
-     */
-    double ess;
-    /**
-     * An `EMUQ_ENDING_` code.
-     */
-    int32_t ending;
-    /**
-     * 1 if the chains agree, are long enough, and have the tolerance that was asked for.
-     */
-    int32_t converged;
-    /**
-     * 1 if `emuq_abc_chains_sentence` should be shown unasked.
-     */
-    int32_t warns;
-} emuq_abc_chains_info;
 
 #ifdef __cplusplus
 extern "C" {
@@ -8053,6 +8053,75 @@ int32_t emuq_rejection_outputs_f32(struct emuq_handle *h,
                                    float *distances);
 
 /**
+ * Fills in the default options.
+ */
+int32_t emuq_abc_chains_defaults(struct emuq_abc_chains_options *options);
+
+/**
+ * The block and scratch of ABC chains. ABC-MCMC has one block of parameters.
+ */
+int32_t emuq_abc_chains_size(struct emuq_handle *h,
+                             const struct emuq_abc_chains_options *options,
+                             int64_t parameters,
+                             int64_t summaries,
+                             int64_t blocks,
+                             int64_t *block_size,
+                             int64_t *scratch_size);
+
+/**
+ * Starts ABC chains. With one block they ask for `EMUQ_TASK_SIMULATE`, and with several for
+ * `EMUQ_TASK_SIMULATE_BLOCK`; a block that the user draws asks for `EMUQ_TASK_CONDITIONAL`.
+ *
+ * `membership` is the position of each parameter's block, and may be null for one block. With a
+ * user's distance, `observed` is null. `scale` divides each summary's difference. `starts` is one
+ * first point or one for each chain; with `n` of 0 they are drawn from the prior.
+ *
+ * Arrays: priors[parameters], observed[summaries] or null, scale[summaries] or null,
+ * plan[blocks], membership[parameters] or null, starts[parameters * n].
+ */
+int32_t emuq_abc_chains_init(struct emuq_handle *h,
+                             const struct emuq_abc_chains_options *options,
+                             int64_t parameters,
+                             const struct emuq_dist *priors,
+                             int64_t summaries,
+                             const double *observed,
+                             const double *scale,
+                             int64_t blocks,
+                             const struct emuq_abc_block *plan,
+                             const int32_t *membership,
+                             int64_t n,
+                             const double *starts);
+
+/**
+ * Where the chains have got to. It works out their diagnostics, so keep it out of a tight loop.
+ */
+int32_t emuq_abc_chains_describe(struct emuq_handle *h, struct emuq_abc_chains_info *info);
+
+/**
+ * The verdict on the chains as plain sentences. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ *
+ * Arrays: text[size].
+ */
+int32_t emuq_abc_chains_sentence(struct emuq_handle *h, int64_t size, char *text);
+
+/**
+ * Each block's tolerance in force, and the share of its simulations that were accepted at it.
+ *
+ * Arrays: tolerance[blocks], acceptance[blocks].
+ */
+int32_t emuq_abc_chains_blocks(struct emuq_handle *h,
+                               int64_t blocks,
+                               double *tolerance,
+                               double *acceptance);
+
+/**
+ * The latent values that go with the first `n` of `emuq_draws`.
+ *
+ * Arrays: values[dim * n].
+ */
+int32_t emuq_abc_chains_latents(struct emuq_handle *h, int64_t dim, int64_t n, double *values);
+
+/**
  * The scratch that `emuq_abc_adjust` needs.
  */
 int32_t emuq_abc_adjust_size(struct emuq_handle *h,
@@ -8337,75 +8406,6 @@ int32_t emuq_abc_check_sentence(struct emuq_handle *h,
                                 const struct emuq_abc_check *check,
                                 int64_t size,
                                 char *text);
-
-/**
- * Fills in the default options.
- */
-int32_t emuq_abc_chains_defaults(struct emuq_abc_chains_options *options);
-
-/**
- * The block and scratch of ABC chains. ABC-MCMC has one block of parameters.
- */
-int32_t emuq_abc_chains_size(struct emuq_handle *h,
-                             const struct emuq_abc_chains_options *options,
-                             int64_t parameters,
-                             int64_t summaries,
-                             int64_t blocks,
-                             int64_t *block_size,
-                             int64_t *scratch_size);
-
-/**
- * Starts ABC chains. With one block they ask for `EMUQ_TASK_SIMULATE`, and with several for
- * `EMUQ_TASK_SIMULATE_BLOCK`; a block that the user draws asks for `EMUQ_TASK_CONDITIONAL`.
- *
- * `membership` is the position of each parameter's block, and may be null for one block. With a
- * user's distance, `observed` is null. `scale` divides each summary's difference. `starts` is one
- * first point or one for each chain; with `n` of 0 they are drawn from the prior.
- *
- * Arrays: priors[parameters], observed[summaries] or null, scale[summaries] or null,
- * plan[blocks], membership[parameters] or null, starts[parameters * n].
- */
-int32_t emuq_abc_chains_init(struct emuq_handle *h,
-                             const struct emuq_abc_chains_options *options,
-                             int64_t parameters,
-                             const struct emuq_dist *priors,
-                             int64_t summaries,
-                             const double *observed,
-                             const double *scale,
-                             int64_t blocks,
-                             const struct emuq_abc_block *plan,
-                             const int32_t *membership,
-                             int64_t n,
-                             const double *starts);
-
-/**
- * Where the chains have got to. It works out their diagnostics, so keep it out of a tight loop.
- */
-int32_t emuq_abc_chains_describe(struct emuq_handle *h, struct emuq_abc_chains_info *info);
-
-/**
- * The verdict on the chains as plain sentences. `EMUQ_SENTENCE_SIZE` bytes hold any.
- *
- * Arrays: text[size].
- */
-int32_t emuq_abc_chains_sentence(struct emuq_handle *h, int64_t size, char *text);
-
-/**
- * Each block's tolerance in force, and the share of its simulations that were accepted at it.
- *
- * Arrays: tolerance[blocks], acceptance[blocks].
- */
-int32_t emuq_abc_chains_blocks(struct emuq_handle *h,
-                               int64_t blocks,
-                               double *tolerance,
-                               double *acceptance);
-
-/**
- * The latent values that go with the first `n` of `emuq_draws`.
- *
- * Arrays: values[dim * n].
- */
-int32_t emuq_abc_chains_latents(struct emuq_handle *h, int64_t dim, int64_t n, double *values);
 
 #ifdef __cplusplus
 }  // extern "C"

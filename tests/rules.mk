@@ -26,7 +26,7 @@ needs.lint-python := git ruff mypy
 test-lint-python:
 	ruff check --quiet .
 	ruff format --quiet --check .
-	cd benches/peers && mypy run.py jobs ../accuracy
+	cd benches/peers && mypy run.py jobs ../accuracy ../abc
 
 needs.lint-shell := git shellcheck
 test-lint-shell:

@@ -12,8 +12,8 @@ import numpy as np
 import pyabc
 from jobs.abc_smc import POPULATION, run_emuq
 from jobs.common import Array, emit
-from problems import PROBLEMS, Problem
 from scipy.spatial.distance import cdist
+from standard import PROBLEMS, Problem
 
 BLOCK = 2000
 SMALL_POPULATION = 150
@@ -78,7 +78,7 @@ def with_pyabc(problem: Problem, seed: int, size: int) -> int:
         return {"y": problem.simulate(np.array([[theta[name] for name in names]]), rng)[0]}
 
     logging.getLogger("ABC").setLevel(logging.ERROR)
-    np.random.seed(seed)  # noqa: NPY002  pyabc draws from the global generator.
+    np.random.seed(seed)
     priors = [pyabc.RV("uniform", low, high - low) for low, high in problem.limits]
     prior = pyabc.Distribution(**dict(zip(names, priors, strict=True)))
     sampler = pyabc.SingleCoreSampler()

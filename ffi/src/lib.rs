@@ -79,5 +79,5 @@ mod ssm;
 
 mod rejection;
 
-mod abc_tables;
 mod abc_chains;
+mod abc_tables;

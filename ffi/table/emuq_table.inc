@@ -953,6 +953,51 @@ static const table_field fields_emuq_rejection_info[] = {
 static const table_struct struct_emuq_rejection_info = {
     "emuq_rejection_info", sizeof(emuq_rejection_info), 9, fields_emuq_rejection_info};
 
+static const table_field fields_emuq_abc_chains_options[] = {
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, chains), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, draws), 1},
+    {"latents", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, latents), 1},
+    {"ahead", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, ahead), 1},
+    {"warmup", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, warmup), 1},
+    {"budget", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, budget), 1},
+    {"moves", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, moves), 1},
+    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, seed), 1},
+    {"distance", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, distance), 1},
+};
+static const table_struct struct_emuq_abc_chains_options = {
+    "emuq_abc_chains_options", sizeof(emuq_abc_chains_options), 9, fields_emuq_abc_chains_options};
+
+static const table_field fields_emuq_abc_block[] = {
+    {"update", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_block, update), 1},
+    {"skip", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_block, skip), 1},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_block, summaries), 1},
+    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_block, tolerance), 1},
+};
+static const table_struct struct_emuq_abc_block = {
+    "emuq_abc_block", sizeof(emuq_abc_block), 4, fields_emuq_abc_block};
+
+static const table_field fields_emuq_abc_chains_info[] = {
+    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, parameters), 1},
+    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, summaries), 1},
+    {"latents", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, latents), 1},
+    {"blocks", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, blocks), 1},
+    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, chains), 1},
+    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, draws), 1},
+    {"simulations", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, simulations), 1},
+    {"failed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, failed), 1},
+    {"gave_up", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, gave_up), 1},
+    {"failed_draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, failed_draws), 1},
+    {"acceptance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, acceptance), 1},
+    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, tolerance), 1},
+    {"rhat", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, rhat), 1},
+    {"ess", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, ess), 1},
+    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, ending), 1},
+    {"converged", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, converged), 1},
+    {"warns", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, warns), 1},
+};
+static const table_struct struct_emuq_abc_chains_info = {
+    "emuq_abc_chains_info", sizeof(emuq_abc_chains_info), 17, fields_emuq_abc_chains_info};
+
 static const table_field fields_emuq_abc_check[] = {
     {"test", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_check, test), 1},
     {"finding", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_check, finding), 1},
@@ -1038,51 +1083,6 @@ static const table_field fields_emuq_abc_table_info[] = {
 };
 static const table_struct struct_emuq_abc_table_info = {
     "emuq_abc_table_info", sizeof(emuq_abc_table_info), 12, fields_emuq_abc_table_info};
-
-static const table_field fields_emuq_abc_chains_options[] = {
-    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, chains), 1},
-    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, draws), 1},
-    {"latents", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, latents), 1},
-    {"ahead", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, ahead), 1},
-    {"warmup", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, warmup), 1},
-    {"budget", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, budget), 1},
-    {"moves", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, moves), 1},
-    {"seed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, seed), 1},
-    {"distance", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_options, distance), 1},
-};
-static const table_struct struct_emuq_abc_chains_options = {
-    "emuq_abc_chains_options", sizeof(emuq_abc_chains_options), 9, fields_emuq_abc_chains_options};
-
-static const table_field fields_emuq_abc_block[] = {
-    {"update", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_block, update), 1},
-    {"skip", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_block, skip), 1},
-    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_block, summaries), 1},
-    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_block, tolerance), 1},
-};
-static const table_struct struct_emuq_abc_block = {
-    "emuq_abc_block", sizeof(emuq_abc_block), 4, fields_emuq_abc_block};
-
-static const table_field fields_emuq_abc_chains_info[] = {
-    {"parameters", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, parameters), 1},
-    {"summaries", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, summaries), 1},
-    {"latents", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, latents), 1},
-    {"blocks", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, blocks), 1},
-    {"chains", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, chains), 1},
-    {"draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, draws), 1},
-    {"simulations", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, simulations), 1},
-    {"failed", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, failed), 1},
-    {"gave_up", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, gave_up), 1},
-    {"failed_draws", TABLE_INT64, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, failed_draws), 1},
-    {"acceptance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, acceptance), 1},
-    {"tolerance", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, tolerance), 1},
-    {"rhat", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, rhat), 1},
-    {"ess", TABLE_DOUBLE, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, ess), 1},
-    {"ending", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, ending), 1},
-    {"converged", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, converged), 1},
-    {"warns", TABLE_INT32, TABLE_VALUE, NULL, offsetof(emuq_abc_chains_info, warns), 1},
-};
-static const table_struct struct_emuq_abc_chains_info = {
-    "emuq_abc_chains_info", sizeof(emuq_abc_chains_info), 17, fields_emuq_abc_chains_info};
 
 static const table_parameter parameters_emuq_abc_adjust[] = {
     {"method", TABLE_INT32, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
@@ -5415,6 +5415,10 @@ static const table_constant table_constants[] = {
     {"DISTANCE_EUCLIDEAN", 1},
     {"DISTANCE_MAXIMUM", 2},
     {"DISTANCE_USER", 3},
+    {"UPDATE_WALK", 1},
+    {"UPDATE_PRIOR", 2},
+    {"UPDATE_PROPOSED", 3},
+    {"UPDATE_EXACT", 4},
     {"ADJUST_NONE", 1},
     {"ADJUST_LINEAR", 2},
     {"ADJUST_RIDGE", 3},
@@ -5457,8 +5461,4 @@ static const table_constant table_constants[] = {
     {"ABC_TOO_WIDE", 10},
     {"ABC_TOO_NARROW", 11},
     {"ABC_MISFIT", 12},
-    {"UPDATE_WALK", 1},
-    {"UPDATE_PRIOR", 2},
-    {"UPDATE_PROPOSED", 3},
-    {"UPDATE_EXACT", 4},
 };

@@ -7,8 +7,8 @@
 mod adjust;
 mod advance;
 mod block;
-pub mod checks;
 pub mod chain;
+pub mod checks;
 mod distance;
 pub mod emulated;
 mod giving_up;

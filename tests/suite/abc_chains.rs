@@ -1,7 +1,7 @@
 //! ABC chains: one walk, and a sweep of the other kinds of update, on a simulator that sometimes fails.
 
 use crate::session::{Format, Plan, Subject, bad_tells};
-use emuq::abc::chain::{Block, AbcChains, Options, Shape, Update};
+use emuq::abc::chain::{AbcChains, Block, Options, Shape, Update};
 use emuq::dist::Dist;
 use emuq::protocol::{AskTell, Outcome, Task, Ticket};
 use emuq::{Result, Workspace, target::Draws};

@@ -9,9 +9,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 15] = [
+const FIXTURES: [(&str, usize, bool); 16] = [
     ("chains_abc_1_f64", 60, true),
     ("smc_tempered_f64", 4, true),
+    ("asm_adaptive_f64", 3, true),
     ("waves_f64", 2, true),
     ("emulator_f64", 2, false),
     ("emulator_default_f64", 2, false),

@@ -36,6 +36,7 @@ impl AskTell<f64> for AbcSmc<'_> {
         }
         check_outputs(parts.settings[0].distance, outputs)?;
         let Some(batch) = ledger.mark(runs) else { return Ok(()) };
+        parts.state[0].waiting = 0;
         self.absorb(batch.size as usize, &mut scratch);
         let state = self.parts.state[0];
         let runs = self.parts.batch[0].runs;
@@ -52,8 +53,11 @@ impl AskTell<f64> for AbcSmc<'_> {
     fn answer(&mut self, work: &mut Workspace<'_>, outputs: &[f64]) -> Result<()> {
         self.scratch(work)?;
         check_outputs(self.parts.settings[0].distance, outputs)?;
-        let (request, n) = answerable(self.ask(work)?, outputs)?;
-        let ticket = request.fill(outputs);
+        // Asking opens the batch, which a refusal must undo.
+        let before = self.parts.batch[0];
+        let filled =
+            answerable(self.ask(work)?, outputs).map(|(request, n)| (request.fill(outputs), n));
+        let (ticket, n) = filled.inspect_err(|_| self.parts.batch[0] = before)?;
         self.tell(work, ticket, 0, n, Outcome::Ok)
     }
 }
@@ -66,7 +70,8 @@ impl AbcSmc<'_> {
         let state = parts.state[0];
         match Ending::from_code(state.ending as i64)? {
             Ending::Running => {
-                let ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
+                let mut ledger = Ledger { batch: &mut parts.batch[0], answered: parts.answered };
+                ledger.open(state.waiting as usize);
                 let input = (&*parts.inputs, shape.parameters);
                 let output = (&mut *parts.outputs, shape.summaries);
                 let request = ledger.request(Task::Simulate, state.generations, input, output);

@@ -94,6 +94,8 @@ impl Shape {
 plain_record! {
     pub(super) struct State {
         pub ending: u64,
+        /// The inputs that have been drawn for the next batch.
+        pub waiting: u64,
         pub failed: u64,
         pub gave_up: u64,
         /// The generations that are whole.
@@ -192,14 +194,17 @@ impl State {
         let capacity = shape.capacity() as u64;
         let counts = [self.generations, self.gathered, self.round_length, self.probed];
         Ending::from_code(self.ending as i64).is_ok()
-            && (self.ending == Ending::Running as u64) == batch.is_open()
-            && batch.runs + batch.size <= settings.budget
+            && (self.ending == Ending::Running as u64) == (self.waiting > 0)
+            && self.waiting <= shape.batch as u64
+            && [0, self.waiting].contains(&batch.size)
+            && batch.runs + self.waiting <= settings.budget
             && self.failed.max(self.gave_up).max(self.round_runs) <= batch.runs
             && self.round_accepted <= self.round_runs
             && counts.iter().all(|&count| count < 1 << 60)
             && self.level >= settings.goal
             && self.count.max(self.held).max(self.quota) <= capacity
-            && (!batch.is_open() || self.count + self.quota.max(1) <= capacity - shape.batch as u64)
+            && (self.waiting == 0
+                || self.count + self.quota.max(1) <= capacity - shape.batch as u64)
             && if self.generations > 0 {
                 self.held >= shape.population as u64
             } else {

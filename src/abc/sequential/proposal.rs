@@ -5,7 +5,6 @@ use super::block::Scratch;
 use super::pool::Round;
 use crate::Level;
 use crate::moves::mixture::{Proposal, Sample};
-use crate::protocol::Ledger;
 use crate::rng::{Purpose, Stream};
 use crate::smc::Warp;
 use crate::target::Prior;
@@ -139,7 +138,7 @@ impl AbcSmc<'_> {
         (state.round_accepted + 1) as f64 / (state.round_runs + 1) as f64
     }
 
-    /// Opens a batch of about as many runs as the quota needs.
+    /// Draws a batch of about as many runs as the quota needs.
     pub(super) fn draw_batch(&mut self, level: Level) {
         let (dim, state, batch) = (self.shape.parameters, self.parts.state[0], self.parts.batch[0]);
         let expected = (state.quota as f64 / self.acceptance()) as u64;
@@ -178,6 +177,6 @@ impl AbcSmc<'_> {
         }
         // A run that is told without being written then counts as failed.
         parts.outputs[..size * self.shape.summaries].fill(f64::NAN);
-        Ledger { batch: &mut parts.batch[0], answered: parts.answered }.open(size);
+        parts.state[0].waiting = size as u64;
     }
 }

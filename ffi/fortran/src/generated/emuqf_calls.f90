@@ -8580,6 +8580,281 @@ contains
   end subroutine with_targets
 end subroutine emuqf_rejection_outputs
 
+subroutine emuqf_abc_chains_defaults(chains, draws, latents, ahead, warmup, budget, moves, seed, &
+    distance, ierr)
+  use emuqf_support
+  implicit none
+  integer, intent(inout) :: chains
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: latents
+  integer, intent(inout) :: ahead
+  integer, intent(inout) :: warmup
+  integer, intent(inout) :: budget
+  real(c_double), intent(inout) :: moves
+  integer, intent(inout) :: seed
+  integer, intent(inout) :: distance
+  integer, intent(inout) :: ierr
+  type(emuq_c_call), target :: c
+  type(emuq_c_abc_chains_options) :: options_
+  if (c%ok()) c%status = emuq_c_abc_chains_defaults(options_)
+  if (c%ok()) then
+    chains = narrowed(options_%chains)
+    draws = narrowed(options_%draws)
+    latents = narrowed(options_%latents)
+    ahead = narrowed(options_%ahead)
+    warmup = narrowed(options_%warmup)
+    budget = narrowed(options_%budget)
+    moves = options_%moves
+    seed = narrowed(options_%seed)
+    distance = options_%distance
+  end if
+  call conclude(c, "emuqf_abc_chains_defaults", ierr)
+end subroutine emuqf_abc_chains_defaults
+
+subroutine emuqf_abc_chains_size(block, lblock, chains, draws, latents, ahead, warmup, budget, &
+    moves, seed, distance, parameters, summaries, blocks, length, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: chains
+  integer, intent(in) :: draws
+  integer, intent(in) :: latents
+  integer, intent(in) :: ahead
+  integer, intent(in) :: warmup
+  integer, intent(in) :: budget
+  real(c_double), intent(in) :: moves
+  integer, intent(in) :: seed
+  integer, intent(in) :: distance
+  integer, intent(in) :: parameters
+  integer, intent(in) :: summaries
+  integer, intent(in) :: blocks
+  integer, intent(inout) :: length
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_chains_options) :: options_
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%chains = int(chains, c_int64_t)
+    options_%draws = int(draws, c_int64_t)
+    options_%latents = int(latents, c_int64_t)
+    options_%ahead = int(ahead, c_int64_t)
+    options_%warmup = int(warmup, c_int64_t)
+    options_%budget = int(budget, c_int64_t)
+    options_%moves = moves
+    options_%seed = int(seed, c_int64_t)
+    options_%distance = int(distance, c_int32_t)
+    if (c%ok()) c%status = emuq_c_abc_chains_size(c%h, options_, int(parameters, c_int64_t), &
+        int(summaries, c_int64_t), int(blocks, c_int64_t), block_size_, scratch_size_)
+    if (c%ok()) then
+      length = narrowed(block_size_/8)
+    end if
+    call conclude(c, "emuqf_abc_chains_size", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_chains_size
+
+subroutine emuqf_abc_chains_init(block, lblock, chains, draws, latents, ahead, warmup, budget, &
+    moves, seed, distance, parameters, priors_family, priors_parameters, summaries, has_observed, &
+    observed, has_scale, scale, blocks, plan_update, plan_skip, plan_summaries, plan_tolerance, &
+    has_membership, membership, n, starts, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: chains
+  integer, intent(in) :: draws
+  integer, intent(in) :: latents
+  integer, intent(in) :: ahead
+  integer, intent(in) :: warmup
+  integer, intent(in) :: budget
+  real(c_double), intent(in) :: moves
+  integer, intent(in) :: seed
+  integer, intent(in) :: distance
+  integer, intent(in) :: parameters
+  integer, intent(in) :: priors_family(*)
+  real(c_double), intent(in) :: priors_parameters(4, *)
+  integer, intent(in) :: summaries
+  logical, intent(in) :: has_observed
+  real(c_double), intent(in) :: observed(*)
+  logical, intent(in) :: has_scale
+  real(c_double), intent(in) :: scale(*)
+  integer, intent(in) :: blocks
+  integer, intent(in) :: plan_update(*)
+  integer, intent(in) :: plan_skip(*)
+  integer, intent(in) :: plan_summaries(*)
+  real(c_double), intent(in) :: plan_tolerance(*)
+  logical, intent(in) :: has_membership
+  integer, intent(in) :: membership(*)
+  integer, intent(in) :: n
+  real(c_double), intent(in) :: starts(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block, observed, scale)
+contains
+  subroutine with_targets(block, observed, scale)
+    real(c_double), intent(inout), target :: block(*)
+    real(c_double), intent(in), target :: observed(*)
+    real(c_double), intent(in), target :: scale(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_chains_options) :: options_
+    type(emuq_c_dist), allocatable, target :: priors_(:)
+    type(emuq_c_abc_block), allocatable, target :: plan_(:)
+    integer(c_int32_t), allocatable, target :: membership_(:)
+    integer(c_int64_t) :: block_size_
+    integer(c_int64_t) :: scratch_size_
+    call attach(c, block, lblock)
+    options_%chains = int(chains, c_int64_t)
+    options_%draws = int(draws, c_int64_t)
+    options_%latents = int(latents, c_int64_t)
+    options_%ahead = int(ahead, c_int64_t)
+    options_%warmup = int(warmup, c_int64_t)
+    options_%budget = int(budget, c_int64_t)
+    options_%moves = moves
+    options_%seed = int(seed, c_int64_t)
+    options_%distance = int(distance, c_int32_t)
+    call gather_dists(parameters, priors_family, priors_parameters, priors_)
+    allocate(plan_(blocks))
+    plan_%update = plan_update(:blocks)
+    plan_%skip = plan_skip(:blocks)
+    plan_%summaries = plan_summaries(:blocks)
+    plan_%tolerance = plan_tolerance(:blocks)
+    allocate(membership_(parameters))
+    if (has_membership) membership_ = membership(:parameters)
+    if (c%ok()) c%status = emuq_c_abc_chains_size(c%h, options_, int(parameters, c_int64_t), &
+        int(summaries, c_int64_t), int(blocks, c_int64_t), block_size_, scratch_size_)
+    call c%reserve(scratch_size_)
+    if (c%ok()) c%status = emuq_c_abc_chains_init(c%h, options_, int(parameters, c_int64_t), &
+        priors_, int(summaries, c_int64_t), merge(c_loc(observed), c_null_ptr, has_observed), &
+        merge(c_loc(scale), c_null_ptr, has_scale), int(blocks, c_int64_t), plan_, &
+        merge(c_loc(membership_), c_null_ptr, has_membership), int(n, c_int64_t), starts)
+    call conclude(c, "emuqf_abc_chains_init", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_chains_init
+
+subroutine emuqf_abc_chains_describe(block, lblock, parameters, summaries, latents, blocks, &
+    chains, draws, simulations, failed, gave_up, failed_draws, acceptance, tolerance, rhat, ess, &
+    ending, converged, warns, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(inout) :: parameters
+  integer, intent(inout) :: summaries
+  integer, intent(inout) :: latents
+  integer, intent(inout) :: blocks
+  integer, intent(inout) :: chains
+  integer, intent(inout) :: draws
+  integer, intent(inout) :: simulations
+  integer, intent(inout) :: failed
+  integer, intent(inout) :: gave_up
+  integer, intent(inout) :: failed_draws
+  real(c_double), intent(inout) :: acceptance
+  real(c_double), intent(inout) :: tolerance
+  real(c_double), intent(inout) :: rhat
+  real(c_double), intent(inout) :: ess
+  integer, intent(inout) :: ending
+  integer, intent(inout) :: converged
+  integer, intent(inout) :: warns
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    type(emuq_c_abc_chains_info) :: info_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_chains_describe(c%h, info_)
+    if (c%ok()) then
+      parameters = narrowed(info_%parameters)
+      summaries = narrowed(info_%summaries)
+      latents = narrowed(info_%latents)
+      blocks = narrowed(info_%blocks)
+      chains = narrowed(info_%chains)
+      draws = narrowed(info_%draws)
+      simulations = narrowed(info_%simulations)
+      failed = narrowed(info_%failed)
+      gave_up = narrowed(info_%gave_up)
+      failed_draws = narrowed(info_%failed_draws)
+      acceptance = info_%acceptance
+      tolerance = info_%tolerance
+      rhat = info_%rhat
+      ess = info_%ess
+      ending = info_%ending
+      converged = info_%converged
+      warns = info_%warns
+    end if
+    call conclude(c, "emuqf_abc_chains_describe", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_chains_describe
+
+subroutine emuqf_abc_chains_sentence(block, lblock, text, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  character(len=*), intent(inout) :: text
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    character(len=len(text) + 1) :: text_
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_chains_sentence(c%h, len(text, c_int64_t) + 1, text_)
+    if (c%ok()) then
+      text = text_(:index(text_, c_null_char) - 1)
+    end if
+    call conclude(c, "emuqf_abc_chains_sentence", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_chains_sentence
+
+subroutine emuqf_abc_chains_blocks(block, lblock, blocks, tolerance, acceptance, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: blocks
+  real(c_double), intent(inout) :: tolerance(*)
+  real(c_double), intent(inout) :: acceptance(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_chains_blocks(c%h, int(blocks, c_int64_t), tolerance, &
+        acceptance)
+    call conclude(c, "emuqf_abc_chains_blocks", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_chains_blocks
+
+subroutine emuqf_abc_chains_latents(block, lblock, dim, n, values, ierr)
+  use emuqf_support
+  implicit none
+  real(c_double), intent(inout) :: block(*)
+  integer, intent(in) :: lblock
+  integer, intent(in) :: dim
+  integer, intent(in) :: n
+  real(c_double), intent(inout) :: values(*)
+  integer, intent(inout) :: ierr
+  call with_targets(block)
+contains
+  subroutine with_targets(block)
+    real(c_double), intent(inout), target :: block(*)
+    type(emuq_c_call), target :: c
+    call attach(c, block, lblock)
+    if (c%ok()) c%status = emuq_c_abc_chains_latents(c%h, int(dim, c_int64_t), int(n, c_int64_t), &
+        values)
+    call conclude(c, "emuqf_abc_chains_latents", ierr)
+  end subroutine with_targets
+end subroutine emuqf_abc_chains_latents
+
 subroutine emuqf_abc_adjust(method, parameters, has_priors, priors_family, priors_parameters, &
     summaries, observed, n, x, simulated, has_weights, weights, adjusted, test, finding, worst, &
     statistic, p_value, count, clipped, ierr)
@@ -9428,278 +9703,3 @@ subroutine emuqf_abc_check_sentence(test, finding, worst, statistic, p_value, co
   end if
   call conclude(c, "emuqf_abc_check_sentence", ierr)
 end subroutine emuqf_abc_check_sentence
-
-subroutine emuqf_abc_chains_defaults(chains, draws, latents, ahead, warmup, budget, moves, seed, &
-    distance, ierr)
-  use emuqf_support
-  implicit none
-  integer, intent(inout) :: chains
-  integer, intent(inout) :: draws
-  integer, intent(inout) :: latents
-  integer, intent(inout) :: ahead
-  integer, intent(inout) :: warmup
-  integer, intent(inout) :: budget
-  real(c_double), intent(inout) :: moves
-  integer, intent(inout) :: seed
-  integer, intent(inout) :: distance
-  integer, intent(inout) :: ierr
-  type(emuq_c_call), target :: c
-  type(emuq_c_abc_chains_options) :: options_
-  if (c%ok()) c%status = emuq_c_abc_chains_defaults(options_)
-  if (c%ok()) then
-    chains = narrowed(options_%chains)
-    draws = narrowed(options_%draws)
-    latents = narrowed(options_%latents)
-    ahead = narrowed(options_%ahead)
-    warmup = narrowed(options_%warmup)
-    budget = narrowed(options_%budget)
-    moves = options_%moves
-    seed = narrowed(options_%seed)
-    distance = options_%distance
-  end if
-  call conclude(c, "emuqf_abc_chains_defaults", ierr)
-end subroutine emuqf_abc_chains_defaults
-
-subroutine emuqf_abc_chains_size(block, lblock, chains, draws, latents, ahead, warmup, budget, &
-    moves, seed, distance, parameters, summaries, blocks, length, ierr)
-  use emuqf_support
-  implicit none
-  real(c_double), intent(inout) :: block(*)
-  integer, intent(in) :: lblock
-  integer, intent(in) :: chains
-  integer, intent(in) :: draws
-  integer, intent(in) :: latents
-  integer, intent(in) :: ahead
-  integer, intent(in) :: warmup
-  integer, intent(in) :: budget
-  real(c_double), intent(in) :: moves
-  integer, intent(in) :: seed
-  integer, intent(in) :: distance
-  integer, intent(in) :: parameters
-  integer, intent(in) :: summaries
-  integer, intent(in) :: blocks
-  integer, intent(inout) :: length
-  integer, intent(inout) :: ierr
-  call with_targets(block)
-contains
-  subroutine with_targets(block)
-    real(c_double), intent(inout), target :: block(*)
-    type(emuq_c_call), target :: c
-    type(emuq_c_abc_chains_options) :: options_
-    integer(c_int64_t) :: block_size_
-    integer(c_int64_t) :: scratch_size_
-    call attach(c, block, lblock)
-    options_%chains = int(chains, c_int64_t)
-    options_%draws = int(draws, c_int64_t)
-    options_%latents = int(latents, c_int64_t)
-    options_%ahead = int(ahead, c_int64_t)
-    options_%warmup = int(warmup, c_int64_t)
-    options_%budget = int(budget, c_int64_t)
-    options_%moves = moves
-    options_%seed = int(seed, c_int64_t)
-    options_%distance = int(distance, c_int32_t)
-    if (c%ok()) c%status = emuq_c_abc_chains_size(c%h, options_, int(parameters, c_int64_t), &
-        int(summaries, c_int64_t), int(blocks, c_int64_t), block_size_, scratch_size_)
-    if (c%ok()) then
-      length = narrowed(block_size_/8)
-    end if
-    call conclude(c, "emuqf_abc_chains_size", ierr)
-  end subroutine with_targets
-end subroutine emuqf_abc_chains_size
-
-subroutine emuqf_abc_chains_init(block, lblock, chains, draws, latents, ahead, warmup, budget, &
-    moves, seed, distance, parameters, priors_family, priors_parameters, summaries, has_observed, &
-    observed, has_scale, scale, blocks, plan_update, plan_skip, plan_summaries, plan_tolerance, &
-    has_membership, membership, n, starts, ierr)
-  use emuqf_support
-  implicit none
-  real(c_double), intent(inout) :: block(*)
-  integer, intent(in) :: lblock
-  integer, intent(in) :: chains
-  integer, intent(in) :: draws
-  integer, intent(in) :: latents
-  integer, intent(in) :: ahead
-  integer, intent(in) :: warmup
-  integer, intent(in) :: budget
-  real(c_double), intent(in) :: moves
-  integer, intent(in) :: seed
-  integer, intent(in) :: distance
-  integer, intent(in) :: parameters
-  integer, intent(in) :: priors_family(*)
-  real(c_double), intent(in) :: priors_parameters(4, *)
-  integer, intent(in) :: summaries
-  logical, intent(in) :: has_observed
-  real(c_double), intent(in) :: observed(*)
-  logical, intent(in) :: has_scale
-  real(c_double), intent(in) :: scale(*)
-  integer, intent(in) :: blocks
-  integer, intent(in) :: plan_update(*)
-  integer, intent(in) :: plan_skip(*)
-  integer, intent(in) :: plan_summaries(*)
-  real(c_double), intent(in) :: plan_tolerance(*)
-  logical, intent(in) :: has_membership
-  integer, intent(in) :: membership(*)
-  integer, intent(in) :: n
-  real(c_double), intent(in) :: starts(*)
-  integer, intent(inout) :: ierr
-  call with_targets(block, observed, scale)
-contains
-  subroutine with_targets(block, observed, scale)
-    real(c_double), intent(inout), target :: block(*)
-    real(c_double), intent(in), target :: observed(*)
-    real(c_double), intent(in), target :: scale(*)
-    type(emuq_c_call), target :: c
-    type(emuq_c_abc_chains_options) :: options_
-    type(emuq_c_dist), allocatable, target :: priors_(:)
-    type(emuq_c_abc_block), allocatable, target :: plan_(:)
-    integer(c_int32_t), allocatable, target :: membership_(:)
-    integer(c_int64_t) :: block_size_
-    integer(c_int64_t) :: scratch_size_
-    call attach(c, block, lblock)
-    options_%chains = int(chains, c_int64_t)
-    options_%draws = int(draws, c_int64_t)
-    options_%latents = int(latents, c_int64_t)
-    options_%ahead = int(ahead, c_int64_t)
-    options_%warmup = int(warmup, c_int64_t)
-    options_%budget = int(budget, c_int64_t)
-    options_%moves = moves
-    options_%seed = int(seed, c_int64_t)
-    options_%distance = int(distance, c_int32_t)
-    call gather_dists(parameters, priors_family, priors_parameters, priors_)
-    allocate(plan_(blocks))
-    plan_%update = plan_update(:blocks)
-    plan_%skip = plan_skip(:blocks)
-    plan_%summaries = plan_summaries(:blocks)
-    plan_%tolerance = plan_tolerance(:blocks)
-    allocate(membership_(parameters))
-    if (has_membership) membership_ = membership(:parameters)
-    if (c%ok()) c%status = emuq_c_abc_chains_size(c%h, options_, int(parameters, c_int64_t), &
-        int(summaries, c_int64_t), int(blocks, c_int64_t), block_size_, scratch_size_)
-    call c%reserve(scratch_size_)
-    if (c%ok()) c%status = emuq_c_abc_chains_init(c%h, options_, int(parameters, c_int64_t), &
-        priors_, int(summaries, c_int64_t), merge(c_loc(observed), c_null_ptr, has_observed), &
-        merge(c_loc(scale), c_null_ptr, has_scale), int(blocks, c_int64_t), plan_, &
-        merge(c_loc(membership_), c_null_ptr, has_membership), int(n, c_int64_t), starts)
-    call conclude(c, "emuqf_abc_chains_init", ierr)
-  end subroutine with_targets
-end subroutine emuqf_abc_chains_init
-
-subroutine emuqf_abc_chains_describe(block, lblock, parameters, summaries, latents, blocks, &
-    chains, draws, simulations, failed, gave_up, failed_draws, acceptance, tolerance, rhat, ess, &
-    ending, converged, warns, ierr)
-  use emuqf_support
-  implicit none
-  real(c_double), intent(inout) :: block(*)
-  integer, intent(in) :: lblock
-  integer, intent(inout) :: parameters
-  integer, intent(inout) :: summaries
-  integer, intent(inout) :: latents
-  integer, intent(inout) :: blocks
-  integer, intent(inout) :: chains
-  integer, intent(inout) :: draws
-  integer, intent(inout) :: simulations
-  integer, intent(inout) :: failed
-  integer, intent(inout) :: gave_up
-  integer, intent(inout) :: failed_draws
-  real(c_double), intent(inout) :: acceptance
-  real(c_double), intent(inout) :: tolerance
-  real(c_double), intent(inout) :: rhat
-  real(c_double), intent(inout) :: ess
-  integer, intent(inout) :: ending
-  integer, intent(inout) :: converged
-  integer, intent(inout) :: warns
-  integer, intent(inout) :: ierr
-  call with_targets(block)
-contains
-  subroutine with_targets(block)
-    real(c_double), intent(inout), target :: block(*)
-    type(emuq_c_call), target :: c
-    type(emuq_c_abc_chains_info) :: info_
-    call attach(c, block, lblock)
-    if (c%ok()) c%status = emuq_c_abc_chains_describe(c%h, info_)
-    if (c%ok()) then
-      parameters = narrowed(info_%parameters)
-      summaries = narrowed(info_%summaries)
-      latents = narrowed(info_%latents)
-      blocks = narrowed(info_%blocks)
-      chains = narrowed(info_%chains)
-      draws = narrowed(info_%draws)
-      simulations = narrowed(info_%simulations)
-      failed = narrowed(info_%failed)
-      gave_up = narrowed(info_%gave_up)
-      failed_draws = narrowed(info_%failed_draws)
-      acceptance = info_%acceptance
-      tolerance = info_%tolerance
-      rhat = info_%rhat
-      ess = info_%ess
-      ending = info_%ending
-      converged = info_%converged
-      warns = info_%warns
-    end if
-    call conclude(c, "emuqf_abc_chains_describe", ierr)
-  end subroutine with_targets
-end subroutine emuqf_abc_chains_describe
-
-subroutine emuqf_abc_chains_sentence(block, lblock, text, ierr)
-  use emuqf_support
-  implicit none
-  real(c_double), intent(inout) :: block(*)
-  integer, intent(in) :: lblock
-  character(len=*), intent(inout) :: text
-  integer, intent(inout) :: ierr
-  call with_targets(block)
-contains
-  subroutine with_targets(block)
-    real(c_double), intent(inout), target :: block(*)
-    type(emuq_c_call), target :: c
-    character(len=len(text) + 1) :: text_
-    call attach(c, block, lblock)
-    if (c%ok()) c%status = emuq_c_abc_chains_sentence(c%h, len(text, c_int64_t) + 1, text_)
-    if (c%ok()) then
-      text = text_(:index(text_, c_null_char) - 1)
-    end if
-    call conclude(c, "emuqf_abc_chains_sentence", ierr)
-  end subroutine with_targets
-end subroutine emuqf_abc_chains_sentence
-
-subroutine emuqf_abc_chains_blocks(block, lblock, blocks, tolerance, acceptance, ierr)
-  use emuqf_support
-  implicit none
-  real(c_double), intent(inout) :: block(*)
-  integer, intent(in) :: lblock
-  integer, intent(in) :: blocks
-  real(c_double), intent(inout) :: tolerance(*)
-  real(c_double), intent(inout) :: acceptance(*)
-  integer, intent(inout) :: ierr
-  call with_targets(block)
-contains
-  subroutine with_targets(block)
-    real(c_double), intent(inout), target :: block(*)
-    type(emuq_c_call), target :: c
-    call attach(c, block, lblock)
-    if (c%ok()) c%status = emuq_c_abc_chains_blocks(c%h, int(blocks, c_int64_t), tolerance, &
-        acceptance)
-    call conclude(c, "emuqf_abc_chains_blocks", ierr)
-  end subroutine with_targets
-end subroutine emuqf_abc_chains_blocks
-
-subroutine emuqf_abc_chains_latents(block, lblock, dim, n, values, ierr)
-  use emuqf_support
-  implicit none
-  real(c_double), intent(inout) :: block(*)
-  integer, intent(in) :: lblock
-  integer, intent(in) :: dim
-  integer, intent(in) :: n
-  real(c_double), intent(inout) :: values(*)
-  integer, intent(inout) :: ierr
-  call with_targets(block)
-contains
-  subroutine with_targets(block)
-    real(c_double), intent(inout), target :: block(*)
-    type(emuq_c_call), target :: c
-    call attach(c, block, lblock)
-    if (c%ok()) c%status = emuq_c_abc_chains_latents(c%h, int(dim, c_int64_t), int(n, c_int64_t), &
-        values)
-    call conclude(c, "emuqf_abc_chains_latents", ierr)
-  end subroutine with_targets
-end subroutine emuqf_abc_chains_latents

@@ -236,6 +236,10 @@
   integer, parameter, public :: EMUQ_DISTANCE_EUCLIDEAN = 1
   integer, parameter, public :: EMUQ_DISTANCE_MAXIMUM = 2
   integer, parameter, public :: EMUQ_DISTANCE_USER = 3
+  integer, parameter, public :: EMUQ_UPDATE_WALK = 1
+  integer, parameter, public :: EMUQ_UPDATE_PRIOR = 2
+  integer, parameter, public :: EMUQ_UPDATE_PROPOSED = 3
+  integer, parameter, public :: EMUQ_UPDATE_EXACT = 4
   integer, parameter, public :: EMUQ_ADJUST_NONE = 1
   integer, parameter, public :: EMUQ_ADJUST_LINEAR = 2
   integer, parameter, public :: EMUQ_ADJUST_RIDGE = 3
@@ -278,10 +282,6 @@
   integer, parameter, public :: EMUQ_ABC_TOO_WIDE = 10
   integer, parameter, public :: EMUQ_ABC_TOO_NARROW = 11
   integer, parameter, public :: EMUQ_ABC_MISFIT = 12
-  integer, parameter, public :: EMUQ_UPDATE_WALK = 1
-  integer, parameter, public :: EMUQ_UPDATE_PRIOR = 2
-  integer, parameter, public :: EMUQ_UPDATE_PROPOSED = 3
-  integer, parameter, public :: EMUQ_UPDATE_EXACT = 4
 
   character(len=*), parameter :: kernel_names(5) = &
       [character(len=16) :: "se", "matern32", "matern52", "cauchy", "automatic"]
@@ -1110,6 +1110,45 @@
     integer(c_int32_t) :: ending = 0
   end type emuq_c_rejection_info
 
+  type, bind(c), public :: emuq_c_abc_chains_options
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: latents = 0
+    integer(c_int64_t) :: ahead = 0
+    integer(c_int64_t) :: warmup = 0
+    integer(c_int64_t) :: budget = 0
+    real(c_double) :: moves = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int32_t) :: distance = 0
+  end type emuq_c_abc_chains_options
+
+  type, bind(c), public :: emuq_c_abc_block
+    integer(c_int32_t) :: update = 0
+    integer(c_int64_t) :: skip = 0
+    integer(c_int64_t) :: summaries = 0
+    real(c_double) :: tolerance = 0
+  end type emuq_c_abc_block
+
+  type, bind(c), public :: emuq_c_abc_chains_info
+    integer(c_int64_t) :: parameters = 0
+    integer(c_int64_t) :: summaries = 0
+    integer(c_int64_t) :: latents = 0
+    integer(c_int64_t) :: blocks = 0
+    integer(c_int64_t) :: chains = 0
+    integer(c_int64_t) :: draws = 0
+    integer(c_int64_t) :: simulations = 0
+    integer(c_int64_t) :: failed = 0
+    integer(c_int64_t) :: gave_up = 0
+    integer(c_int64_t) :: failed_draws = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: tolerance = 0
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    integer(c_int32_t) :: ending = 0
+    integer(c_int32_t) :: converged = 0
+    integer(c_int32_t) :: warns = 0
+  end type emuq_c_abc_chains_info
+
   type, bind(c), public :: emuq_c_abc_check
     integer(c_int32_t) :: test = 0
     integer(c_int32_t) :: finding = 0
@@ -1181,45 +1220,6 @@
     integer(c_int64_t) :: sets = 0
     integer(c_int32_t) :: verdict = 0
   end type emuq_c_abc_table_info
-
-  type, bind(c), public :: emuq_c_abc_chains_options
-    integer(c_int64_t) :: chains = 0
-    integer(c_int64_t) :: draws = 0
-    integer(c_int64_t) :: latents = 0
-    integer(c_int64_t) :: ahead = 0
-    integer(c_int64_t) :: warmup = 0
-    integer(c_int64_t) :: budget = 0
-    real(c_double) :: moves = 0
-    integer(c_int64_t) :: seed = 0
-    integer(c_int32_t) :: distance = 0
-  end type emuq_c_abc_chains_options
-
-  type, bind(c), public :: emuq_c_abc_block
-    integer(c_int32_t) :: update = 0
-    integer(c_int64_t) :: skip = 0
-    integer(c_int64_t) :: summaries = 0
-    real(c_double) :: tolerance = 0
-  end type emuq_c_abc_block
-
-  type, bind(c), public :: emuq_c_abc_chains_info
-    integer(c_int64_t) :: parameters = 0
-    integer(c_int64_t) :: summaries = 0
-    integer(c_int64_t) :: latents = 0
-    integer(c_int64_t) :: blocks = 0
-    integer(c_int64_t) :: chains = 0
-    integer(c_int64_t) :: draws = 0
-    integer(c_int64_t) :: simulations = 0
-    integer(c_int64_t) :: failed = 0
-    integer(c_int64_t) :: gave_up = 0
-    integer(c_int64_t) :: failed_draws = 0
-    real(c_double) :: acceptance = 0
-    real(c_double) :: tolerance = 0
-    real(c_double) :: rhat = 0
-    real(c_double) :: ess = 0
-    integer(c_int32_t) :: ending = 0
-    integer(c_int32_t) :: converged = 0
-    integer(c_int32_t) :: warns = 0
-  end type emuq_c_abc_chains_info
 
   type, public :: emuq_abc_smc_info
     real(c_double) :: tolerance = 0
@@ -1547,6 +1547,26 @@
     integer :: ending = 0
   end type emuq_rejection_info
 
+  type, public :: emuq_abc_chains_info
+    integer :: parameters = 0
+    integer :: summaries = 0
+    integer :: latents = 0
+    integer :: blocks = 0
+    integer :: chains = 0
+    integer :: draws = 0
+    integer(c_int64_t) :: simulations = 0
+    integer(c_int64_t) :: failed = 0
+    integer :: gave_up = 0
+    integer :: failed_draws = 0
+    real(c_double) :: acceptance = 0
+    real(c_double) :: tolerance = 0
+    real(c_double) :: rhat = 0
+    real(c_double) :: ess = 0
+    integer :: ending = 0
+    logical :: converged = .false.
+    integer :: warns = 0
+  end type emuq_abc_chains_info
+
   type, public :: emuq_summary_map_info
     integer :: summaries = 0
     integer :: outputs = 0
@@ -1567,26 +1587,6 @@
     integer :: sets = 0
     integer :: verdict = 0
   end type emuq_abc_table_info
-
-  type, public :: emuq_abc_chains_info
-    integer :: parameters = 0
-    integer :: summaries = 0
-    integer :: latents = 0
-    integer :: blocks = 0
-    integer :: chains = 0
-    integer :: draws = 0
-    integer(c_int64_t) :: simulations = 0
-    integer(c_int64_t) :: failed = 0
-    integer :: gave_up = 0
-    integer :: failed_draws = 0
-    real(c_double) :: acceptance = 0
-    real(c_double) :: tolerance = 0
-    real(c_double) :: rhat = 0
-    real(c_double) :: ess = 0
-    integer :: ending = 0
-    logical :: converged = .false.
-    integer :: warns = 0
-  end type emuq_abc_chains_info
 
   public :: emuq_plain
   interface emuq_plain
@@ -1614,9 +1614,9 @@
     module procedure plain_smoother_info
     module procedure plain_ssm_info
     module procedure plain_rejection_info
+    module procedure plain_abc_chains_info
     module procedure plain_summary_map_info
     module procedure plain_abc_table_info
-    module procedure plain_abc_chains_info
   end interface emuq_plain
 
   public :: emuq_c_abc_smc_defaults, emuq_c_abc_smc_size, emuq_c_abc_smc_init, &
@@ -1714,18 +1714,18 @@
       emuq_c_ssm_init, emuq_c_ssm_describe, emuq_c_ssm_sentence, emuq_c_rejection_defaults, &
       emuq_c_rejection_size, emuq_c_rejection_size_f32, emuq_c_rejection_init, &
       emuq_c_rejection_init_f32, emuq_c_rejection_describe, emuq_c_rejection_describe_f32, &
-      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32, emuq_c_abc_adjust_size, &
-      emuq_c_abc_adjust, emuq_c_abc_predictive_size, emuq_c_abc_predictive, &
-      emuq_c_abc_table_choose, emuq_c_abc_table_confusion, emuq_c_abc_table_tolerance, &
-      emuq_c_abc_table_coverage, emuq_c_abc_table_goodness, emuq_c_sample_distance_defaults, &
-      emuq_c_sample_distance_size, emuq_c_sample_distance, emuq_c_summary_map_size, &
-      emuq_c_summary_map_fit, emuq_c_summary_map_apply, emuq_c_summary_map_describe, &
-      emuq_c_summary_map_read, emuq_c_abc_table_defaults, emuq_c_abc_table_size, &
-      emuq_c_abc_table_init, emuq_c_abc_table_add, emuq_c_abc_table_end_pass, &
-      emuq_c_abc_table_describe, emuq_c_abc_table_sentence, emuq_c_abc_table_accepted, &
-      emuq_c_abc_check_sentence, emuq_c_abc_chains_defaults, emuq_c_abc_chains_size, &
-      emuq_c_abc_chains_init, emuq_c_abc_chains_describe, emuq_c_abc_chains_sentence, &
-      emuq_c_abc_chains_blocks, emuq_c_abc_chains_latents
+      emuq_c_rejection_outputs, emuq_c_rejection_outputs_f32, emuq_c_abc_chains_defaults, &
+      emuq_c_abc_chains_size, emuq_c_abc_chains_init, emuq_c_abc_chains_describe, &
+      emuq_c_abc_chains_sentence, emuq_c_abc_chains_blocks, emuq_c_abc_chains_latents, &
+      emuq_c_abc_adjust_size, emuq_c_abc_adjust, emuq_c_abc_predictive_size, &
+      emuq_c_abc_predictive, emuq_c_abc_table_choose, emuq_c_abc_table_confusion, &
+      emuq_c_abc_table_tolerance, emuq_c_abc_table_coverage, emuq_c_abc_table_goodness, &
+      emuq_c_sample_distance_defaults, emuq_c_sample_distance_size, emuq_c_sample_distance, &
+      emuq_c_summary_map_size, emuq_c_summary_map_fit, emuq_c_summary_map_apply, &
+      emuq_c_summary_map_describe, emuq_c_summary_map_read, emuq_c_abc_table_defaults, &
+      emuq_c_abc_table_size, emuq_c_abc_table_init, emuq_c_abc_table_add, &
+      emuq_c_abc_table_end_pass, emuq_c_abc_table_describe, emuq_c_abc_table_sentence, &
+      emuq_c_abc_table_accepted, emuq_c_abc_check_sentence
 
   interface
     function emuq_c_abc_smc_defaults(options) &
@@ -5771,6 +5771,90 @@
       integer(c_int32_t) :: emuq_c_rejection_outputs_f32
     end function emuq_c_rejection_outputs_f32
 
+    function emuq_c_abc_chains_defaults(options) &
+        bind(c, name="emuq_abc_chains_defaults")
+      import
+      implicit none
+      type(emuq_c_abc_chains_options), intent(inout) :: options
+      integer(c_int32_t) :: emuq_c_abc_chains_defaults
+    end function emuq_c_abc_chains_defaults
+
+    function emuq_c_abc_chains_size(h, options, parameters, summaries, blocks, block_size, &
+        scratch_size) &
+        bind(c, name="emuq_abc_chains_size")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_abc_chains_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      integer(c_int64_t), value :: summaries
+      integer(c_int64_t), value :: blocks
+      integer(c_int64_t), intent(inout) :: block_size
+      integer(c_int64_t), intent(inout) :: scratch_size
+      integer(c_int32_t) :: emuq_c_abc_chains_size
+    end function emuq_c_abc_chains_size
+
+    function emuq_c_abc_chains_init(h, options, parameters, priors, summaries, observed, scale, &
+        blocks, plan, membership, n, starts) &
+        bind(c, name="emuq_abc_chains_init")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_abc_chains_options), intent(in) :: options
+      integer(c_int64_t), value :: parameters
+      type(emuq_c_dist), intent(in) :: priors(*)
+      integer(c_int64_t), value :: summaries
+      type(c_ptr), value :: observed
+      type(c_ptr), value :: scale
+      integer(c_int64_t), value :: blocks
+      type(emuq_c_abc_block), intent(in) :: plan(*)
+      type(c_ptr), value :: membership
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: starts(*)
+      integer(c_int32_t) :: emuq_c_abc_chains_init
+    end function emuq_c_abc_chains_init
+
+    function emuq_c_abc_chains_describe(h, info) &
+        bind(c, name="emuq_abc_chains_describe")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      type(emuq_c_abc_chains_info), intent(inout) :: info
+      integer(c_int32_t) :: emuq_c_abc_chains_describe
+    end function emuq_c_abc_chains_describe
+
+    function emuq_c_abc_chains_sentence(h, size, text) &
+        bind(c, name="emuq_abc_chains_sentence")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: size
+      character(len=1, kind=c_char), intent(inout) :: text(*)
+      integer(c_int32_t) :: emuq_c_abc_chains_sentence
+    end function emuq_c_abc_chains_sentence
+
+    function emuq_c_abc_chains_blocks(h, blocks, tolerance, acceptance) &
+        bind(c, name="emuq_abc_chains_blocks")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: blocks
+      real(c_double), intent(inout) :: tolerance(*)
+      real(c_double), intent(inout) :: acceptance(*)
+      integer(c_int32_t) :: emuq_c_abc_chains_blocks
+    end function emuq_c_abc_chains_blocks
+
+    function emuq_c_abc_chains_latents(h, dim, n, values) &
+        bind(c, name="emuq_abc_chains_latents")
+      import
+      implicit none
+      type(emuq_c_handle), intent(inout) :: h
+      integer(c_int64_t), value :: dim
+      integer(c_int64_t), value :: n
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: emuq_c_abc_chains_latents
+    end function emuq_c_abc_chains_latents
+
     function emuq_c_abc_adjust_size(h, parameters, summaries, n, scratch_size) &
         bind(c, name="emuq_abc_adjust_size")
       import
@@ -6095,89 +6179,5 @@
       character(len=1, kind=c_char), intent(inout) :: text(*)
       integer(c_int32_t) :: emuq_c_abc_check_sentence
     end function emuq_c_abc_check_sentence
-
-    function emuq_c_abc_chains_defaults(options) &
-        bind(c, name="emuq_abc_chains_defaults")
-      import
-      implicit none
-      type(emuq_c_abc_chains_options), intent(inout) :: options
-      integer(c_int32_t) :: emuq_c_abc_chains_defaults
-    end function emuq_c_abc_chains_defaults
-
-    function emuq_c_abc_chains_size(h, options, parameters, summaries, blocks, block_size, &
-        scratch_size) &
-        bind(c, name="emuq_abc_chains_size")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      type(emuq_c_abc_chains_options), intent(in) :: options
-      integer(c_int64_t), value :: parameters
-      integer(c_int64_t), value :: summaries
-      integer(c_int64_t), value :: blocks
-      integer(c_int64_t), intent(inout) :: block_size
-      integer(c_int64_t), intent(inout) :: scratch_size
-      integer(c_int32_t) :: emuq_c_abc_chains_size
-    end function emuq_c_abc_chains_size
-
-    function emuq_c_abc_chains_init(h, options, parameters, priors, summaries, observed, scale, &
-        blocks, plan, membership, n, starts) &
-        bind(c, name="emuq_abc_chains_init")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      type(emuq_c_abc_chains_options), intent(in) :: options
-      integer(c_int64_t), value :: parameters
-      type(emuq_c_dist), intent(in) :: priors(*)
-      integer(c_int64_t), value :: summaries
-      type(c_ptr), value :: observed
-      type(c_ptr), value :: scale
-      integer(c_int64_t), value :: blocks
-      type(emuq_c_abc_block), intent(in) :: plan(*)
-      type(c_ptr), value :: membership
-      integer(c_int64_t), value :: n
-      real(c_double), intent(in) :: starts(*)
-      integer(c_int32_t) :: emuq_c_abc_chains_init
-    end function emuq_c_abc_chains_init
-
-    function emuq_c_abc_chains_describe(h, info) &
-        bind(c, name="emuq_abc_chains_describe")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      type(emuq_c_abc_chains_info), intent(inout) :: info
-      integer(c_int32_t) :: emuq_c_abc_chains_describe
-    end function emuq_c_abc_chains_describe
-
-    function emuq_c_abc_chains_sentence(h, size, text) &
-        bind(c, name="emuq_abc_chains_sentence")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      integer(c_int64_t), value :: size
-      character(len=1, kind=c_char), intent(inout) :: text(*)
-      integer(c_int32_t) :: emuq_c_abc_chains_sentence
-    end function emuq_c_abc_chains_sentence
-
-    function emuq_c_abc_chains_blocks(h, blocks, tolerance, acceptance) &
-        bind(c, name="emuq_abc_chains_blocks")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      integer(c_int64_t), value :: blocks
-      real(c_double), intent(inout) :: tolerance(*)
-      real(c_double), intent(inout) :: acceptance(*)
-      integer(c_int32_t) :: emuq_c_abc_chains_blocks
-    end function emuq_c_abc_chains_blocks
-
-    function emuq_c_abc_chains_latents(h, dim, n, values) &
-        bind(c, name="emuq_abc_chains_latents")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      integer(c_int64_t), value :: dim
-      integer(c_int64_t), value :: n
-      real(c_double), intent(inout) :: values(*)
-      integer(c_int32_t) :: emuq_c_abc_chains_latents
-    end function emuq_c_abc_chains_latents
 
   end interface

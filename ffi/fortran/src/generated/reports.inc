@@ -374,6 +374,28 @@
     info%ending = int(raw%ending)
   end function plain_rejection_info
 
+  pure function plain_abc_chains_info(raw) result(info)
+    type(emuq_c_abc_chains_info), intent(in) :: raw
+    type(emuq_abc_chains_info) :: info
+    info%parameters = int(raw%parameters)
+    info%summaries = int(raw%summaries)
+    info%latents = int(raw%latents)
+    info%blocks = int(raw%blocks)
+    info%chains = int(raw%chains)
+    info%draws = int(raw%draws)
+    info%simulations = raw%simulations
+    info%failed = raw%failed
+    info%gave_up = int(raw%gave_up)
+    info%failed_draws = int(raw%failed_draws)
+    info%acceptance = raw%acceptance
+    info%tolerance = raw%tolerance
+    info%rhat = raw%rhat
+    info%ess = raw%ess
+    info%ending = int(raw%ending)
+    info%converged = raw%converged /= 0
+    info%warns = int(raw%warns)
+  end function plain_abc_chains_info
+
   pure function plain_summary_map_info(raw) result(info)
     type(emuq_c_summary_map_info), intent(in) :: raw
     type(emuq_summary_map_info) :: info
@@ -398,25 +420,3 @@
     info%sets = int(raw%sets)
     info%verdict = int(raw%verdict)
   end function plain_abc_table_info
-
-  pure function plain_abc_chains_info(raw) result(info)
-    type(emuq_c_abc_chains_info), intent(in) :: raw
-    type(emuq_abc_chains_info) :: info
-    info%parameters = int(raw%parameters)
-    info%summaries = int(raw%summaries)
-    info%latents = int(raw%latents)
-    info%blocks = int(raw%blocks)
-    info%chains = int(raw%chains)
-    info%draws = int(raw%draws)
-    info%simulations = raw%simulations
-    info%failed = raw%failed
-    info%gave_up = int(raw%gave_up)
-    info%failed_draws = int(raw%failed_draws)
-    info%acceptance = raw%acceptance
-    info%tolerance = raw%tolerance
-    info%rhat = raw%rhat
-    info%ess = raw%ess
-    info%ending = int(raw%ending)
-    info%converged = raw%converged /= 0
-    info%warns = int(raw%warns)
-  end function plain_abc_chains_info
