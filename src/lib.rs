@@ -111,10 +111,14 @@ pub use simd::{Level, Monitor, Workspace};
 /// The examples in the manual.
 #[cfg(doctest)]
 mod manual {
-    #[doc = include_str!("../docs/abc.md")]
-    mod abc {}
     #[doc = include_str!("../docs/abc-smc.md")]
     mod abc_smc {}
+    #[doc = include_str!("../docs/abc-checks.md")]
+    mod abc_checks {}
+    #[doc = include_str!("../docs/abc-rejection.md")]
+    mod abc_rejection {}
+    #[doc = include_str!("../docs/abc-tables.md")]
+    mod abc_tables {}
     #[doc = include_str!("../docs/calibration.md")]
     mod calibration {}
     #[doc = include_str!("../docs/design.md")]

@@ -9,3 +9,4 @@ mod support;
 mod models;
 mod sequential;
 mod sequential_rules;
+mod tables;

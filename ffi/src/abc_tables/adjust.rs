@@ -74,8 +74,7 @@ pub unsafe extern "C" fn emuq_abc_adjust(
 ) -> i32 {
     checking(h, check, &mut |call| {
         let (method, values) = (Adjustment::from_code(method.into())?, extent(parameters, n)?);
-        let priors =
-            call.optional_input("priors", priors, parameters as usize)?.unwrap_or_default();
+        let priors = super::bounds(call, priors, parameters as usize)?;
         let accepted = Accepted {
             observed: call.input("observed", observed, count("summaries", summaries)?)?,
             summaries: call.input("simulated", simulated, extent(summaries, n)?)?,

@@ -179,7 +179,7 @@ pub unsafe extern "C" fn emuq_abc_table_init(
     guard(h, |call| {
         let given = call.value("options", options)?;
         let shape = given.shape(parameters, summaries)?;
-        let priors = call.optional_input("priors", priors, shape.parameters)?.unwrap_or_default();
+        let priors = super::bounds(call, priors, shape.parameters)?;
         let observed = call.input("observed", observed, shape.summaries)?;
         let options = Options {
             keep: match (given.tolerance, given.draws) {
