@@ -9,7 +9,7 @@ use super::method::{Extra, Tuning};
 use crate::Level;
 use crate::math::normal::log_density;
 use crate::memory::layout;
-use crate::simd::dispatch;
+use crate::simd::{Lanes, Pack, dispatch};
 
 /// Values of the state, or of the residual, that are updated side by side.
 const ROWS: usize = 32;
@@ -132,29 +132,37 @@ impl Analysis<'_> {
         radius: f64,
     ) {
         let n = self.members.len();
-        dispatch!(level, f64, |_zero| for value in values {
+        dispatch!(level, f64, |zero| for value in values {
             let sensor = sensors[value];
             let beyond = |axis: usize| (low[axis] - sensor[axis]).max(sensor[axis] - high[axis]);
             let far = radius > 0.0 && beyond(0).max(beyond(1)).max(beyond(2)) >= radius;
             if far || self.variances[value] == f64::INFINITY {
                 continue;
             }
-            let (moves, mut slopes) = (&self.moves[value * n..][..n], [0.0; ROWS]);
-            for (gaps, [part, _]) in self.members.iter().zip(moves) {
-                for row in 0..ROWS {
-                    slopes[row] += part * gaps[row];
-                }
-            }
+            let (moves, mut tapers) = (&self.moves[value * n..][..n], [1.0; ROWS]);
             if radius > 0.0 {
-                for (row, slope) in slopes.iter_mut().enumerate() {
-                    let gap = |axis: usize| (self.places[axis][row] - sensor[axis]) / radius;
-                    let square = gap(0) * gap(0) + gap(1) * gap(1) + gap(2) * gap(2);
-                    *slope *= if square < 1.0 { taper(2.0 * libm::sqrt(square)) } else { 0.0 };
+                let (places, scale) = (&self.places[..3], 2.0 / radius);
+                for row in (0..ROWS).step_by(zero.len()) {
+                    let mut square = zero;
+                    for (places, &centre) in places.iter().zip(&sensor) {
+                        let gap =
+                            (zero.load(&places[row..]) - zero.splat(centre)) * zero.splat(scale);
+                        square = gap.mul_add(gap, square);
+                    }
+                    taper(square.sqrt()).store(&mut tapers[row..]);
                 }
             }
-            for (gaps, [_, push]) in self.members.iter_mut().zip(moves) {
-                for row in 0..ROWS {
-                    gaps[row] += push * slopes[row];
+            let zero = Pack([zero; 4]);
+            for row in (0..ROWS).step_by(zero.len()) {
+                let mut slope = zero;
+                for (gaps, &[part, _]) in self.members.iter().zip(moves) {
+                    slope = zero.load(&gaps[row..]).mul_add(zero.splat(part), slope);
+                }
+                slope = slope * zero.load(&tapers[row..]);
+                for (gaps, &[_, push]) in self.members.iter_mut().zip(moves) {
+                    slope
+                        .mul_add(zero.splat(push), zero.load(&gaps[row..]))
+                        .store(&mut gaps[row..]);
                 }
             }
         });
@@ -163,11 +171,14 @@ impl Analysis<'_> {
 
 /// Gaspari and Cohn's correlation (1999), which falls from 1 at `r = 0` to 0 at `r = 2`.
 #[inline(always)]
-fn taper(r: f64) -> f64 {
-    if r <= 1.0 {
-        1.0 + r * r * (-5.0 / 3.0 + r * (0.625 + r * (0.5 - 0.25 * r)))
-    } else {
-        let left = (2.0 - r) * (2.0 - r);
-        left * left * (r * r + 2.0 * r - 0.5) / (12.0 * r)
+fn taper<V: Lanes<f64>>(r: V) -> V {
+    let (one, two) = (r.splat(1.0), r.splat(2.0));
+    let (near, far) = (r.min(one), r.max(one).min(two));
+    let mut inner = r.splat(-0.25);
+    for coefficient in [0.5, 0.625, -5.0 / 3.0, 0.0, 1.0] {
+        inner = inner.mul_add(near, r.splat(coefficient));
     }
+    let left = (two - far) * (two - far);
+    let outer = left * left * far.mul_add(far + two, r.splat(-0.5)) / (r.splat(12.0) * far);
+    r.if_at_most(one, inner, outer)
 }

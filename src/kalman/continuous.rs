@@ -58,14 +58,20 @@ impl Step<'_> {
         noise.iter_mut().for_each(|value| *value *= short);
         for _ in 0..doublings {
             multiply(level, dim, transition, offset, &mut product[..dim]);
-            offset.iter_mut().zip(&**product).for_each(|(value, more)| *value += *value + more);
+            offset
+                .iter_mut()
+                .zip(&**product)
+                .for_each(|(value, more)| *value = 2.0 * *value + more);
             multiply(level, dim, transition, noise, term);
             add_scaled(level, 1.0, noise, term);
             product.copy_from_slice(term);
             add_product(level, (transition, [1, dim]), (term, dim), (product, dim));
             add_both_ways(product, 0.5, noise, dim);
             multiply(level, dim, transition, transition, product);
-            transition.iter_mut().zip(&**product).for_each(|(value, more)| *value += *value + more);
+            transition
+                .iter_mut()
+                .zip(&**product)
+                .for_each(|(value, more)| *value = 2.0 * *value + more);
         }
         transition.iter_mut().step_by(dim + 1).for_each(|entry| *entry += 1.0);
     }
