@@ -104,7 +104,7 @@ TEST(every_method_follows_the_kalman_filter_through_a_reload_and_into_a_forecast
 }
 
 TEST(an_ensemble_is_scored_inflated_and_localised) {
-    double *y = flows(), rank, crps, mean, variance, here = 0, far = 5;
+    double *y = flows(), rank, crps, mean, variance = NAN, here = 0, far = 5;
     emuq_request request;
     OK(begin(EMUQ_FILTER_ENSEMBLE, 0));
     OK(emuq_ask(&h, &request));
