@@ -109,8 +109,8 @@ impl Table<'_> {
         })
     }
 
-    /// Chooses a model for runs of the pilot, each left out in turn. Column `m` of `matrix` gets the
-    /// shares of model `m`'s runs that were given to each model, or NaN if the pilot has none.
+    /// Chooses a model for runs of the pilot, each left out in turn. Column `m` of `matrix` gets
+    /// the shares of model `m`'s runs that were given to each model, or NaN if the pilot has none.
     pub fn confusion(
         &self,
         work: &mut Workspace<'_>,

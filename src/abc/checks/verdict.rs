@@ -116,39 +116,102 @@ impl fmt::Display for Check {
             _ => "off centre",
         };
         match (self.test, finding) {
-            (Test::Adjustment, TooFew) => write!(f, "There are too few draws to adjust reliably for {count} summaries. Keep more, or learn fewer summaries."),
+            (Test::Adjustment, TooFew) => write!(
+                f,
+                "There are too few draws to adjust reliably for {count} summaries. Keep more, \
+                 or learn fewer summaries."
+            ),
             (_, TooFew) => f.write_str("There are too few runs for this check to tell."),
-            (_, Constant) => f.write_str("No summary varies, so they say nothing of the parameters."),
-            (_, Uninformative) => write!(f, "The summaries explain only {percent:.1}% of the {worst} parameter's variance. Add others, such as powers of these."),
+            (_, Constant) => {
+                f.write_str("No summary varies, so they say nothing of the parameters.")
+            }
+            (_, Uninformative) => write!(
+                f,
+                "The summaries explain only {percent:.1}% of the {worst} parameter's \
+                 variance. Add others, such as powers of these."
+            ),
             (Test::Summaries, _) => write!(f, "The map uses {count} independent summaries."),
-            (_, Extrapolated) => write!(f, "The data are {statistic:.2e} standard deviations from the accepted summaries, so the adjustment extrapolates and is unreliable. Check the model's fit."),
-            (Test::Adjustment, _) => write!(f, "The draws were adjusted for {count} independent summaries, with no fault found."),
+            (_, Extrapolated) => write!(
+                f,
+                "The data are {statistic:.2e} standard deviations from the accepted \
+                 summaries, so the adjustment extrapolates and is unreliable. Check the \
+                 model's fit."
+            ),
+            (Test::Adjustment, _) => write!(
+                f,
+                "The draws were adjusted for {count} independent summaries, with no fault \
+                 found."
+            ),
             (Test::Choice, _) => {
                 write!(f, "The {worst} model is the likeliest, with probability {statistic:.3}")?;
                 f.write_str(match finding {
-                    FailuresMatter => ", given that runs do not fail. The answer changes if a failed run counts as a mismatch, so find out why they fail.",
+                    FailuresMatter => {
+                        ", given that runs do not fail. The answer changes if a failed run \
+                         counts as a mismatch, so find out why they fail."
+                    }
                     Undecided => ", but it is within Monte Carlo error of the next.",
                     _ => ".",
                 })
             }
-            (_, Confused) => write!(f, "The {worst} model is recognised from its own data only {percent:.0}% of the time, so these summaries often choose wrongly."),
-            (Test::Confusion, _) => write!(f, "Every model is recognised from its own data at least {percent:.0}% of the time."),
-            (Test::Tolerance, Passed) => f.write_str("The closest quarter of the draws agrees with them all, so the tolerance shows no effect."),
-            (Test::Tolerance, _) => write!(f, "The tolerance matters: the {worst} unknown's posterior is {fault} beside that of the closest quarter, by {:.2} standard deviations. Lower the tolerance, or adjust.", statistic.abs()),
+            (_, Confused) => write!(
+                f,
+                "The {worst} model is recognised from its own data only {percent:.0}% of the \
+                 time, so these summaries often choose wrongly."
+            ),
+            (Test::Confusion, _) => write!(
+                f,
+                "Every model is recognised from its own data at least {percent:.0}% of the \
+                 time."
+            ),
+            (Test::Tolerance, Passed) => f.write_str(
+                "The closest quarter of the draws agrees with them all, so the tolerance \
+                 shows no effect.",
+            ),
+            (Test::Tolerance, _) => write!(
+                f,
+                "The tolerance matters: the {worst} unknown's posterior is {fault} beside \
+                 that of the closest quarter, by {:.2} standard deviations. Lower the \
+                 tolerance, or adjust.",
+                statistic.abs()
+            ),
             (Test::Coverage, _) => {
                 match finding {
-                    Passed => write!(f, "Over {count} data sets like the observed, the true parameters rank uniformly among the draws (p = {p:.2}).")?,
-                    _ => write!(f, "The {worst} parameter's posterior is {fault}: over {count} data sets like the observed, 90% intervals cover {percent:.0}% (p = {p:.1e}).")?,
+                    Passed => write!(
+                        f,
+                        "Over {count} data sets like the observed, the true parameters rank \
+                         uniformly among the draws (p = {p:.2})."
+                    )?,
+                    _ => write!(
+                        f,
+                        "The {worst} parameter's posterior is {fault}: over {count} data sets \
+                         like the observed, 90% intervals cover {percent:.0}% (p = {p:.1e})."
+                    )?,
                 }
                 if 2 * self.clipped > count {
                     f.write_str(" The check is approximate; a larger pool makes it exact.")?;
                 }
                 Ok(())
             }
-            (Test::Fit, Passed) => write!(f, "The data are no farther from the model's runs than those are from each other (p = {p:.2})."),
-            (Test::Fit, _) => write!(f, "The model does not reproduce the data (p = {p:.3}). The {worst} summary is the farthest from its median."),
-            (Test::Predictive, Passed) => write!(f, "Every observed summary is plausible beside {count} runs at the posterior's draws (p = {p:.2})."),
-            (Test::Predictive, _) => write!(f, "The fitted model does not reproduce the {worst} summary: {percent:.1}% of its runs fall below the observed value (p = {p:.3})."),
+            (Test::Fit, Passed) => write!(
+                f,
+                "The data are no farther from the model's runs than those are from each other \
+                 (p = {p:.2})."
+            ),
+            (Test::Fit, _) => write!(
+                f,
+                "The model does not reproduce the data (p = {p:.3}). The {worst} summary is \
+                 the farthest from its median."
+            ),
+            (Test::Predictive, Passed) => write!(
+                f,
+                "Every observed summary is plausible beside {count} runs at the posterior's \
+                 draws (p = {p:.2})."
+            ),
+            (Test::Predictive, _) => write!(
+                f,
+                "The fitted model does not reproduce the {worst} summary: {percent:.1}% of \
+                 its runs fall below the observed value (p = {p:.3})."
+            ),
         }
     }
 }

@@ -142,7 +142,7 @@ fn unit(values: impl Iterator<Item = f64>) -> f64 {
     libm::ldexp(1.0, libm::frexp(largest).1.clamp(-1000, 1000))
 }
 
-/// Writes each coordinate of some points as a row of `stride` values, less `origin`, times `factor`.
+/// Writes each coordinate of the points as a row of `stride` values, less `origin`, times `factor`.
 fn transpose(points: &[f64], (origin, factor): (&[f64], f64), (rows, stride): (&mut [f64], usize)) {
     for (index, (row, centre)) in rows.chunks_exact_mut(stride).zip(origin).enumerate() {
         let values = points[index..].iter().step_by(origin.len());

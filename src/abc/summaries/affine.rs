@@ -10,6 +10,8 @@ use crate::{Level, Result, Workspace, ensure};
 const WILD: f64 = 30.0;
 /// Wild runs are left out of a regression unless more than one in this many is wild.
 const RARE: usize = 20;
+/// Runs that are mapped together, so that their sums overlap in time.
+const TOGETHER: usize = 4;
 
 /// Runs to fit a map to. They may have failed.
 pub(in crate::abc) struct Pilot<'a> {
@@ -168,27 +170,49 @@ impl Affine<'_> {
     /// Maps runs that start `stride` apart. No run's result depends on the others.
     pub fn apply(self, level: Level, (runs, stride): (&[f64], usize), out: &mut [f64]) {
         let Self { centre, scale, matrix } = self;
-        let outputs = if matrix.is_empty() { centre.len() } else { matrix.len() / centre.len() };
-        dispatch!(level, f64, |zero| for (run, out) in
-            runs.chunks(stride).zip(out.chunks_exact_mut(outputs))
-        {
-            if matrix.is_empty() {
-                for (out, (value, (centre, scale))) in
-                    out.iter_mut().zip(run.iter().zip(centre.iter().zip(scale)))
-                {
+        if matrix.is_empty() {
+            for (run, out) in runs.chunks(stride).zip(out.chunks_exact_mut(centre.len())) {
+                let terms = run.iter().zip(centre.iter().zip(scale));
+                for (out, (value, (centre, scale))) in out.iter_mut().zip(terms) {
                     *out = (value - centre) / scale;
                 }
-                continue;
             }
-            for first in (0..outputs).step_by(zero.len()) {
-                let mut sum = zero;
-                for (input, (value, centre)) in run.iter().zip(centre).enumerate() {
-                    // Lanes past the last output read the next column, and are never stored.
-                    let weights = zero.load_some(&matrix[input * outputs + first..], 0.0);
-                    sum = weights.mul_add(zero.splat(value - centre), sum);
-                }
-                sum.store_some(&mut out[first..]);
-            }
+            return;
+        }
+        let outputs = matrix.len() / centre.len();
+        let groups = runs.chunks(TOGETHER * stride).zip(out.chunks_mut(TOGETHER * outputs));
+        dispatch!(level, f64, |zero| for (runs, out) in groups {
+            self.mix(zero, (runs, stride), (out, outputs));
         });
+    }
+
+    #[inline(always)]
+    fn mix<V: Lanes<f64>>(
+        self,
+        zero: V,
+        (runs, stride): (&[f64], usize),
+        (out, outputs): (&mut [f64], usize),
+    ) {
+        let inputs = self.centre.len();
+        // A short group repeats its first run.
+        let mut group = [&runs[..inputs]; TOGETHER];
+        for (index, run) in group.iter_mut().enumerate() {
+            *run = runs.get(index * stride..index * stride + inputs).unwrap_or(run);
+        }
+        for first in (0..outputs).step_by(V::LEN) {
+            let mut sums = [zero; TOGETHER];
+            for (input, centre) in self.centre.iter().enumerate() {
+                // Lanes past the last output read the next column, and are never stored.
+                let weights = zero.load_some(&self.matrix[input * outputs + first..], 0.0);
+                for (sum, run) in sums.iter_mut().zip(group) {
+                    *sum = weights.mul_add(zero.splat(run[input] - centre), *sum);
+                }
+            }
+            for (index, sum) in sums.into_iter().enumerate() {
+                if let Some(out) = out.get_mut(index * outputs + first..(index + 1) * outputs) {
+                    sum.store_some(out);
+                }
+            }
+        }
     }
 }

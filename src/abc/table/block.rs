@@ -234,7 +234,8 @@ impl Object for Table<'_> {
         file.require("state", |_: State| {
             (1..=2).contains(&state.passes)
                 && state.pass <= state.passes
-                && matches!(Distance::from_code(state.distance as i64), Ok(kind) if kind != Distance::User)
+                && Distance::from_code(state.distance as i64).is_ok()
+                && state.distance != Distance::User as u64
                 && (state.first_model | state.by_share | state.extrapolated) <= 1
                 && state.tolerance >= 0.0
                 && runs == state.seen[0].runs

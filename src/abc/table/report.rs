@@ -125,14 +125,17 @@ impl fmt::Display for Report {
             }
             Verdict::Constant => ". No summary varies, so the draws are from the prior.",
             Verdict::Extrapolated => {
-                ". The adjustment reaches beyond what the accepted runs support, so it is unreliable."
+                ". The adjustment reaches beyond what the accepted runs support, so it is \
+                     unreliable."
             }
             Verdict::Wide => {
-                ". That is over a tenth of the table, so the draws may lean to the prior. Make more runs."
+                ". That is over a tenth of the table, so the draws may lean to the prior. \
+                     Make more runs."
             }
             Verdict::FewDraws => ". That is too few for reliable estimates.",
             Verdict::ManyFailed => {
-                ". That is over a tenth, and the posterior is that of the model given that it does not fail."
+                ". That is over a tenth, and the posterior is that of the model given \
+                     that it does not fail."
             }
         })
     }

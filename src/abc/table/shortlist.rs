@@ -48,7 +48,7 @@ impl Shortlist<'_> {
     }
 
     /// If a run joins, returns the slot to write it in. `luck` is uniform on (0, 1).
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, key: f64, luck: f64) -> Option<usize> {
         let luck = ((luck * (1_u64 << (64 - SLOT_BITS)) as f64) as i64 as u64) << SLOT_BITS;
         let (held, entry) = (*self.held as usize, |slot| [key.to_bits(), luck | slot as u64]);
@@ -66,15 +66,17 @@ impl Shortlist<'_> {
         })
     }
 
-    fn sink(&mut self, mut at: usize, entry: Entry) {
-        let entries = &mut *self.entries;
+    /// Most entries belong near the bottom, so it makes a gap there and climbs back from it.
+    #[inline(never)]
+    fn sink(&mut self, top: usize, entry: Entry) {
+        let (entries, mut at) = (&mut *self.entries, top);
         while let Some(left) = entries.get(2 * at + 1) {
             let right = entries.get(2 * at + 2).unwrap_or(left);
             let child = 2 * at + 1 + usize::from(order(right) > order(left));
-            if order(&entries[child]) <= order(&entry) {
-                break;
-            }
             (entries[at], at) = (entries[child], child);
+        }
+        while at > top && order(&entries[(at - 1) / 2]) < order(&entry) {
+            (entries[at], at) = (entries[(at - 1) / 2], (at - 1) / 2);
         }
         entries[at] = entry;
     }

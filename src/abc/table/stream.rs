@@ -143,8 +143,10 @@ impl Table<'_> {
         let own = &mut self.parts.state[0];
         own.within += distances.iter().filter(|&&gap| gap <= state.tolerance).count() as u64;
         let mut pool = Shortlist { entries: self.parts.pool, held: &mut own.in_pool };
+        // The bar only falls, so an old one lets through every run that can join.
+        let bar = pool.bar();
         for (index, &distance) in distances.iter().enumerate() {
-            if distance <= pool.bar()
+            if distance <= bar
                 && let Some(slot) = pool.offer(distance.max(floor), luck[index])
             {
                 let run = (&x[index * dim..][..dim], &summaries[index * width..][..width]);

@@ -182,7 +182,8 @@ fn a_refused_call_changes_nothing() {
         }
         assert_eq!(held.table().report().verdict, Verdict::Reading);
     };
-    let (end, two): ((&[f64], &[f64]), (&[f64], &[f64])) = ((&[], &[]), (&[1.0, 2.0], &[0.5, 0.7]));
+    let end: (&[f64], &[f64]) = (&[], &[]);
+    let two: (&[f64], &[f64]) = (&[1.0, 2.0], &[0.5, 0.7]);
     refused(&[end], "no runs");
     refused(&[(&[1.0], &[0.5, 0.7])], "x holds 1");
     refused(&[(&[1.0, 10.0], two.1)], "of run 1 is 10");
