@@ -22,6 +22,10 @@
 
 #![no_std]
 #![deny(unsafe_code, missing_docs)]
+#![cfg_attr(
+    not(feature = "all-methods"),
+    allow(dead_code, unused_imports, reason = "the methods left out use them")
+)]
 
 /// Whether flash and stack are scarce. A microcontroller has no vectors and no cache, so it leaves
 /// out the paths that pay only with those.
@@ -56,10 +60,12 @@ pub mod optim;
 
 pub mod weights;
 
+#[cfg(feature = "all-methods")]
 pub mod diagnostics;
 
 pub mod gp;
 
+#[cfg(feature = "all-methods")]
 pub mod field;
 
 pub mod scores;
@@ -72,34 +78,48 @@ pub mod sde;
 
 pub mod target;
 
+#[cfg(feature = "all-methods")]
 pub mod moves;
 
+#[cfg(feature = "all-methods")]
 pub mod density;
 
+#[cfg(feature = "all-methods")]
 pub mod emulator;
 
+#[cfg(feature = "all-methods")]
 pub mod mcmc;
 
+#[cfg(feature = "all-methods")]
 pub mod smc;
 
+#[cfg(feature = "all-methods")]
 pub mod nested;
 
+#[cfg(feature = "all-methods")]
 pub mod evidence;
 
+#[cfg(feature = "all-methods")]
 pub mod posterior;
 
+#[cfg(feature = "all-methods")]
 pub mod validation;
 
+#[cfg(feature = "all-methods")]
 pub mod uncertainty;
 
+#[cfg(feature = "all-methods")]
 pub mod sensitivity;
 
+#[cfg(feature = "all-methods")]
 pub mod sequential;
 
 pub mod history;
 
+#[cfg(feature = "all-methods")]
 pub mod state_space;
 
+#[cfg(feature = "all-methods")]
 pub mod calibration;
 
 pub mod abc;

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: archive.sh CPU CARGO_TARGET_DIR SYSROOT ARCHIVE
+# Usage: [FEATURES=all-methods] archive.sh CPU CARGO_TARGET_DIR SYSROOT ARCHIVE
 #
 # Builds the sealed library for a Cortex-M. It holds the interface twice. The first copy has no
 # messages, and weak symbols. Only the second defines emuq_message, so a linker reads it only for a
@@ -22,7 +22,7 @@ done
 
 compile() {
     RUSTFLAGS=$flags "${CARGO:-cargo}" rustc --locked --package emuq-ffi --profile firmware \
-        --target $target --target-dir "$work" --no-default-features --features "$2" \
+        --target $target --target-dir "$work" --no-default-features --features "$2 ${FEATURES-}" \
         -- --emit "llvm-bc=$work/$1.bc,obj=$work/$1.first.o"
 }
 

@@ -115,11 +115,11 @@ test-lint-firmware: $(FIRMWARE_HEADERS)
 	clang-tidy --quiet $(filter-out $(HOST_C),$(FIRMWARE_C)) -- $(DEVICE_INCLUDES) --target=$(THUMB) \
 	  -isystem "$$(echo '#include <newlib.h>' | arm-none-eabi-gcc -M -xc - | grep -o '[^ ]*/newlib.h' | xargs dirname)"
 	rustfmt --check --edition 2024 $(FIRMWARE_TESTS)/from_rust.rs
-	$(call cross,$(THUMB)) $(CARGO) clippy $(BARE_METAL) --package emuq-ffi --features messages -- -D warnings
+	$(call cross,$(THUMB)) $(CARGO) clippy $(BARE_METAL) --package emuq-ffi --features messages,all-methods -- -D warnings
 
 test-riscv:
 	$(call cross,riscv32imac-unknown-none-elf) CARGO_PROFILE_FIRMWARE_OPT_LEVEL=0 \
-	  CARGO_PROFILE_FIRMWARE_LTO=off $(CARGO) build $(BARE_METAL) --package emuq
+	  CARGO_PROFILE_FIRMWARE_LTO=off $(CARGO) build $(BARE_METAL) --package emuq --features all-methods
 
 AARCH64 := aarch64-unknown-linux-gnu
 TEST_ON_NEON = $(call cross,$(AARCH64)) CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \

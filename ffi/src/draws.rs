@@ -3,6 +3,7 @@
 use crate::boundary::{extent, guard};
 use crate::handle::emuq_handle;
 use crate::protocol::find_driver;
+#[cfg(feature = "std")]
 use emuq::abc::table::Table;
 use emuq::memory::{Object, Tag};
 use emuq::target::Draws;
@@ -36,7 +37,8 @@ unsafe fn draws<T: Real>(h: *mut emuq_handle, dim: i64, n: i64, x: *mut T) -> i3
     guard(h, |call| {
         let block = call.block_mut()?;
         // A table asks for nothing, so it has no driver.
-        if cfg!(feature = "std") && T::DOUBLE && Tag::of(block) == Table::TAG {
+        #[cfg(feature = "std")]
+        if T::DOUBLE && Tag::of(block) == Table::TAG {
             let out = call.output("draws", x.cast(), extent(dim, n)?)?;
             return copy_draws(&Table::view(block)?, dim, out);
         }

@@ -6,24 +6,28 @@ use crate::protocol::attach;
 use crate::text;
 use core::ffi::{CStr, c_char};
 use core::marker::PhantomData;
-use emuq::abc::chain::AbcChains;
-use emuq::abc::sequential::AbcSmc;
-use emuq::abc::{emulated::GpAbc, likelihood::Chains};
-use emuq::abc::{summaries::SummaryMap, table::Table};
-use emuq::density::Density;
 use emuq::embed::{Language, Source};
-use emuq::emulator::{Emulator, Saved};
-use emuq::field::Expansion;
-use emuq::history::Study as Waves;
-use emuq::mcmc::Mcmc;
 use emuq::memory::archive::{self, Archive};
 use emuq::memory::{Object, Tag};
-use emuq::nested::Nested;
-use emuq::smc::Smc;
-use emuq::state_space::sampler::Sampler;
-use emuq::state_space::smooth::Smoother;
-use emuq::state_space::{discrepancy::Discrepancy, gibbs::ParticleGibbs};
-use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp, sensitivity::Study};
+use emuq::{Real, Result, abc::Rejection, error, filter::Filter, gp::Gp};
+#[cfg(feature = "all-methods")]
+use emuq::{
+    abc::chain::AbcChains,
+    abc::sequential::AbcSmc,
+    abc::{emulated::GpAbc, likelihood::Chains},
+    abc::{summaries::SummaryMap, table::Table},
+    density::Density,
+    emulator::{Emulator, Saved},
+    field::Expansion,
+    history::Study as Waves,
+    mcmc::Mcmc,
+    nested::Nested,
+    sensitivity::Study,
+    smc::Smc,
+    state_space::sampler::Sampler,
+    state_space::smooth::Smoother,
+    state_space::{discrepancy::Discrepancy, gibbs::ParticleGibbs},
+};
 
 /// A Gaussian-process emulator.
 pub const EMUQ_KIND_GP: i32 = 1;
@@ -122,6 +126,7 @@ impl<T: Real> Kind for Rejection<'_, T> {
     }
 }
 
+#[cfg(feature = "all-methods")]
 impl Kind for Study<'_> {
     const CODE: i32 = EMUQ_KIND_SENSITIVITY;
     fn sizes(shape: Self::Shape) -> (usize, usize) {
@@ -129,6 +134,7 @@ impl Kind for Study<'_> {
     }
 }
 
+#[cfg(feature = "all-methods")]
 impl Kind for Mcmc<'_> {
     const CODE: i32 = EMUQ_KIND_MCMC;
     fn sizes(shape: Self::Shape) -> (usize, usize) {
@@ -136,6 +142,7 @@ impl Kind for Mcmc<'_> {
     }
 }
 
+#[cfg(feature = "all-methods")]
 impl Kind for Expansion<'_> {
     const CODE: i32 = EMUQ_KIND_EXPANSION;
     fn sizes(shape: Self::Shape) -> (usize, usize) {
@@ -194,6 +201,7 @@ impl<O: Kind> Stored for Single<O> {
 /// An emulator that may have parts.
 struct Composite;
 
+#[cfg(feature = "all-methods")]
 impl Stored for Composite {
     fn describe(&self, block: &[u64]) -> Result<emuq_info> {
         let emulator = Emulator::view(block)?;
@@ -226,31 +234,30 @@ impl Stored for Composite {
 /// so firmware links only the operations that it uses.
 macro_rules! for_kind {
     ($tag:expr, $holder:literal, |$object:ident| $body:expr) => {
-        for_kind!($tag, $holder, $object, $body,
-            Smoother,
-            Mcmc,
-            Chains, GpAbc,
-            ParticleGibbs, Discrepancy,
-            AbcSmc,
-            SummaryMap, Table,
-            Sampler,
-            Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>, Study,
-            Expansion, Smc, Nested,
-            Density, AbcChains,
-            Waves)
-    };
-    ($tag:expr, $holder:literal, $object:ident, $body:expr, $($kind:ident $(<$real:ty>)?),*) => {{
-        let tag: Tag = $tag;
-        $(if tag == <$kind $(<$real>)?>::TAG {
-            let $object = Single::<$kind<'_ $(, $real)?>>(PhantomData);
-            $body
-        } else)* if Emulator::has_tag(tag) {
-            let $object = Composite;
-            $body
-        } else {
+        'found: {
+            let tag: Tag = $tag;
+            for_kind!(@try 'found, tag, $object, $body,
+                Gp<f64>, Gp<f32>, Filter<f64>, Filter<f32>, Rejection<f64>, Rejection<f32>);
+            #[cfg(feature = "all-methods")]
+            {
+                for_kind!(@try 'found, tag, $object, $body,
+                    Expansion, Density, Mcmc, Smc, Nested, Study, Waves,
+                    Smoother, Sampler, ParticleGibbs, Discrepancy,
+                    AbcSmc, AbcChains, SummaryMap, Table, Chains, GpAbc);
+                if Emulator::has_tag(tag) {
+                    let $object = Composite;
+                    break 'found $body;
+                }
+            }
             Err(error!(State, "the {} holds no object that this release of emuq knows", $holder))
         }
-    }};
+    };
+    (@try $found:lifetime, $tag:ident, $object:ident, $body:expr, $($kind:ident $(<$real:ty>)?),*) => {
+        $(if $tag == <$kind $(<$real>)?>::TAG {
+            let $object = Single::<$kind<'_ $(, $real)?>>(PhantomData);
+            break $found $body;
+        })*
+    };
 }
 
 fn emulator_info(block: usize, scratch: usize) -> Result<emuq_info> {

@@ -4,19 +4,22 @@ use crate::boundary::{self, Call, count, extent, guard};
 use crate::draws::copy_draws;
 use crate::handle::{EMUQ_EVALUATE, EMUQ_OK, emuq_handle};
 use crate::rng::emuq_runs;
-use emuq::abc::chain::AbcChains;
-use emuq::abc::sequential::AbcSmc;
 use emuq::error::check_length;
-use emuq::history::Study as Waves;
-use emuq::mcmc::Mcmc;
 use emuq::memory::{Object, Tag};
-use emuq::nested::Nested;
 use emuq::protocol::{AskTell, Ending, Outcome, Request, Task, Ticket};
-use emuq::sensitivity::Study;
-use emuq::smc::Smc;
-use emuq::state_space::sampler::Sampler;
-use emuq::state_space::{discrepancy::Discrepancy, gibbs::ParticleGibbs};
 use emuq::{Real, Result, Workspace, abc::Rejection, ensure, error, filter::Filter};
+#[cfg(feature = "all-methods")]
+use emuq::{
+    abc::chain::AbcChains,
+    abc::sequential::AbcSmc,
+    history::Study as Waves,
+    mcmc::Mcmc,
+    nested::Nested,
+    sensitivity::Study,
+    smc::Smc,
+    state_space::sampler::Sampler,
+    state_space::{discrepancy::Discrepancy, gibbs::ParticleGibbs},
+};
 
 /// Simulate at the input parameters; write the summaries, or the user's own distance.
 pub const EMUQ_TASK_SIMULATE: i32 = 1;
@@ -205,6 +208,12 @@ macro_rules! drivers {
     (@copy $algorithm:ty, inner_draws) => {
         Some(|block, dim, out| copy_draws(&<$algorithm>::view(block)?.draws()?, dim, out))
     };
+    ([$($on_devices:tt)*] $($others:tt)*) => {
+        #[cfg(feature = "all-methods")]
+        drivers!($($on_devices)* $($others)*);
+        #[cfg(not(feature = "all-methods"))]
+        drivers!($($on_devices)*);
+    };
     ($($algorithm:ty: $real:ty $(=> $draws:ident)?),* $(,)?) => {
         $(impl Driven<$real> for $algorithm {
             const DRIVER: &'static Driver<$real> = &Driver {
@@ -241,11 +250,13 @@ macro_rules! drivers {
     };
 }
 drivers! {
+    [
+        Filter<'_, f64>: f64,
+        Filter<'_, f32>: f32,
+        Rejection<'_, f64>: f64 => draws,
+        Rejection<'_, f32>: f32 => draws,
+    ]
     AbcChains<'_>: f64 => draws,
-    Filter<'_, f64>: f64,
-    Filter<'_, f32>: f32,
-    Rejection<'_, f64>: f64 => draws,
-    Rejection<'_, f32>: f32 => draws,
     AbcSmc<'_>: f64 => draws,
     ParticleGibbs<'_>: f64 => draws,
     Discrepancy<'_>: f64,

@@ -4,23 +4,34 @@
 //! that is not finite, is counted and rejected, so the posterior is that of the model given that
 //! it does not fail.
 
+#[cfg(feature = "all-methods")]
 mod adjust;
 mod advance;
 mod block;
+#[cfg(feature = "all-methods")]
 pub mod chain;
+#[cfg(feature = "all-methods")]
 pub mod checks;
 mod distance;
+#[cfg(feature = "all-methods")]
 pub mod emulated;
 mod giving_up;
 mod kept;
+#[cfg(feature = "all-methods")]
 pub mod likelihood;
 mod options;
+#[cfg(feature = "all-methods")]
 mod regression;
+#[cfg(feature = "all-methods")]
 pub mod samples;
+#[cfg(feature = "all-methods")]
 pub mod sequential;
+#[cfg(feature = "all-methods")]
 pub mod summaries;
+#[cfg(feature = "all-methods")]
 pub mod table;
 
+#[cfg(feature = "all-methods")]
 pub use adjust::{Accepted, Adjustment, adjust, adjust_words};
 pub use block::{MAX_DRAWS, MAX_PARAMETERS, MAX_SUMMARIES, Shape};
 pub use distance::Distance;

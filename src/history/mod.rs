@@ -3,12 +3,15 @@
 mod multivariate;
 mod score;
 mod screen;
+#[cfg(feature = "all-methods")]
 mod waves;
 
 pub use multivariate::{EmulatorCovariance, multivariate_implausibility, multivariate_words};
 pub use score::{Observation, implausibility, nth_largest};
 pub use screen::{Rule, Target, scores, screen};
+#[cfg(feature = "all-methods")]
 pub(crate) use waves::Height;
+#[cfg(feature = "all-methods")]
 pub use waves::{
     Check, Conflict, Design, Goal, Job, LeftOut, Options, Results, Run, Scoring, Shape, Stop,
     Study, Summary, Verdict, Wave, Workers,

@@ -6,6 +6,7 @@ mod advance;
 
 mod summary;
 
+#[cfg(feature = "all-methods")]
 mod resume;
 
 mod ensemble;

@@ -4,6 +4,8 @@ mod score;
 
 mod screen;
 
+#[cfg(feature = "all-methods")]
 mod waves;
 
+#[cfg(feature = "all-methods")]
 pub use waves::emuq_goal;
