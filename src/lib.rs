@@ -175,6 +175,10 @@ mod manual {
     mod random_numbers {}
     #[doc = include_str!("../docs/sde.md")]
     mod sde {}
+    #[doc = include_str!("../docs/particle-gibbs.md")]
+    mod particle_gibbs {}
+    #[doc = include_str!("../docs/gp-state-space.md")]
+    mod gp_state_space {}
     #[doc = include_str!("../docs/smoothing.md")]
     mod smoothing {}
     #[doc = include_str!("../docs/sensitivity.md")]

@@ -11,6 +11,8 @@ use core::fmt;
 
 /// A state that is renewed less often than this is what holds a chain back.
 const SELDOM: f64 = 0.1;
+/// The states are many, so the largest of their R-hats passes the usual limit by chance.
+const STATES_RHAT: f64 = 1.05;
 
 /// Where a run has got to. It displays as plain sentences.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,7 +92,7 @@ impl Report {
             _ => write!(
                 f,
                 "Not converged: the states have an R-hat of up to {rhat:.3}, which should be at most \
-                 1.01, and an effective sample size of {ess}, which should be 400. Use more draws."
+                 {STATES_RHAT}, and an effective sample size of {ess}, which should be 400. Use more draws."
             ),
         }
     }
@@ -192,9 +194,15 @@ impl ParticleGibbs<'_> {
         let draws = shape.chains * self.kept() as usize;
         let slowest = (0..shape.times).min_by_key(|&time| parts.renewed[time]).unwrap_or_default();
         let moves = shape.parameters > 0 && state.update == Update::Moves as u64;
-        let settled = |found: Summary| match found.sd {
-            0.0 => Summary { convergence: Convergence::Converged, ..found },
-            _ => found,
+        let settled = |found: Summary| {
+            let convergence = match found.convergence {
+                _ if found.sd == 0.0 => Convergence::Converged,
+                Convergence::Unmixed if found.rhat <= STATES_RHAT => {
+                    Summary { rhat: 1.0, ..found }.judged(false).convergence
+                }
+                verdict => verdict,
+            };
+            Summary { convergence, ..found }
         };
         let states = (shape.parameters..shape.point()).map(|index| settled(self.summary(index)));
         Ok(Report {
