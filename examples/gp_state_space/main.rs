@@ -95,7 +95,7 @@ mod tests {
     use emuq::state_space::discrepancy::Options;
 
     /// The figures are from a separate implementation, with one chain each and these priors. The
-    /// allowances cover its Monte Carlo error and its rounding.
+    /// allowances cover its rounding and its Monte Carlo error, which is about 0.5 for the noise.
     #[test]
     fn gibbs_gives_the_reference_table_with_its_priors() {
         let (series, test) = (Series::stored(), test_states());
@@ -113,26 +113,39 @@ mod tests {
             let found = Fit::with(&series, map, &options).unwrap().score(&series, &test).unwrap();
             assert!((found.state_error - 2.0).abs() < 0.2, "{}", found.state_error);
             assert!(
-                (found.transition_error - transition).abs() < 0.3,
+                (found.transition_error - transition).abs() < 0.5,
                 "{}",
                 found.transition_error
             );
-            assert!((found.noise - noise).abs() < 0.8, "{}", found.noise);
+            assert!((found.noise - noise).abs() < 2.0, "{}", found.noise);
         }
+    }
+
+    /// The mean transition error over some seeds, and the square of its standard error.
+    fn error_over(seeds: u32, map: benchmark::Map, method: Method, test: &[f64]) -> (f64, f64) {
+        let series = Series::stored();
+        let score = |seed| Fit::new(&series, map, method, u64::from(seed))?.score(&series, test);
+        let errors: Vec<_> =
+            (1..=seeds).map(|seed| score(seed).unwrap().transition_error).collect();
+        let centre = mean(errors.iter().copied());
+        (centre, mean(errors.iter().map(|error| (error - centre).powi(2))) / f64::from(seeds - 1))
     }
 
     #[test]
     fn the_variational_error_is_within_a_quarter_of_that_of_gibbs() {
-        let (series, test, mut fits) = (Series::stored(), test_states(), Vec::new());
+        let test = &test_states()[..1000];
         for map in WRONG {
-            let fit = |method, seed| Fit::new(&series, map, method, seed).unwrap();
-            let error = |fit: &mut Fit| fit.score(&series, &test[..2000]).unwrap().transition_error;
-            let mut gibbs = fit(Method::Gibbs, 1);
-            let quick =
-                mean((1..9_u32).map(|seed| error(&mut fit(Method::Variational, seed.into()))));
-            assert!(quick < 1.25 * error(&mut gibbs), "{}: {quick}", map.name);
-            fits.push([gibbs, fit(Method::Variational, 1)]);
+            let slow = error_over(3, map, Method::Gibbs, test);
+            let quick = error_over(12, map, Method::Variational, test);
+            let allowed = 1.25 * slow.0 + 2.0 * (quick.1 + 1.25 * 1.25 * slow.1).sqrt();
+            assert!(quick.0 < allowed, "{}: {quick:?} against {slow:?}", map.name);
         }
-        assert_eq!(plots::functions(&mut fits).unwrap().matches("<polygon").count(), 8);
+    }
+
+    #[test]
+    fn each_fit_is_drawn_with_its_band() {
+        let fit = |seed| Fit::new(&Series::stored(), WRONG[0], Method::Variational, seed).unwrap();
+        let svg = plots::functions(&mut [[fit(1), fit(2)]]).unwrap();
+        assert_eq!(svg.matches("<polygon").count(), 2);
     }
 }

@@ -45,7 +45,8 @@ pub struct emuq_gpss_options {
     pub basis: i64,
     /// The particles in a sweep; 30 by default.
     pub particles: i64,
-    /// The sweeps, warm-up included. The default, 0, is 2,000, or 60 for the variational method.
+    /// The sweeps, warm-up included. The default, 0, is 2,000, or for the variational method 60 in
+    /// the dynamics and 300 in the observations.
     pub sweeps: i64,
     /// Those that are dropped. The default, 0, is a quarter, or two thirds for that method.
     pub warmup: i64,

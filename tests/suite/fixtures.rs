@@ -14,6 +14,8 @@ const FIXTURES: [(&str, usize, bool); 16] = [
     ("smc_tempered_f64", 4, true),
     ("asm_adaptive_f64", 3, true),
     ("waves_f64", 2, true),
+    ("pgas_moves_f64", 26, true),
+    ("gpss_gibbs_f64", 75, true),
     ("emulator_f64", 2, false),
     ("emulator_default_f64", 2, false),
     ("abc_probabilistic_f64", 2, true),

@@ -81,6 +81,9 @@ impl Subject for Chains {
     fn ask(&self, block: &mut [u64], work: &mut Workspace<'_>) -> Option<Ticket> {
         Some(ParticleGibbs::view(block).unwrap().ask(work).unwrap()?.ticket)
     }
+    fn thinning(&self) -> usize {
+        3
+    }
 }
 
 struct Learner(Method, discrepancy::Shape);
@@ -136,5 +139,8 @@ impl Subject for Learner {
     }
     fn ask(&self, block: &mut [u64], work: &mut Workspace<'_>) -> Option<Ticket> {
         Some(Discrepancy::view(block).unwrap().ask(work).unwrap()?.ticket)
+    }
+    fn thinning(&self) -> usize {
+        5
     }
 }

@@ -15,10 +15,13 @@ use crate::moves::{Spread, StepSize, accept, chance};
 use crate::protocol::Ending;
 use crate::rng::{Purpose, Stream};
 use crate::{Level, Result, Workspace};
-use libm::log;
+use libm::{exp, log};
 
 /// The share of a step by which the search overshoots.
 const OVERSHOOT: f64 = 0.6;
+/// The most that the logarithm of the observations' noise falls in the search. Precise observations
+/// would pin the states to the simulator's scale before the dynamics could correct it.
+const COOLING: f64 = 5.0;
 /// The domain's width over the path's.
 const MARGIN: f64 = 1.5;
 
@@ -120,6 +123,9 @@ impl Discrepancy<'_> {
         if searching {
             self.place_basis();
         }
+        let early = 8 * (state.done + 1) <= 7 * search;
+        let cools = early && shape.site == Site::Observation;
+        let cooling = if cools { exp(-COOLING / search as f64) } else { 0.0 };
         let (basis, mut sound) = (self.basis(), true);
         let (len, parts) = (basis.len(), &mut self.parts);
         for (index, output) in parts.outputs.iter_mut().enumerate() {
@@ -132,14 +138,16 @@ impl Discrepancy<'_> {
                     output.scales = output.centre;
                 }
             }
+            let least = output.noise * cooling;
             let weights = &mut parts.weights[index * shape.functions()..][..len];
             let mut update = Update { level, basis, count, output, weights, scratch };
             let updated = if searching || state.method == Method::Variational as u64 {
-                update.ascend(if 8 * (state.done + 1) <= 7 * search { OVERSHOOT } else { 0.0 })
+                update.ascend(if early { OVERSHOOT } else { 0.0 })
             } else {
                 update.draw(&mut stream, state.done < state.warmup)
             };
             sound &= updated.is_some() && output.noise.is_normal();
+            output.noise = output.noise.max(least);
             if state.done >= state.warmup && state.method == Method::Variational as u64 {
                 let (size, share) = (scratch.gram.len(), (state.sweeps - state.warmup) as f64);
                 let sums = &mut parts.grams[index * size..][..size];

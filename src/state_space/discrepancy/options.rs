@@ -114,7 +114,8 @@ impl Shape {
 pub struct Options<'a> {
     /// How to infer it.
     pub method: Method,
-    /// The sweeps, warm-up included. `None` is 60 for the variational method, and 2,000 for Gibbs.
+    /// The sweeps, warm-up included. `None` is 2,000 for Gibbs. For the variational method it is 60
+    /// in the dynamics, and 300 in the observations.
     pub sweeps: Option<usize>,
     /// Those that are dropped. `None` is two thirds for the variational method, and a quarter for
     /// Gibbs.
@@ -153,7 +154,8 @@ impl Options<'_> {
     /// Checks the whole problem, and returns the sweeps and the warm-up.
     pub(super) fn check(&self, shape: Shape, observed: &[f64]) -> Result<(u64, u64)> {
         let gibbs = self.method == Method::Gibbs;
-        let sweeps = self.sweeps.unwrap_or(if gibbs { 2000 } else { 60 }) as u64;
+        let variational = if shape.site == Site::Dynamics { 60 } else { 300 };
+        let sweeps = self.sweeps.unwrap_or(if gibbs { 2000 } else { variational }) as u64;
         let warmup = if gibbs { sweeps / 4 } else { sweeps / 3 * 2 };
         let warmup = self.warmup.map_or(warmup.max(8), |warmup| warmup as u64);
         let template = "sweeps is {} and warmup is {}, but 8 must be dropped, and 4 to 2^30 kept";

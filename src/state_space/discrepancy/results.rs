@@ -107,6 +107,16 @@ impl fmt::Display for Report {
     }
 }
 
+/// A posterior variance, with what the basis lacks of the prior's: it holds only `held`. The `rough`
+/// part is at frequencies that no data have informed. The rest is lost to the domain's edge and is
+/// smooth, so it shrinks as the basis's own part has, until the edge is near.
+fn completed(own: f64, held: f64, prior: f64, rough: f64) -> f64 {
+    let lacking = (prior - held).max(0.0);
+    let (shrunk, edge) = ((own / held).min(1.0), lacking / prior);
+    let share = shrunk + (1.0 - shrunk) * edge * edge;
+    own + lacking.min(rough) + share * (lacking - rough).max(0.0)
+}
+
 impl Discrepancy<'_> {
     fn check_complete(&self) -> Result<()> {
         let complete = self.parts.state[0].ending == Ending::Complete as u64;
@@ -201,6 +211,7 @@ impl Discrepancy<'_> {
             basis.add(level, &self.parts.weights[index * len..], (x, dim), (mean, width, index));
             let (variances, prior) = (&mut scratch.gram[..len], exp(2.0 * output.scales[0]));
             basis.spectrum(&output.scales, &mut |at, variance, _| variances[at] = variance);
+            let rough = prior * (1.0 - basis.resolved(&output.scales));
             let covariance = &self.parts.covariances[index * len * len..][..len * len];
             for (x, sd) in x.chunks(CHUNK * dim).zip(sd.chunks_mut(CHUNK * width)) {
                 let rows = x.len() / dim;
@@ -215,7 +226,7 @@ impl Discrepancy<'_> {
                     own.iter_mut().zip(a).zip(b).for_each(|((sum, a), b)| *sum += a * b);
                 }
                 for ((sd, own), held) in sd.chunks_exact_mut(width).zip(own).zip(held) {
-                    sd[index] = sqrt(own.max(0.0) + (prior - *held).max(0.0));
+                    sd[index] = sqrt(completed(own.max(0.0), *held, prior, rough));
                 }
             }
         }
