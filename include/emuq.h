@@ -3859,7 +3859,8 @@ typedef struct emuq_gpss_options {
      */
     int64_t particles;
     /**
-     * The sweeps, warm-up included. The default, 0, is 2,000, or 48 for the variational method.
+     * The sweeps, warm-up included. The default, 0, is 2,000, or for the variational method 60 in
+     * the dynamics and 300 in the observations.
      */
     int64_t sweeps;
     /**

@@ -1,4 +1,5 @@
-/* Particle Gibbs against an exact smoother, and a discrepancy against the one that made the data. */
+/* Particle Gibbs against an exact smoother, and a discrepancy against the one that made the data.
+ */
 #include "support.h"
 
 static const double three[] = {1, -1, 2};

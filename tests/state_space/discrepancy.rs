@@ -209,7 +209,6 @@ fn gibbs_agrees_with_a_dense_process_in_the_dynamics_and_in_the_observations() {
         for figure in 0..4 {
             let gaps = Moments::of(pairs.iter().map(|[own, dense]| own[figure] - dense[figure]));
             let size = Moments::of(pairs.iter().map(|[_, dense]| dense[figure])).mean;
-            println!("{figure} {size} {gaps:?} {}", gaps.z_score(0.0));
             // Fourteen sines along each of two inputs lose the roughest and the smoothest functions.
             let lost = if shape.inputs == 1 { 0.0 } else { 0.05 * size };
             let z = gaps.z_score(gaps.mean.clamp(-lost, lost));
@@ -236,7 +235,6 @@ fn assert_learned(shape: Shape, truth: fn(&[f64], usize) -> f64) {
         let covered = gaps().zip(&sd).filter(|(gap, sd)| gap.abs() < 1.96 * *sd).count() as f64
             / sd.len() as f64;
         let noise = fit.run().scales(0).unwrap().noise;
-        println!("{method:?} left {left} covered {covered} noise {noise} {:?}", fit.report);
         assert!(left < 0.1, "{method:?} leaves {left} of the mean square");
         assert!(method == Method::Variational || covered > 0.85, "covered {covered}");
         // About half of a misfit's variance is from the model's other noise, which doubles the error.

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 16] = [
+const FIXTURES: [(&str, usize, bool); 18] = [
     ("chains_abc_1_f64", 60, true),
     ("smc_tempered_f64", 4, true),
     ("asm_adaptive_f64", 3, true),
