@@ -4299,7 +4299,7 @@ typedef struct emuq_abc_chains_options {
      */
     int64_t budget;
     /**
-     * The accepted moves that a walk is tuned to make in a sweep; 3 by default.
+     * The accepted moves that a walk is tuned to make in a sweep; 5 by default.
      */
     double moves;
     /**
@@ -4902,7 +4902,7 @@ int32_t emuq_mcmc_size(struct emuq_handle *h,
 
 /**
  * Starts Markov chains, which ask for `EMUQ_TASK_GRADIENT` if the model gives one, and otherwise
- * for `EMUQ_TASK_LOG_LIKELIHOOD`. Without tempering, any of the independent `priors` may be flat.
+ * for `EMUQ_TASK_LOG_LIKELIHOOD`. Without tempering, any of the `priors` may be flat.
  * `n` is 0 to start from the prior, 1 for a start that all chains share, or the number of chains.
  * If a chain has no finite density at its start, `emuq_ask` gives an error that says so.
  *
@@ -6412,7 +6412,7 @@ int32_t emuq_smc_size(struct emuq_handle *h,
                       int64_t *scratch_size);
 
 /**
- * Starts sequential Monte Carlo from the independent `priors`, which must be proper. It asks for
+ * Starts sequential Monte Carlo from the `priors`, which must be proper. It asks for
  * `EMUQ_TASK_LOG_LIKELIHOOD`, or for `EMUQ_TASK_LOSS` under a cut.
  *
  * Arrays: priors[dim].
@@ -6456,7 +6456,7 @@ int32_t emuq_nested_size(struct emuq_handle *h,
                          int64_t *scratch_size);
 
 /**
- * Starts nested sampling, which asks for log-likelihoods under the independent `priors`. A flat
+ * Starts nested sampling, which asks for log-likelihoods under the `priors`. A flat
  * prior is refused. A failed run or a NaN is counted, and taken as zero likelihood. If no point
  * has more than that, `emuq_ask` ends with an error.
  *
@@ -6625,7 +6625,7 @@ int32_t emuq_uncertainty_thresholds(struct emuq_handle *h,
 
 /**
  * Each output's mean, variance, quantiles and distribution function when the inputs follow the
- * independent `priors`, with bands for the emulator's own uncertainty. `levels` and `cuts` may be 0.
+ * `priors`, with bands for the emulator's own uncertainty. `levels` and `cuts` may be 0.
  *
  * Arrays: priors[dim], probabilities[levels], thresholds[cuts * outputs], mean[outputs],
  * variance[outputs], quantiles[levels * outputs], cdf[cuts * outputs].
@@ -7993,7 +7993,7 @@ int32_t emuq_rejection_size_f32(struct emuq_handle *h,
                                 int64_t *scratch_size);
 
 /**
- * Starts rejection ABC, which asks to simulate at draws from the independent `priors`. Each summary's
+ * Starts rejection ABC, which asks to simulate at draws from the `priors`. Each summary's
  * difference is divided by its `scale`. `errors` makes acceptance probabilistic, which is exact
  * inference when each observation is the simulator's output plus that error.
  *
@@ -8099,7 +8099,7 @@ int32_t emuq_abc_chains_init(struct emuq_handle *h,
 int32_t emuq_abc_chains_describe(struct emuq_handle *h, struct emuq_abc_chains_info *info);
 
 /**
- * The verdict on the chains as plain sentences. `EMUQ_SENTENCE_SIZE` bytes hold any.
+ * The verdict on the chains as plain sentences. `EMUQ_MCMC_SENTENCE_SIZE` bytes hold any.
  *
  * Arrays: text[size].
  */

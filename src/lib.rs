@@ -139,6 +139,8 @@ mod manual {
     mod abc_rejection {}
     #[doc = include_str!("../docs/abc-tables.md")]
     mod abc_tables {}
+    #[doc = include_str!("../docs/abc-chains.md")]
+    mod abc_chains {}
     #[doc = include_str!("../docs/calibration.md")]
     mod calibration {}
     #[doc = include_str!("../docs/design.md")]

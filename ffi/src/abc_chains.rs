@@ -68,7 +68,7 @@ pub struct emuq_abc_chains_options {
     pub warmup: i64,
     /// The most simulations. 0, the default, allows each block 1,000 a draw, or a million if more.
     pub budget: i64,
-    /// The accepted moves that a walk is tuned to make in a sweep; 3 by default.
+    /// The accepted moves that a walk is tuned to make in a sweep; 5 by default.
     pub moves: f64,
     /// Keys every random draw.
     pub seed: i64,
@@ -272,7 +272,7 @@ pub unsafe extern "C" fn emuq_abc_chains_describe(
     })
 }
 
-/// The verdict on the chains as plain sentences. `EMUQ_SENTENCE_SIZE` bytes hold any.
+/// The verdict on the chains as plain sentences. `EMUQ_MCMC_SENTENCE_SIZE` bytes hold any.
 ///
 /// Arrays: text[size].
 #[unsafe(no_mangle)]

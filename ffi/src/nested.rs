@@ -158,7 +158,7 @@ pub unsafe extern "C" fn emuq_nested_size(
     })
 }
 
-/// Starts nested sampling, which asks for log-likelihoods under the independent `priors`. A flat
+/// Starts nested sampling, which asks for log-likelihoods under the `priors`. A flat
 /// prior is refused. A failed run or a NaN is counted, and taken as zero likelihood. If no point
 /// has more than that, `emuq_ask` ends with an error.
 ///

@@ -251,7 +251,7 @@ pub unsafe extern "C" fn emuq_rejection_size_f32(
     size::<f32>(h, options, (parameters, summaries), block_size, scratch_size)
 }
 
-/// Starts rejection ABC, which asks to simulate at draws from the independent `priors`. Each summary's
+/// Starts rejection ABC, which asks to simulate at draws from the `priors`. Each summary's
 /// difference is divided by its `scale`. `errors` makes acceptance probabilistic, which is exact
 /// inference when each observation is the simulator's output plus that error.
 ///

@@ -135,7 +135,7 @@ pub unsafe extern "C" fn emuq_smc_size(
     })
 }
 
-/// Starts sequential Monte Carlo from the independent `priors`, which must be proper. It asks for
+/// Starts sequential Monte Carlo from the `priors`, which must be proper. It asks for
 /// `EMUQ_TASK_LOG_LIKELIHOOD`, or for `EMUQ_TASK_LOSS` under a cut.
 ///
 /// Arrays: priors[dim].

@@ -97,7 +97,7 @@ pub unsafe extern "C" fn emuq_uncertainty_thresholds(
 }
 
 /// Each output's mean, variance, quantiles and distribution function when the inputs follow the
-/// independent `priors`, with bands for the emulator's own uncertainty. `levels` and `cuts` may be 0.
+/// `priors`, with bands for the emulator's own uncertainty. `levels` and `cuts` may be 0.
 ///
 /// Arrays: priors[dim], probabilities[levels], thresholds[cuts * outputs], mean[outputs],
 /// variance[outputs], quantiles[levels * outputs], cdf[cuts * outputs].

@@ -314,10 +314,10 @@ impl Conditional {
             (low, high) = (low.min(own), high.max(own));
             (start, unit) = (start + share * own, unit + share * scale);
         }
-        if low >= high {
+        let ends = ((low - start) / unit, (high - start) / unit);
+        if low >= high || !(ends.0.is_finite() && ends.1.is_finite()) {
             return start;
         }
-        let ends = ((low - start) / unit, (high - start) / unit);
         let steps = solve_increasing(ends, 0.0, |steps| {
             let (mass, density) = self.tail(side, start + unit * steps);
             (side * log(mass / p), unit * density / mass)

@@ -6,7 +6,10 @@ mod checks;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod chains;
+mod densities;
 mod models;
 mod sequential;
 mod sequential_rules;
 mod tables;
+mod updating;

@@ -152,7 +152,7 @@ pub unsafe extern "C" fn emuq_mcmc_size(
 }
 
 /// Starts Markov chains, which ask for `EMUQ_TASK_GRADIENT` if the model gives one, and otherwise
-/// for `EMUQ_TASK_LOG_LIKELIHOOD`. Without tempering, any of the independent `priors` may be flat.
+/// for `EMUQ_TASK_LOG_LIKELIHOOD`. Without tempering, any of the `priors` may be flat.
 /// `n` is 0 to start from the prior, 1 for a start that all chains share, or the number of chains.
 /// If a chain has no finite density at its start, `emuq_ask` gives an error that says so.
 ///

@@ -110,6 +110,7 @@ impl AbcChains<'_> {
         parts.latents[chain * shape.latents..][..shape.latents].copy_from_slice(latents);
         parts.distances[at] = distance;
         parts.stages[block].accepted += 1;
+        parts.stays[at] = 0;
         if core::mem::take(&mut parts.chains[chain].seeking) != 0 {
             return;
         }
@@ -120,17 +121,15 @@ impl AbcChains<'_> {
         self.parts.stays[at] = 0;
     }
 
-    /// Counts a walk's steps. They bring a sweep nearer its end only within tolerance.
+    /// Counts some steps. A walk's bring a sweep nearer its end, if it is within tolerance.
     pub(super) fn pass(&mut self, chain: usize, steps: u64) {
         let (block, inside) = (self.parts.state[0].block as usize, self.is_inside(chain));
-        if !self.stage().is(Update::Walk) {
-            return;
-        }
         self.parts.stages[block].stepped += steps;
         self.parts.stays[chain * self.shape.blocks + block] += steps;
+        let walks = self.stage().is(Update::Walk);
         let left = &mut self.parts.chains[chain].left;
         match left.saturating_sub(steps) {
-            _ if !inside => {}
+            _ if !(walks && inside) => self.rescue(chain),
             0 => self.next_block(chain),
             fewer => *left = fewer,
         }
@@ -143,7 +142,7 @@ impl AbcChains<'_> {
     }
 
     /// Moves a chain on, and keeps a draw if that ends a sweep.
-    fn next_block(&mut self, index: usize) {
+    pub(super) fn next_block(&mut self, index: usize) {
         let (shape, finished, parts) = (self.shape, self.is_finished(index), &mut self.parts);
         let (state, chain) = (parts.state[0], &mut parts.chains[index]);
         chain.block = (chain.block + 1) % shape.blocks as u64;

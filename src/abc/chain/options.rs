@@ -141,7 +141,7 @@ impl Default for Options<'_> {
             scale: &[],
             starts: &[],
             warmup: None,
-            moves: 3.0,
+            moves: 5.0,
             budget: None,
             seed: 0,
         }

@@ -14,7 +14,7 @@ use crate::target::Prior;
 /// The chance that one of a chain's runs in a batch is accepted, at which about a tenth are wasted.
 const EAGERNESS: f64 = 0.2;
 /// Of a walk's proposals, this share is from the prior, which can reach a mode that tuning missed.
-const FROM_PRIOR: f64 = 0.08;
+const FROM_PRIOR: f64 = 0.12;
 /// The next shares step within a component, by this much. The rest are fresh from the mixture.
 const NUDGES: [(f64, f64); 2] = [(0.2, 0.2), (0.35, 0.6)];
 /// After this many turns with nothing to ask, a chain simulates where it is, which the budget counts.
@@ -74,7 +74,8 @@ impl AbcChains<'_> {
                 size = end;
                 for slot in first..end {
                     self.stay(chain, slot, conditional);
-                    if !conditional && !(seeks(self, chain) && state.given_starts != 0) {
+                    let given = seeks(self, chain) && state.given_starts != 0;
+                    if !(conditional || given) {
                         self.draw_from_prior(level, &mut stream, scratch);
                         let all = 0..self.shape.parameters;
                         self.replace(

@@ -14,6 +14,8 @@ use crate::rng::{Purpose, Stream};
 const DEAREST: f64 = 25.0;
 /// It also stops after this many halvings, since without noise the cost never rises.
 const MOST_FALLS: u64 = 30;
+/// A chain is stranded once it has waited this many times as long as is usual.
+const PATIENCE: f64 = 30.0;
 
 impl Stage {
     /// Fixes the steps of a sweep by the counts so far, and starts them again.
@@ -73,6 +75,28 @@ impl AbcChains<'_> {
             parts.distances[chain * shape.blocks + block];
         parts.pool_weights[block * shape.pool() + index] = stay as f64;
         parts.stages[block].pooled += 1;
+    }
+
+    /// A tolerance can fall while a chain's other parameters leave it no way to match. Until its
+    /// draws begin, one that has waited far too long takes the place of the least delayed chain.
+    pub(super) fn rescue(&mut self, chain: usize) {
+        let (stage, shape, parts) = (self.stage(), self.shape, &mut self.parts);
+        let waited = |at: usize| match parts.chains[at].seeking {
+            0 => parts.stays[at * shape.blocks + parts.chains[at].block as usize],
+            _ => u64::MAX,
+        };
+        let patience = PATIENCE * (stage.cost + stage.steps as f64 + 4.0);
+        let early = parts.chains[chain].sweeps < parts.state[0].warmup.max(1);
+        if !early || parts.chains[chain].seeking != 0 || (waited(chain) as f64) < patience {
+            return;
+        }
+        let donor = (0..shape.chains).min_by_key(|&at| waited(at)).unwrap_or(chain);
+        for values in [&mut *parts.points, parts.working, parts.latents, parts.distances] {
+            let width = values.len() / shape.chains;
+            values.copy_within(donor * width..(donor + 1) * width, chain * width);
+        }
+        parts.stays[chain * shape.blocks..][..shape.blocks].fill(0);
+        self.next_block(chain);
     }
 
     pub(super) fn tune(&mut self, level: Level, scratch: &mut Scratch<'_>) {
