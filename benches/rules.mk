@@ -41,6 +41,11 @@ overhead-analyses: build/benches/overhead/analyses build/fortran/fast/analyses \
 bench-large:
 	@$(CARGO) bench --quiet --locked --package emuq --bench large -- $(CASES)
 
+# CASES may give a number of seeds, and the names of problems.
+.PHONY: gp-abc-accuracy
+gp-abc-accuracy:
+	@CASES='$(CASES)' $(CARGO) test --quiet --locked --test abc gp_abc::accuracy -- --ignored --nocapture
+
 # CASES may give a number of seeds, and then the names of problems.
 matching-accuracy:
 	@$(CARGO) bench --quiet --locked --package emuq --bench matching -- $(CASES)

@@ -155,6 +155,8 @@ mod manual {
     mod files {}
     #[doc = include_str!("../docs/filter.md")]
     mod filter {}
+    #[doc = include_str!("../docs/gp-abc.md")]
+    mod gp_abc {}
     #[doc = include_str!("../docs/hard-behaviour.md")]
     mod hard_behaviour {}
     #[doc = include_str!("../docs/history-matching.md")]
@@ -187,6 +189,8 @@ mod manual {
     mod sensitivity {}
     #[doc = include_str!("../docs/smc.md")]
     mod smc {}
+    #[doc = include_str!("../docs/synthetic-likelihood.md")]
+    mod synthetic_likelihood {}
     #[doc = include_str!("../docs/uncertainty.md")]
     mod uncertainty {}
     #[doc = include_str!("../docs/validation.md")]

@@ -8,6 +8,9 @@ mod support;
 
 mod chains;
 mod densities;
+mod estimates;
+mod gp_abc;
+mod likelihood_problems;
 mod models;
 mod sequential;
 mod sequential_rules;

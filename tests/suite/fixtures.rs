@@ -9,13 +9,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 18] = [
+const FIXTURES: [(&str, usize, bool); 20] = [
     ("chains_abc_1_f64", 60, true),
     ("smc_tempered_f64", 4, true),
     ("asm_adaptive_f64", 3, true),
     ("waves_f64", 2, true),
     ("pgas_moves_f64", 26, true),
     ("gpss_gibbs_f64", 75, true),
+    ("synthetic_f64", 12, true),
+    ("gpabc_f64", 2, true),
     ("emulator_f64", 2, false),
     ("emulator_default_f64", 2, false),
     ("abc_probabilistic_f64", 2, true),

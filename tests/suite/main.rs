@@ -13,6 +13,7 @@ mod nested;
 mod refusals;
 mod repeatability;
 mod session;
+mod simulated;
 mod smc;
 mod smoother;
 mod study;

@@ -37,6 +37,7 @@ pub fn all() -> Vec<Box<dyn Subject>> {
     subjects.extend(crate::gibbs::all());
     subjects.push(Box::new(crate::smoother::Backward));
     subjects.extend(crate::abc_chains::all());
+    subjects.extend(crate::simulated::all());
     subjects.extend(crate::study::all());
     subjects.push(Box::new(crate::waves::Waves));
     subjects

@@ -88,9 +88,11 @@ impl GpAbc<'_> {
         }
 
         let (mut doubt, mut hope, mut level) = (Average::EMPTY, Average::EMPTY, Average::EMPTY);
+        let mut zeros = Average::EMPTY;
         study.heights(work, (self.parts.posterior, true), &mut |_, height| {
             doubt.add(0.0, height.sd * height.sd);
             level.add(0.0, height.median);
+            zeros.add(0.0, 1.0 - height.survival);
         })?;
         // Optimistic weights count a peak elsewhere that the emulator cannot exclude.
         study.heights(work, (study.samples(), true), &mut |_, height| {
@@ -118,6 +120,9 @@ impl GpAbc<'_> {
             }
             _ => f64::INFINITY,
         };
+        // The classifier's error, as if it had a slope and a curvature in each parameter.
+        let terms = (2 * self.shape.parameters + 1) as f64;
+        let error = libm::hypot(error, sqrt(terms * zeros.mean() / check.points.max(1) as f64));
         let noise = sqrt(weighted(|_, point| point.variance).mean().max(0.0));
         Ok((Fitness { error, noise, ..fitness }, true))
     }

@@ -50,7 +50,7 @@ pub struct GpAbc<'m> {
 }
 
 impl<'m> GpAbc<'m> {
-    /// Starts a run with independent, proper `priors`, one for each parameter.
+    /// Starts a run with proper `priors`, one for each parameter.
     pub fn init(
         block: &'m mut [u64],
         shape: Shape,

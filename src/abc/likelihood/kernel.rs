@@ -2,6 +2,7 @@
 
 use super::{Comparison, Estimate, Estimator, Replication};
 use crate::Level;
+use crate::abc::Distance;
 use crate::memory::layout;
 use libm::{exp, log};
 
@@ -26,7 +27,11 @@ impl Scratch<'_> {
         let (Self { distances, scale }, width) = (self, comparison.tolerance.unwrap_or(0.0));
         scale.fill(1.0);
         scale[..comparison.scale.len()].copy_from_slice(comparison.scale);
-        comparison.distance.judge(level, (comparison.observed, scale), outputs, distances);
+        if comparison.distance == Distance::User {
+            distances.copy_from_slice(outputs);
+        } else {
+            comparison.distance.judge(level, (comparison.observed, scale), outputs, distances);
+        }
         let failures = distances.iter_mut().filter(|distance| distance.is_nan());
         let failed = failures.map(|distance| *distance = f64::INFINITY).count();
         if estimator == Estimator::Uniform {
