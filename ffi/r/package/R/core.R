@@ -89,6 +89,10 @@ struct_table <- function(structs) {
   rows_frame(unlist(structs, use.names = FALSE), names(structs[[1]]))
 }
 
+labelled_table <- function(structs, labels) {
+  `row.names<-`(undefined_as_na(struct_table(structs)), labels)
+}
+
 # The core says NaN where R says NA.
 undefined_as_na <- function(columns) {
   columns[] <- lapply(columns, function(x) replace(x, is.na(x), NA))

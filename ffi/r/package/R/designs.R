@@ -39,7 +39,7 @@ extend_design <- function(existing, prior, n, seed = NULL) {
   x <- finite_columns(x, "existing")
   rows_frame(names = inputs, core(
     "design_extend",
-    seed = as_seed(seed), dim = dim, priors = lapply(prior, dist_struct),
+    seed = as_seed(seed), dim = dim, priors = prior_structs(prior),
     runs = ncol(x), existing = x, n = check_count(n),
     .scratch = core("design_extend_size", dim = dim, n = n)
   ))
@@ -58,7 +58,7 @@ next_runs <- function(em, prior, n = 1, candidates = NULL, seed = NULL) {
   }
   found <- core(
     "design_next", handle,
-    options = options, dim = length(prior), priors = lapply(prior, dist_struct),
+    options = options, dim = length(prior), priors = prior_structs(prior),
     given = given, candidates = candidates, n = check_count(n), .scratch = core(
       "design_next_size", handle,
       options = options, given = given, n = n

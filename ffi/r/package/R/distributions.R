@@ -2,6 +2,9 @@
 
 # An object names its family, as a code need not last from release to release.
 dist_struct <- function(d) {
+  if (is_fitted(d)) {
+    fail("this needs a named distribution, and not one from fit_prior()")
+  }
   list(
     family = constants[[paste0("DIST_", toupper(d$family))]],
     parameters = c(d$parameters, numeric(4 - length(d$parameters)))
@@ -85,11 +88,17 @@ check_dist <- function(value, name) {
 }
 
 prior <- function(...) {
-  parts <- list(...)
+  given <- list(...)
+  joined <- vapply(given, inherits, NA, "emuq_prior")
+  given[!joined] <- lapply(given[!joined], list)
+  if (!is.null(names(given))) names(given)[joined] <- ""
+  parts <- do.call(c, lapply(given, unclass))
   if (!are_distinct_names(names(parts))) {
     fail("each argument of prior() needs a name of its own")
   }
-  structure(Map(check_dist, parts, names(parts)), class = "emuq_prior")
+  parts <- Map(check_dist, parts, names(parts))
+  fitted_density(parts)
+  structure(parts, class = "emuq_prior")
 }
 
 check_prior <- function(value, name = deparse(substitute(value))) {
@@ -135,6 +144,14 @@ joint <- function(logs) {
 }
 
 log_density <- function(d, x) {
+  if (is_dist(d) && is_fitted(d)) {
+    x[] <- fitted_log_density(list(d), t(c(check_numbers(x))))
+    return(x)
+  }
+  if (inherits(d, "emuq_prior") && !is.null(fitted_density(d))) {
+    points <- as_points(x, names(d), name = "x")
+    return(fitted_log_density(d, point_columns(points)))
+  }
   joint(map_dist(d, "log_density", "x", x))
 }
 

@@ -10,6 +10,9 @@ draws.default <- function(object, ...) {
 }
 
 sample_dist <- function(d, n, rng) {
+  if (is_fitted(d)) {
+    return(sample_jointly(list(d), n, rng))
+  }
   core("dist_sample", dist = dist_struct(d), n = check_count(n, 0), rng = rng)$x
 }
 
@@ -21,6 +24,9 @@ draws.emuq_dist <- function(object, n = 1, seed = NULL, ...) {
 draws.emuq_prior <- function(object, n = 1, seed = NULL, ...) {
   check_no_more(...)
   seed <- as_seed(seed)
+  if (!is.null(fitted_density(object))) {
+    return(rows_frame(sample_jointly(object, n, new_rng(seed)), names(object)))
+  }
   frame(Map(
     function(d, stream) sample_dist(d, n, new_rng(seed, stream)),
     object, seq_along(object) - 1

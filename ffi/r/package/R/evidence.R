@@ -43,11 +43,11 @@ prior_sensitivity <- function(fit, other) {
   }
   other <- check_like_prior(other, fit$prior)
   x <- point_columns(check_draws(fit, "fit"))
-  ess <- c(fit[["effective"]], fit[["ess"]])
+  ess <- c(fit[["effective"]], fit[["ess"]], ncol(x))[1]
   if (is.na(ess)) fail("`fit` has too few distinct draws to reweigh")
   found <- core(
     "evidence_reweigh",
-    dim = nrow(x), priors = lapply(fit$prior, dist_struct),
+    dim = nrow(x), priors = prior_structs(fit$prior),
     others = lapply(other, dist_struct), n = ncol(x), x = x,
     ess = min(ess, ncol(x)),
     .scratch = core("evidence_reweigh_size", n = ncol(x))

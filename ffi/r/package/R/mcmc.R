@@ -22,7 +22,7 @@ chain_starts <- function(start, prior, chains) {
 start_chains <- function(model, n, warmup, chains, temperatures, thin, start,
                          power, skip_chains, ...) {
   check_count(chains, most = constants$MCMC_MAX_CHAINS)
-  each <- ceiling(check_count(n) / chains)
+  each <- draws_each(n, chains)
   options <- core_options(
     "mcmc",
     draws = each * check_count(thin), keep = each, chains = chains,

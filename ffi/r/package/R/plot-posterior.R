@@ -27,7 +27,7 @@ trace_panels <- function(.fit, .names, ...) {
   if (!is_chains(.fit)) fail("only Markov chains have a trace")
   all <- draws_array(.fit)
   rows <- visible_rows(nrow(all))
-  at <- .fit$trace$iteration[rows]
+  at <- if (is.null(.fit[["trace"]])) rows else .fit$trace$iteration[rows]
   colours <- grDevices::hcl.colors(.fit$chains, "Dark 3", alpha = 0.7)
   count <- length(.names)
   stacked <- if (count <= 4) matrix(seq_len(count))
@@ -36,7 +36,7 @@ trace_panels <- function(.fit, .names, ...) {
       type = "n", xlab = "Iteration after warm-up", ylab = name
     ), ...)
     graphics::matlines(at, all[rows, , name], lty = 1, col = colours)
-    if (any(.fit$trace$divergent)) {
+    if (any(.fit[["trace"]]$divergent)) {
       graphics::rug(.fit$trace$iteration[.fit$trace$divergent], col = alarm)
     }
   })
@@ -75,7 +75,8 @@ plot.emuq_posterior <- function(x, which = NULL, parameters = NULL, ...) {
   if (is.null(which)) which <- if (is_chains(x)) "trace" else "pairs"
   draw <- code_of(which, list(
     pairs = posterior_pairs, trace = trace_panels, marginals = marginal_panels,
-    predictions = prediction_panel
+    predictions = prediction_panel, generations = generation_panels,
+    waves = wave_point_panels
   ))
   most <- if (which == "pairs") 10 else Inf
   draw(x, chosen_several(parameters, names(x$prior), "parameters", most), ...)

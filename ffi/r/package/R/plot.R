@@ -58,7 +58,7 @@ density_curve <- function(d, limits) {
 }
 
 dist_panel <- function(.d, .name, ...) {
-  curve <- density_curve(.d, stats::quantile(.d, c(0.005, 0.995)))
+  curve <- density_curve(.d, shown_quantiles(.d, c(0.005, 0.995)))
   panel(curve$x, curve$y, list(
     type = if (is_discrete(.d)) "h" else "l", col = ink, lwd = 2, xlab = .name,
     ylab = if (is_discrete(.d)) "Probability" else "Density",
@@ -123,18 +123,22 @@ histogram <- function(values, prior) {
   graphics::hist(values, breaks, plot = FALSE)
 }
 
-posterior_panel <- function(.draws, .prior, .name, ...) {
-  bars <- histogram(.draws, .prior)
-  edges <- bars$breaks
-  panel(range(edges), c(0, max(bars$density)), list(
-    type = "n", xlab = .name, ylab = "Density (prior dashed)"
-  ), ...)
+bar_panel <- function(.bars, .labels, ...) {
+  edges <- .bars$breaks
+  defaults <- utils::modifyList(list(type = "n", ylab = "Density"), .labels)
+  panel(range(edges), c(0, max(.bars$density)), defaults, ...)
   graphics::rect(
-    edges[-length(edges)], 0, edges[-1], bars$density,
+    edges[-length(edges)], 0, edges[-1], .bars$density,
     col = wash, border = ink
   )
+}
+
+posterior_panel <- function(.draws, .prior, .name, ...) {
+  bars <- histogram(.draws, .prior)
+  label <- if (is_flat(.prior)) "Density" else "Density (prior dashed)"
+  bar_panel(bars, list(xlab = .name, ylab = label), ...)
   if (!is_flat(.prior)) {
-    graphics::lines(density_curve(.prior, range(edges)), lty = 2)
+    graphics::lines(density_curve(.prior, range(bars$breaks)), lty = 2)
   }
 }
 

@@ -5,12 +5,23 @@ move_titles <- c(
   slice = "Slice sampling"
 )
 
+in_chains <- function(title, fit) {
+  paste(title, "in", how_many(fit$chains, "chain"))
+}
+
 sampler_title <- function(fit) {
   switch(class(fit)[1],
     emuq_smc = "Sequential Monte Carlo",
     emuq_nested = "Nested sampling",
+    emuq_abc_smc = "ABC-SMC",
+    emuq_abc_table = "ABC from a table",
+    emuq_abc_chains = in_chains(
+      if (nrow(fit$blocks) > 1) "ABC-within-Gibbs" else "ABC-MCMC", fit
+    ),
+    emuq_synthetic = in_chains("Simulated likelihood", fit),
+    emuq_gpabc = "GP-ABC",
     emuq_mcmc = sprintf(
-      "%s in %s%s", move_titles[[fit$method]], how_many(fit$chains, "chain"),
+      "%s%s", in_chains(move_titles[[fit$method]], fit),
       if (fit$temperatures > 1) {
         sprintf(" of %s temperatures", counted(fit$temperatures))
       } else {
@@ -28,7 +39,11 @@ posterior_lines <- function(fit) {
   c(
     sprintf(
       "%s: %s from %s", sampler_title(fit), how_many(nrow(fit$draws), "draw"),
-      how_many(fit$evaluations, "evaluation")
+      if (is.null(fit[["simulations"]])) {
+        how_many(fit$evaluations, "evaluation")
+      } else {
+        simulation_count(fit$simulations)
+      }
     ),
     # The other samplers' sentences give their own estimates.
     if (inherits(fit, "emuq_nested") && !is.na(fit$log_evidence)) {
@@ -38,8 +53,13 @@ posterior_lines <- function(fit) {
       )
     },
     strwrap(c(fit$message, prediction_lines(fit[["predictions"]]))),
+    adjustment_lines(fit),
     if (fit$ending == "running") "Stopped; resume() carries on from here"
   )
+}
+
+adjustment_lines <- function(fit) {
+  strwrap(fit[["adjustment"]]$message)
 }
 
 print.emuq_posterior <- function(x, ...) {

@@ -31,6 +31,9 @@ tabulate_parts <- function(parts, statistics) {
 interval_levels <- c(`2.5%` = 0.025, `50%` = 0.5, `97.5%` = 0.975)
 
 format.emuq_dist <- function(x, ...) {
+  if (is_fitted(x)) {
+    return(sprintf("fitted(%s)", assignments(x$support)))
+  }
   sprintf("%s(%s)", x$family, assignments(x$parameters))
 }
 
@@ -46,12 +49,15 @@ print.emuq_prior <- function(x, ...) {
 
 summary.emuq_prior <- function(object, ...) {
   new_summary(
-    "Independent priors",
+    c(
+      if (is.null(fitted_density(object))) "Independent priors",
+      strwrap(fitted_density(object)$message)
+    ),
     cbind(
       family = vapply(object, `[[`, "", "family"),
       tabulate_parts(object, function(d) {
         inner <- NA * interval_levels
-        if (!is_flat(d)) inner <- stats::quantile(d, interval_levels)
+        if (!is_flat(d)) inner <- shown_quantiles(d, interval_levels)
         c(d$support[1], inner, d$support[2])
       })
     )
@@ -131,6 +137,7 @@ abc_lines <- function(fit) {
         paste("tolerance", short(fit$tolerance))
       }
     ),
+    adjustment_lines(fit),
     switch(fit$ending,
       budget = sprintf("The budget ran out before %s draws", counted(fit$n)),
       running = sprintf(

@@ -99,10 +99,18 @@ supervise <- function(handle, progress, advance, result) {
 # matrix of them if the model is vectorised. `report(done)` is its progress.
 answer_all <- function(handle, model, run, report, meter,
                        ask = function() .Call(C_ask, handle)) {
+  task <- list(inputs = names(model$prior), run = run)
+  answer_tasks(handle, model, function(request) task, report, meter, ask)
+}
+
+# As answer_all(), where `task_for(request)` gives `run` and its `inputs`.
+answer_tasks <- function(handle, model, task_for, report, meter,
+                         ask = function() .Call(C_ask, handle)) {
   answer <- if (model$vectorised) answer_together else answer_each
   show <- if (model$progress) function(done) meter$show(report(done))
   while (!is.null(request <- ask())) {
-    answer(handle, request, list(NULL, names(model$prior)), run, show)
+    task <- task_for(request)
+    answer(handle, request, list(NULL, task$inputs), task$run, show)
   }
 }
 
@@ -157,6 +165,10 @@ resume <- function(fit = unfinished(), ..., f = NULL) {
     emuq_mcmc = ,
     emuq_smc = ,
     emuq_nested = run_sampler,
+    emuq_abc_smc = ,
+    emuq_abc_chains = ,
+    emuq_synthetic = ,
+    emuq_gpabc = run_simulations,
     emuq_waves = run_waves,
     refuse("fit", "a run from unfinished()", fit)
   )

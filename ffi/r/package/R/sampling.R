@@ -17,7 +17,7 @@ start_sampler <- function(model, options, ...) {
   handle <- sized_call(
     paste0(name, "_size"), paste0(name, "_init"),
     options = options, dim = dim, parameters = dim,
-    priors = lapply(model$prior, dist_struct), ...
+    priors = prior_structs(model$prior), ...
   )
   run_sampler(handle, model)
 }
@@ -83,6 +83,20 @@ run_sampler <- function(handle, model) {
   if (is.null(source)) fit else with_predictions(fit, source)
 }
 
+# Runs an algorithm whose `result(handle, info, model)` says whether to warn.
+supervise_posterior <- function(handle, model, advance, result) {
+  fit <- supervise(handle, model$progress, advance, function() {
+    result(handle, core(paste0(model$algorithm, "_describe"), handle), model)
+  })
+  if (fit$warning) warn("%s", fit$message)
+  fit
+}
+
+# The draws that each chain makes towards `n` in all.
+draws_each <- function(n, chains) {
+  ceiling(check_count(n) / check_count(chains))
+}
+
 # A fit with `count` draws, and the `fields` that are its sampler's own.
 new_posterior <- function(handle, info, model, count, fields) {
   names <- names(model$prior)
@@ -98,7 +112,7 @@ new_posterior <- function(handle, info, model, count, fields) {
 }
 
 is_chains <- function(fit) {
-  inherits(fit, "emuq_mcmc")
+  !is.null(fit[["chains"]])
 }
 
 chain_count <- function(fit) {

@@ -64,7 +64,7 @@ study <- function(method, f, prior, n, level, sampling, outputs, realisations,
   handle <- sized_call(
     "sensitivity_size", "sensitivity_init",
     options = options, dim = length(model$prior),
-    priors = lapply(model$prior, dist_struct), members = members,
+    priors = prior_structs(model$prior), members = members,
     outputs = length(model$outputs), groups = length(groups)
   )
   if (is.function(f)) {

@@ -22,7 +22,7 @@ uncertainty <- function(em, prior, probs = c(0.05, 0.5, 0.95),
                         thresholds = NULL, noise = FALSE, level = 0.95,
                         points = NULL, realisations = NULL, seed = NULL) {
   handle <- emulator_handle(em)
-  priors <- lapply(emulator_prior(em, prior), dist_struct)
+  priors <- prior_structs(emulator_prior(em, prior))
   options <- core_options(
     "uncertainty",
     of = distribution_code(check_flag(noise)), level = check_number(level),

@@ -75,7 +75,7 @@ new_study <- function(model, targets, imported) {
   sized_call(
     "waves_size", "waves_init",
     options = options, dim = length(model$prior), outputs = length(targets),
-    priors = lapply(model$prior, dist_struct), goals = lapply(targets, unclass)
+    priors = prior_structs(model$prior), goals = lapply(targets, unclass)
   )
 }
 

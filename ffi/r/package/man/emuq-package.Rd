@@ -11,7 +11,7 @@ and trace that to the inputs with \code{\link{sobol_indices}}. Rule out inputs b
 \code{\link{implausibility}}, or in waves by \code{\link{history_match}}.
 
 Find a posterior with \code{\link{nuts}}, \code{\link{smc}},
-\code{\link{nested_sampling}} or \code{\link{abc_rejection}}, or
+\code{\link{nested_sampling}} or \code{\link{abc_smc}}, or
 \code{\link{calibrate}} through an emulator, and
 \code{\link{compare_models}} by their evidence. Follow a time series with
 \code{\link{particle_filter}}.

@@ -4,7 +4,8 @@
 \title{Posteriors and Their Plots}
 \description{
 What \code{\link{nuts}}, \code{\link{markov_chains}}, \code{\link{smc}},
-\code{\link{sample_below}} and \code{\link{nested_sampling}} return. It has
+\code{\link{nested_sampling}}, \code{\link{abc_smc}} and the other samplers
+return. It has
 \code{\link{draws}}, \code{print}, \code{summary} and \code{plot} methods.
 }
 \usage{
@@ -13,8 +14,9 @@ What \code{\link{nuts}}, \code{\link{markov_chains}}, \code{\link{smc}},
 \arguments{
 \item{x}{A posterior.}
 \item{which}{\code{"trace"}, the default for Markov chains; \code{"pairs"}, the
-default otherwise; \code{"marginals"}; or after \code{\link{calibrate}},
-\code{"predictions"}. Divergences, and predictions with a warning, are in red.}
+default otherwise; \code{"marginals"}; after \code{\link{calibrate}},
+\code{"predictions"}; after \code{\link{abc_smc}}, \code{"generations"}; or after
+\code{\link{gp_abc}}, \code{"waves"}. Divergences, and predictions with a warning, are in red.}
 \item{parameters}{Their names or positions. By default all, or for pairs the first ten.}
 \item{...}{Graphical parameters.}
 }
@@ -24,7 +26,8 @@ default otherwise; \code{"marginals"}; or after \code{\link{calibrate}},
 \item{\code{converged}, \code{message}}{Whether the run passed its checks, and the
 verdict in words.}
 \item{\code{evaluations}, \code{failed}}{The points at which your function was
-evaluated, and those at which it gave \code{NA}.}
+evaluated, and those at which it gave \code{NA}. ABC counts
+\code{simulations} instead.}
 \item{\code{ending}}{\code{"complete"}, \code{"budget"}, \code{"empty"}, or
 \code{"running"} if it was stopped.}
 \item{\code{prior}, \code{seed}}{Those that were used.}

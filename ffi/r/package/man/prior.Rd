@@ -1,9 +1,10 @@
 \name{prior}
 \alias{prior}
-\title{A Prior of Independent Parameters}
+\title{A Prior of Named Parameters}
 \description{Names a simulator's parameters, and gives each a distribution.}
 \usage{prior(...)}
-\arguments{\item{...}{Named \link{distributions}.}}
+\arguments{\item{...}{Named \link{distributions}, and whole priors to join to
+them, such as one from \code{\link{fit_prior}}.}}
 \value{A named list, with \code{print}, \code{summary} and \code{plot} methods.}
 \seealso{\code{\link{log_density}}, \code{\link{draws}}}
 \examples{

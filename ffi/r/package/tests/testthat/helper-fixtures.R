@@ -48,6 +48,10 @@ walk_filter <- function(y = sin(1:12), step = function(x, t) x + run_normals(),
   particle_filter(y, init, step, log_obs, n = n, seed = 3, ...)
 }
 
+cubic <- function(theta) {
+  2 * (theta + 2) * theta * (theta - 2) + sqrt(0.1 + theta^2) * run_normals()
+}
+
 noisy_identity <- function(theta) theta + run_normals()
 
 toy_abc <- function(simulate = noisy_identity, observed = 1, tolerance = 0.5,

@@ -1,7 +1,3 @@
-cubic <- function(theta) {
-  2 * (theta + 2) * theta * (theta - 2) + sqrt(0.1 + theta^2) * run_normals()
-}
-
 expect_cubic_posterior <- function(case, ...) {
   fit <- abc_rejection(
     cubic, prior(theta = dist_uniform(-10, 10)), 2, ...,
