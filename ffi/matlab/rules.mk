@@ -15,7 +15,7 @@ mkdir -p $1/{include,lib}
 cp -R ffi/matlab/toolbox/. ffi/matlab/gateway LICENSE-APACHE LICENSE-MIT NOTICE $1
 cp -R examples/matlab $1/examples
 cp docs/matlab.md $1/README.md
-cp docs/matlab-inference.md $1
+cp docs/matlab-*.md $1
 cp ffi/table/* $1/gateway
 cp $(HEADERS) $1/include
 cp $(LIBRARY) $1/lib

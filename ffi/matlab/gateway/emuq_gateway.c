@@ -44,7 +44,8 @@ static const struct {
     {".pending", 1, is_pending},   {".watch", 2, watch_filter},
     {".history", 1, read_history}, {".constants", 0, list_constants},
     {".resize", 2, resize_block},  {".version", 0, library_version},
-    {".raw", 1, raw_block},
+    {".raw", 1, raw_block},        {".compare", 2, compare_summaries},
+    {".threshold", 0, pending_threshold},
 };
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {

@@ -7,6 +7,7 @@
 static const char *result_of(int32_t task) {
     switch (task) {
     case EMUQ_TASK_SIMULATE:
+    case EMUQ_TASK_SIMULATE_BLOCK:
         return "the result of simulate";
     case EMUQ_TASK_INITIALISE:
         return "the result of init";
@@ -17,6 +18,8 @@ static const char *result_of(int32_t task) {
     case EMUQ_TASK_LOG_LIKELIHOOD:
     case EMUQ_TASK_GRADIENT:
         return "the result of log_lik";
+    case EMUQ_TASK_CONDITIONAL:
+        return "the result of draw";
     case EMUQ_TASK_LOSS:
         return "the result of loss";
     default:
@@ -24,9 +27,11 @@ static const char *result_of(int32_t task) {
     }
 }
 
-/* Whether an answer is the one NaN that fails a single run, however many values it should have. */
-static bool is_lone_nan(const mxArray *answer, size_t n) {
-    return n == 1 && mxGetNumberOfElements(answer) == 1 && isnan(number_at(answer, 0));
+/* Whether an answer is the one value that fails or gives up a single run, however many it has. */
+static bool is_lone_mark(const mxArray *answer, size_t n) {
+    if (n != 1 || mxGetNumberOfElements(answer) != 1) return false;
+    double value = number_at(answer, 0);
+    return isnan(value) || value == EMUQ_GAVE_UP;
 }
 
 static void check_answer(const char *name, const mxArray *answer, size_t n, size_t dim) {
@@ -34,7 +39,7 @@ static void check_answer(const char *name, const mxArray *answer, size_t n, size
     size_t rows = mxGetM(answer), columns = mxGetN(answer);
     bool upright = rows == n && columns == dim && mxGetNumberOfDimensions(answer) == 2;
     bool turned = rows == dim && columns == n && (n == 1 || dim == 1);
-    if (!upright && !turned && !is_lone_nan(answer, n))
+    if (!upright && !turned && !is_lone_mark(answer, n))
         fail("shape", "%s is %.0f-by-%.0f, but must be %.0f-by-%.0f", name, (double)rows,
              (double)columns, (double)n, (double)dim);
 }
@@ -44,8 +49,8 @@ static const double *take_answer(const emuq_request *request, const mxArray *ans
     const char *name = result_of(request->task);
     size_t n = (size_t)request->n, dim = (size_t)request->out_dim;
     check_answer(name, answer, n, dim);
-    if (is_lone_nan(answer, n)) {
-        for (size_t j = 0; j < dim; j++) request->out[j] = NAN;
+    if (is_lone_mark(answer, n)) {
+        for (size_t j = 0; j < dim; j++) request->out[j] = number_at(answer, 0);
         return NULL;
     }
     if ((n == 1 || dim == 1) && mxIsDouble(answer) && !mxIsComplex(answer))
@@ -136,7 +141,7 @@ void tell_gradient(command c) {
     /* A point with no density has no slope, so whatever stands for that will do. */
     bool sloped = n > 1 || isfinite(number_at(values, 0));
     if (sloped) check_answer("the gradient", slopes, n, dim);
-    sloped = sloped && !is_lone_nan(slopes, n);
+    sloped = sloped && !is_lone_mark(slopes, n);
     double *answer = mxMalloc(n * width * sizeof *answer);
     for (size_t i = 0; i < n; i++) {
         answer[i * width] = number_at(values, i);
@@ -155,4 +160,20 @@ void pending_runs(command c) {
     if (!s) fail("state", "keyed random numbers exist only inside a model, such as simulate");
     c.out[0] = write_structs(&struct_emuq_runs, 1, (const char *)&s->request.runs);
     if (c.wanted > 1) c.out[1] = mxCreateDoubleScalar((double)s->request.n);
+}
+
+void compare_summaries(command c) {
+    session_find(c.in[0])->compared = read_integer("summaries", c.in[1]);
+}
+
+void pending_threshold(command c) {
+    const session *s = session_pending();
+    if (!s) fail("state", "a threshold exists only inside simulate");
+    size_t count = (size_t)s->compared;
+    double threshold = INFINITY, *scale = mxMalloc((count + 1) * sizeof *scale);
+    scale[0] = 1;
+    emuq_handle h = handle_on(&s->block);
+    if (count) check(&h, emuq_abc_threshold(&h, &threshold, s->compared, scale));
+    c.out[0] = mxCreateDoubleScalar(threshold);
+    if (c.wanted > 1) c.out[1] = write_values(TABLE_DOUBLE, 1, count ? count : 1, scale);
 }

@@ -45,6 +45,7 @@ typedef struct session {
     int64_t most;
     double pause_at; /* When the loop should next stop to report, or 0. */
     bool quiet;      /* Whether long calls keep their progress to themselves. */
+    int64_t compared; /* The summaries that ABC's threshold scales, or 0 if it has none. */
     history history;
 } session;
 
@@ -100,6 +101,8 @@ void tell_answer(command c);
 void tell_gradient(command c);
 void tell_missing(command c);
 void pending_runs(command c);
+void compare_summaries(command c);
+void pending_threshold(command c);
 
 /* history.c */
 void watch_filter(command c);

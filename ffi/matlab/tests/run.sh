@@ -36,8 +36,9 @@ echo 'test matlab examples_run ... ok'
 
 {
     echo "warning('off', 'Octave:gnuplot-graphics'); set(0, 'DefaultFigureVisible', 'off');"
-    "$checkout/tests/docs/extract.sh" matlab "$toolbox/README.md"
-    "$checkout/tests/docs/extract.sh" matlab "$toolbox/matlab-inference.md"
+    for page in "$toolbox/README.md" "$toolbox"/matlab-*.md; do
+        "$checkout/tests/docs/extract.sh" matlab "$page"
+    done
 } >manual.m
 quietly manual.m >printed
 echo 'test matlab manual_runs ... ok'

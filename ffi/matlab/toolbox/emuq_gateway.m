@@ -24,6 +24,8 @@ function varargout = emuq_gateway(varargin)
     %     emuq_gateway('.pause', ID, SECONDS)              when to report next; Inf for never
     %     YES = emuq_gateway('.pending', ID)               whether a request awaits its answer
     %     [RUNS, N] = emuq_gateway('.runs')                the key of the request being answered
+    %     emuq_gateway('.compare', ID, N)                  ABC's threshold scales N summaries
+    %     [MOST, SCALE] = emuq_gateway('.threshold')       that of the request being answered
     %     emuq_gateway('.watch', ID, PROBS)                summarises a filter at each time
     %     ROWS = emuq_gateway('.history', ID)              those summaries
     %     emuq_gateway('.constants'), emuq_gateway('.version')

@@ -12,6 +12,7 @@
 %   dist_discrete_uniform       - The distributions.
 %   dist_flat                   - An improper prior, for Markov chains.
 %   prior                       - Named, independent distributions.
+%   fit_prior                   - A posterior as the next prior.
 %   log_density, cdf, quantile  - Their functions.
 %   to_real, from_real          - Maps between the support and the real line.
 %   latin_hypercube             - A maximin Latin hypercube.
@@ -78,12 +79,22 @@
 %   prior_sensitivity           - The evidence under another prior.
 %
 % Inference without a likelihood
-%   abc_rejection               - Rejection ABC.
+%   abc_smc, abc_rejection      - ABC with falling tolerances, or by rejection.
+%   abc_mcmc, abc_gibbs, abc_block - ABC by Markov chains, whole or in blocks.
+%   give_up, abc_threshold      - Stop a simulation that cannot be accepted.
+%   abc_table, abc_model_choice - ABC from finished runs, of one model or several.
+%   abc_adjust                  - Regression adjustment.
+%   summary_map, sample_distance - Scaled or learned summaries, and distances between samples.
+%   check_tolerance, check_coverage, check_fit, check_predictive - Whether to trust ABC.
+%   synthetic_likelihood        - Chains on a likelihood estimated from replicates.
+%   gp_abc                      - Emulate that likelihood in waves.
+%
+% State-space models
 %   particle_filter             - The bootstrap particle filter.
 %   resample                    - Ancestors for weighted particles.
-%   unfinished, resume          - Recover and carry on a run that was stopped.
 %
 % For several kinds of object
+%   unfinished, resume          - Recover and carry on a run that was stopped.
 %   draws, logLik, summary, plot
 %
 % Random numbers that are the same in every language

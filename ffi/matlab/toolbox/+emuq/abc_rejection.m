@@ -36,58 +36,19 @@ function fit = abc_rejection(simulate, prior, varargin)
                     'distance', [], 'scale', [], 'errors', [], 'probabilistic', false, ...
                     'vectorised', false, 'batch', [], 'seed', [], 'progress', true);
     chosen = emuq.internal.options(chosen, varargin);
-    prior = emuq.internal.unpack('prior', prior, 'prior');
-    observed = emuq.internal.vector('observed', chosen.observed)';
-    if isempty(observed)
-        error('emuq:shape', 'observed must hold at least one value');
+    chosen.draws = emuq.internal.count('n', chosen.n, 1);
+    chosen.probabilistic = emuq.internal.flag('probabilistic', chosen.probabilistic);
+    [job, chosen, target] = emuq.internal.abc.problem(simulate, prior, chosen);
+    options = emuq.internal.core_options('rejection', chosen);
+    summaries = numel(target{2});
+    errors = error_records(chosen, summaries);
+    block_size = emuq_gateway('rejection_size', [], options, numel(prior.names), summaries);
+    if emuq.internal.is_fitted(prior)
+        constants = emuq.internal.constants();
+        block_size = block_size + constants.FITTED_ROOM;
     end
-    job = struct('names', {prior.names}, 'observed', observed, ...
-                 'seed', emuq.internal.seed(chosen.seed), ...
-                 'vectorised', emuq.internal.flag('vectorised', chosen.vectorised), ...
-                 'progress', emuq.internal.flag('progress', chosen.progress));
-    job.functions.simulate = emuq.internal.callable('simulate', simulate);
-    if isa(chosen.distance, 'function_handle')
-        job.functions.distance = chosen.distance;
-        chosen.distance = 'user';
-        observed = [];
-    elseif ~isempty(chosen.distance)
-        chosen.distance = named_distance(chosen.distance);
-    end
-    options = with_choices(options, chosen);
-    options.seed = job.seed;
-    errors = error_records(chosen, numel(observed));
-    if isscalar(chosen.scale) && ~isempty(observed)
-        chosen.scale = repmat(chosen.scale, size(observed));
-    end
-    block_size = emuq_gateway('rejection_size', [], options, numel(prior.names), numel(observed));
-    start = {'rejection_init', options, prior.records, observed, chosen.scale, errors};
+    start = [{'rejection_init', options}, target, {errors}];
     fit = emuq.internal.rejection.run(job, block_size, start);
-end
-
-function word = named_distance(word)
-    word = emuq.internal.text('distance', word);
-    if strcmpi(word, 'max')
-        word = 'maximum';
-    elseif ~strcmpi(word, 'euclidean')
-        error('emuq:value', 'distance is ''%s'', but must be euclidean, max or a function', word);
-    end
-end
-
-function options = with_choices(options, chosen)
-    options.draws = emuq.internal.count('n', chosen.n, 1);
-    options.probabilistic = emuq.internal.flag('probabilistic', chosen.probabilistic);
-    if ~isempty(chosen.tolerance)
-        options.tolerance = chosen.tolerance;
-    end
-    if ~isempty(chosen.budget)
-        options.budget = emuq.internal.count('budget', chosen.budget, 1);
-    end
-    if ~isempty(chosen.batch)
-        options.batch = chosen.batch;
-    end
-    if ~isempty(chosen.distance)
-        options.distance = emuq.internal.code('distance', chosen.distance);
-    end
 end
 
 function records = error_records(chosen, summaries)

@@ -15,10 +15,11 @@ function [values, detail] = draws(object, varargin)
     %   FIELDS = draws(E, N) makes N (1) Gaussian fields from an expansion.
     %
     %   Those with N take 'seed', which by default comes from rand.
-    kinds = {'distribution', 'prior', 'emulator', 'rejection', 'expansion', 'posterior', 'waves'};
+    kinds = {'distribution', 'prior', 'emulator', 'rejection', 'expansion', 'posterior', ...
+             'waves', 'abc'};
     object = emuq.internal.unpack('object', object, kinds);
     switch object.kind
-        case {'rejection', 'posterior'}
+        case {'rejection', 'posterior', 'abc'}
             if nargin > 1
                 error('emuq:name', 'the draws of a result take no other argument');
             end
@@ -86,13 +87,19 @@ function [values, names] = from_prior(d, given)
     chosen = emuq.internal.options(struct('n', 1, 'seed', []), given);
     n = emuq.internal.count('n', chosen.n, 0);
     seed = emuq.internal.seed(chosen.seed);
-    values = zeros(n, numel(d.records));
-    for j = 1:numel(d.records)
-        stream = emuq.internal.generator(seed, j - 1);
-        [~, values(:, j)] = emuq_gateway('dist_sample', [], d.records(j), stream, n);
-    end
     names = {'x1'};
     if strcmp(d.kind, 'prior')
         names = d.names;
+    end
+    if emuq.internal.is_fitted(d)
+        [~] = emuq_gateway('prior_size', [], numel(names));
+        stream = emuq.internal.generator(seed, 0);
+        [~, values] = emuq_gateway('prior_sample', [], d.records, stream, n);
+        return
+    end
+    values = zeros(n, numel(names));
+    for j = 1:numel(names)
+        stream = emuq.internal.generator(seed, j - 1);
+        [~, values(:, j)] = emuq_gateway('dist_sample', [], d.records(j), stream, n);
     end
 end

@@ -12,6 +12,9 @@ function handles = plot(object, varargin)
     %   Divergent draws are red. The option 'parameters' picks some by name or position (the first
     %   ten). For a calibration, 'predictions' sets them against the observations.
     %
+    %   For ABC other than rejection, the default is 'marginals', and ABC-SMC and GP-ABC also have
+    %   'progress'. A check of ABC, or a choice of model, draws the evidence for its verdict.
+    %
     %   plot(STUDY, WHICH) draws history matching:
     %     volume      What each wave leaves, and how its runs turned out (the default).
     %     matches     Pairs of inputs: what is left, the runs and the matches.
@@ -36,12 +39,12 @@ function handles = plot(object, varargin)
         case {'emulator', 'validation', 'uncertainty', 'sensitivity'}
             chosen = emuq.internal.options(struct('output', 1), varargin);
             given = {emuq.internal.position('output', chosen.output, object.outputs)};
-        case {'posterior', 'waves'}
+        case {'posterior', 'waves', 'abc'}
             given = {varargin};
             if mod(numel(varargin), 2) == 1
                 given = {[{'which'}, varargin]};
             end
-        case {'quantity', 'statement', 'target', 'report'}
+        case {'quantity', 'statement', 'target', 'report', 'summary_map'}
             error('emuq:type', 'object is a %s, which has no plot', kind);
         otherwise
             if nargin > 1

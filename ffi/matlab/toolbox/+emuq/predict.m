@@ -21,6 +21,9 @@ function varargout = predict(em, varargin)
     %   P = predict(FIT) gives the posterior predictions of emuq.calibrate, which describes them.
     %   The option 'level' is the probability of their intervals (0.95).
     %
+    %   predict(MAP, SUMMARIES) applies an emuq.summary_map, and predict(FIT, NEWDATA) gives the
+    %   log-likelihood that emuq.gp_abc has emulated, which is -Inf where it is ruled out.
+    %
     %   See also emuq.emulate, emuq.predict_joint, emuq.predict_gradient, emuq.draws.
     if ~isa(em, 'emuq_object')
         emuq.internal.unpack('em', em, 'emulator');

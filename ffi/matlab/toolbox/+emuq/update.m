@@ -14,7 +14,15 @@ function study = update(study, varargin)
     %     study = emuq.update(study, @exp, 'targets', struct('y', emuq.target(1.5, 0.1)), ...
     %                         'waves', 1);
     %
+    %   FIT = emuq.update(FIT, SIMULATE, 'tolerance', T, 'budget', B) reopens emuq.abc_smc with
+    %   either option or both, and keeps the runs that still count. B counts the simulations so far.
+    %   If its distance was a function, give that again as 'distance'.
+    %
     %   See also emuq.history_match.
+    if isa(study, 'emuq_object') && strcmp(study.kind, 'abc')
+        study = emuq.internal.abc.reopened(to_struct(study), varargin);
+        return
+    end
     old = emuq.internal.unpack('study', study, 'waves');
     [~, ~, numbers] = emuq.pending_runs(study);
     if ~isempty(numbers) && numbers(1) > numel(old.runs.wave) + 1

@@ -16,11 +16,12 @@ function [result, sd, outside] = predict(em, x, varargin)
     if nargin > 1
         given = [{x}, given];
     end
-    fields = emuq.internal.unpack('em', em, {'emulator', 'waves', 'posterior'});
+    kinds = {'emulator', 'waves', 'posterior', 'abc', 'summary_map'};
+    fields = emuq.internal.unpack('em', em, kinds);
     if strcmp(fields.kind, 'emulator')
         [result, sd, outside] = emuq.internal.prediction(em, given, nargout);
     elseif nargout > 1
-        error('emuq:value', 'predict gives one result for a study or a calibration');
+        error('emuq:value', 'predict gives one result for anything but an emulator');
     else
         result = feval(['emuq.internal.' fields.kind '.prediction'], fields, given);
     end

@@ -2,7 +2,10 @@ function varargout = elementwise(call, d, name, x)
     % ELEMENTWISE  Applies a C function to a distribution's values, or to each column of a prior's.
     %   NaN gives NaN.
     d = emuq.internal.unpack('d', d, {'distribution', 'prior'});
-    if strcmp(d.kind, 'prior')
+    if emuq.internal.is_fitted(d)
+        error('emuq:type', ['d is fitted to draws, so it has only draws and log_density; ', ...
+                            'emuq.extend_design makes a design over it']);
+    elseif strcmp(d.kind, 'prior')
         x = emuq.internal.matrix(name, x, d.names);
         shape = size(x);
     else

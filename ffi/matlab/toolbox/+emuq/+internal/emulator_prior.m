@@ -4,6 +4,6 @@ function [records, names] = emulator_prior(em, prior)
     prior = emuq.internal.unpack('prior', prior, 'prior');
     positions = cell2struct(num2cell(1:numel(prior.names)), prior.names, 2);
     order = emuq.internal.matrix('prior', positions, em.inputs);
-    records = prior.records(order);
     names = prior.names(order);
+    records = emuq.internal.prior_records(prior.distributions, names);
 end

@@ -1,6 +1,6 @@
 function density(panel, colours, d, name)
     % DENSITY  Draws a distribution's density or mass over all but its far tails.
-    ends = emuq.quantile(d, [0.002 0.998]);
+    ends = emuq.internal.shown_quantiles(d, [0.002 0.998]);
     bounded = abs(d.support - ends) < diff(ends) / 2;
     support = d.support;
     ends(bounded) = support(bounded);

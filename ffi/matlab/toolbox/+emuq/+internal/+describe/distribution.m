@@ -4,6 +4,6 @@ function [lines, columns] = distribution(d)
     text = sprintf('%s = %g, ', pairs{:});
     lines = {sprintf('%s(%s)', d.family, text(1:end - 2))};
     if nargout > 1
-        columns = emuq.internal.describe.quantiles({d.family}, d.records);
+        columns = emuq.internal.describe.quantiles({d.family}, {emuq_object(d)});
     end
 end

@@ -12,10 +12,7 @@ function [lines, columns] = posterior(fit)
         doubts = emuq.internal.posterior.doubts(fit.predictions, rows);
         lines = [lines; emuq.internal.describe.wrapped(doubts)];
     end
-    if nargout > 1 && isfield(fit, 'chains') && ~isempty(fit.draws)
-        diagnosis = emuq.diagnose(emuq_object(fit));
-        columns = emuq.internal.describe.brief(diagnosis.table);
-    elseif nargout > 1
-        columns = emuq.internal.describe.sample(fit.draws, fit.names);
+    if nargout > 1
+        columns = emuq.internal.describe.drawn(fit);
     end
 end

@@ -15,6 +15,5 @@ function chosen = defaults(method)
         otherwise
             names = {'n', 'live', 'search', 'tolerance', 'steps', 'budget', 'batch'};
     end
-    chosen = emuq.internal.named_options([names, {'seed'}], {});
-    [chosen.vectorised, chosen.progress] = deal(false, true);
+    chosen = emuq.internal.run_options(names, {});
 end

@@ -1,28 +1,11 @@
 function fit = run(job, block_size, start)
     % RUN  Starts a sampler with the gateway's call START, and answers it to the end.
-    id = emuq_gateway('.open', block_size);
-    guard = onCleanup(@() emuq.internal.release(id, 'posterior', job));
-    emuq_gateway(start{1}, id, start{2:end});
-    started = tic();
-    due = emuq.internal.progress(job);
-    while true
-        emuq_gateway('.pause', id, due - toc(started));
-        if isfield(job, 'source')
-            answer_in_core(id, job.source);
-        else
-            answer_until_paused(id, job);
-        end
-        if ~emuq_gateway('.pending', id)
-            break
-        end
-        info = emuq_gateway([job.sampler '_describe'], id);
-        due = emuq.internal.progress(job, toc(started), '%s', how_far(job.sampler, info));
+    answer = @answer_until_paused;
+    if isfield(job, 'source')
+        answer = @(id, job) answer_in_core(id, job.source);
     end
-    fields = emuq.internal.posterior.result(id, job);
-    fit = emuq_object(fields);
-    if ~fields.converged || fields.failed > 0
-        warning('emuq:unsound', '%s', fields.message);
-    end
+    fields = emuq.internal.driven('posterior', job, block_size, start, answer, @how_far);
+    fit = emuq.internal.doubted(fields, ~fields.converged || fields.failed > 0);
     if isfield(fields, 'predictions') && any(fields.predictions.warning)
         doubts = emuq.internal.posterior.doubts(fields.predictions, fields.predictions.warning);
         warning('emuq:unsound', '%s', strjoin(doubts', ' '));
@@ -60,8 +43,9 @@ function answer_until_paused(id, job)
     end
 end
 
-function text = how_far(sampler, info)
-    switch sampler
+function text = how_far(id, job)
+    info = emuq_gateway([job.sampler '_describe'], id);
+    switch job.sampler
         case 'mcmc'
             text = sprintf('%d of %d iterations, %d divergences', info.iterations, info.planned, ...
                            info.divergences);

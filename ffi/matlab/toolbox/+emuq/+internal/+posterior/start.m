@@ -11,7 +11,7 @@ function fit = start(method, job, chosen)
             job.sampler = 'mcmc';
             chosen.gradient = job.gradient;
             options = for_chains(chosen);
-            starts = {starting_points(chosen.start, prior.names, options.chains)};
+            starts = {emuq.internal.starts(chosen.start, prior.names, options.chains)};
         case {'smc', 'sample_below'}
             job.sampler = 'smc';
             options = for_stages(chosen);
@@ -30,20 +30,10 @@ function options = for_chains(chosen)
         move = emuq.internal.one_of('method', chosen.method, {'slice', 'differential', 'walk'});
         chosen.method = emuq.internal.code('move', move);
     end
-    options = emuq.internal.core_options('mcmc', chosen);
-    if ~isempty(chosen.n)
-        options.draws = ceil(chosen.n / options.chains);
-    end
+    options = emuq.internal.chain_options('mcmc', chosen);
     options.keep = options.draws;
     if ~isempty(chosen.thin)
         options.draws = options.keep * emuq.internal.count('thin', chosen.thin, 1);
-    end
-end
-
-function x = starting_points(x, names, chains)
-    x = emuq.internal.complete_points('start', x, names);
-    if ~any(size(x, 1) == [0, 1, chains])
-        error('emuq:shape', 'start has %d points, but needs 1 or %d', size(x, 1), chains);
     end
 end
 

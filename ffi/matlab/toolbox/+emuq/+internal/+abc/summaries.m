@@ -1,0 +1,11 @@
+function [y, names] = summaries(name, y, count)
+    % SUMMARIES  An argument with a row of COUNT summaries for each run, and their names.
+    names = emuq.internal.column_names(name, y, [], 's', count);
+    if numel(names) ~= count
+        error('emuq:shape', '%s has %d columns, but needs %d', name, numel(names), count);
+    elseif isnumeric(y) && ~isreal(y)
+        y(imag(y) ~= 0) = NaN;
+        y = real(y);
+    end
+    y = emuq.internal.matrix(name, y, names);
+end
