@@ -1,7 +1,7 @@
 //! Crossing a whole interval.
 
 use super::kernel::Mover;
-use super::noise::Noise;
+use super::noise::Pool;
 use super::tile::{BUCKETS, Scratch, TILE, Tile, scatter};
 use super::{Leg, Sde};
 use crate::{Result, Workspace};
@@ -12,7 +12,7 @@ impl Sde<'_> {
     /// `log_weights`, which may be empty if there is no bridge.
     ///
     /// With one interval, a particle's path depends only on its run, however the particles are
-    /// split between calls. With their own, it depends on which others are in the call.
+    /// split between calls. With their own, or antithetic noise, it depends on the whole call.
     pub fn advance(
         &self,
         work: &mut Workspace<'_>,
@@ -29,7 +29,13 @@ impl Sde<'_> {
             order.iter_mut().zip((steps as u64) << 32..).for_each(|(slot, key)| *slot = key);
         } else {
             self.longest_first(leg.interval, &mut buckets[..BUCKETS.min(steps + 1)], order);
-            mover.noise.pool = Some(Noise::pooled(leg.runs));
+        }
+        if leg.interval.len() > 1 || self.antithetic {
+            let moves =
+                order.iter().fold(0_usize, |sum, key| sum.saturating_add((key >> 32) as usize));
+            let noisy = self.sigma.iter().filter(|&&sigma| sigma > 0.0).count();
+            mover.noise.pool =
+                Some(Pool::new(leg.runs, (moves, order.len(), noisy), self.antithetic));
         }
         for (index, chosen) in order.chunks(TILE).enumerate() {
             mover.load(x, chosen);

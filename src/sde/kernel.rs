@@ -11,7 +11,7 @@
 //! leg takes only one.
 
 use super::noise::Noise;
-use super::tile::{Row, Scratch, Tile, gather, pad};
+use super::tile::{Row, Scratch, TILE, Tile, gather, pad};
 use super::{Leg, SLIVER, Sde};
 use crate::error::Fact;
 use crate::simd::{Lanes, dispatch, ln};
@@ -36,14 +36,14 @@ impl<'a> Mover<'a> {
         level: Level,
         scratch: Scratch<'a>,
     ) -> (Self, &'a mut [u32], &'a mut [u64]) {
-        let Scratch { x, drift, scale, scaled, carried, noise, halves, buckets, order } = scratch;
+        let Scratch { x, drift, scale, scaled, carried, normals, pairs, buckets, order } = scratch;
         let (spans, weights) = carried.split_at_mut(1);
         let (runs, antithetic) = (leg.runs, sde.antithetic);
         let mover = Self {
             sde,
             leg,
             tile: Tile { elapsed: 0.0, level, count: 0, x, drift, scale, scaled },
-            noise: Noise { level, runs, antithetic, draws: noise, halves, pool: None },
+            noise: Noise { level, runs, antithetic, normals, pairs, pool: None },
             spans: &mut spans[0],
             doubled_log_weights: &mut weights[0],
         };
@@ -89,21 +89,25 @@ impl<'a> Mover<'a> {
 
     /// Takes step `number` for a tile whose particles are the leg's from `first`.
     pub fn step(&mut self, number: usize, first: usize) -> Result<()> {
+        dispatch!(self.tile.level, f64, |zero| self.step_with(zero, number, first))
+    }
+
+    #[inline(always)]
+    fn step_with<V: Lanes<f64>>(&mut self, zero: V, number: usize, first: usize) -> Result<()> {
         let (elapsed, step) = (number as f64 * self.sde.step, self.sde.step);
         let (count, dim) = (self.tile.count, self.sde.sigma.len());
-        let (filled, level) = (count.next_multiple_of(8), self.tile.level);
+        let filled = count.next_multiple_of(8).min(TILE);
         for (index, &sigma) in self.sde.sigma.iter().enumerate() {
-            let (aim, scaled) = (self.leg.aim(index), self.tile.scaled[index] == 1);
-            let template = "component {} is steered, so its noise cannot be scaled";
-            ensure!(!scaled || aim.is_none(), Value, template, Fact::Index(index));
-            let draw = number as u64 * dim as u64 + index as u64;
-            let mut noise = if sigma > 0.0 { self.noise.take(draw, first, count) } else { &[] };
-            if scaled && sigma > 0.0 {
+            let (aim, draw) = (self.leg.aim(index), number as u64 * dim as u64 + index as u64);
+            let mut noise =
+                if sigma > 0.0 { self.noise.take(zero, draw, first, count) } else { &[] };
+            if core::mem::take(&mut self.tile.scaled[index]) == 1 {
+                let template = "component {} is steered, so its noise cannot be scaled";
+                ensure!(aim.is_none(), Value, template, Fact::Index(index));
                 let product = &mut self.tile.scale[index][..filled];
                 product.iter_mut().zip(noise).for_each(|(scale, z)| *scale *= z);
                 noise = product;
             }
-            self.tile.scaled[index] = 0;
             let rows = Rows {
                 x: &mut self.tile.x[index][..filled],
                 drift: &self.tile.drift[index][..filled],
@@ -113,12 +117,8 @@ impl<'a> Mover<'a> {
                 aim,
             };
             match *self.leg.interval {
-                [span] => dispatch!(level, f64, |zero| {
-                    rows.advance(zero, Widths::new(zero.splat(span), elapsed, step));
-                }),
-                _ => dispatch!(level, f64, |zero| {
-                    rows.advance(zero, Own { zero, spans: &self.spans[..filled], elapsed, step });
-                }),
+                [span] => rows.advance(zero, Widths::new(zero.splat(span), elapsed, step)),
+                _ => rows.advance(zero, Own { zero, spans: &self.spans[..filled], elapsed, step }),
             }
         }
         Ok(())

@@ -34,7 +34,8 @@ pub struct Sde<'a> {
     pub sigma: &'a [f64],
     /// The length of every step but an interval's last, which is shortened.
     pub step: f64,
-    /// Gives neighbouring particles opposite noise, which halves the cost of drawing it. Each
+    /// Gives neighbouring particles opposite noise, which halves the cost of drawing it. Over many
+    /// steps, [`Self::advance`] also lets four pairs share each draw, with scrambled signs. Each
     /// path keeps its law, so a filter's likelihood stays unbiased, but paths are not independent.
     pub antithetic: bool,
 }

@@ -22,7 +22,8 @@ impl Sde<'_> {
     /// A particle that has crossed its interval stays where it is. The `log_weights` of a leg's
     /// steps sum to those of [`Self::advance`], and mean nothing alone.
     ///
-    /// A particle's path depends only on its run. With one interval it is that of `advance`.
+    /// A particle's path depends only on its run. With one interval and independent noise, it is
+    /// that of `advance`.
     pub fn step(
         &self,
         work: &mut Workspace<'_>,

@@ -8,8 +8,8 @@ use crate::simd::dispatch;
 pub(super) const TILE: usize = 256;
 /// The spare vector keeps rows from sharing cache sets.
 pub(super) type Row = [f64; TILE + 8];
-/// Normals that are drawn at once for particles with their own intervals.
-pub(super) const POOL: usize = 4 * TILE;
+/// The most normals that are drawn at once.
+pub(super) const POOL: usize = 2 * TILE;
 /// Intervals of fewer steps than this are sorted by counting.
 pub(super) const BUCKETS: usize = 512;
 
@@ -22,8 +22,8 @@ layout! {
         scaled: u32 = [shape.0],
         /// The intervals, and twice the log weights.
         carried: Row = [2],
-        noise: f64 = [POOL],
-        halves: f64 = [POOL / 2],
+        normals: f64 = [POOL],
+        pairs: f64 = [TILE + 32],
         buckets: u32 = [BUCKETS],
         /// A particle's steps, above its index.
         order: u64 = [shape.1],
@@ -32,7 +32,7 @@ layout! {
 
 /// Some particles that are about to take a step, for which the caller gives the drift.
 ///
-/// A drift that is never written is 0. The caller may also change the states, which is how a
+/// A drift starts as 0, and stays as it was last written. The caller may also change the states, which is how a
 /// switch is thrown. Particles come in no fixed order, so anything of a particle's own, such as its
 /// clock, is a component without noise.
 pub struct Tile<'a> {
@@ -47,6 +47,9 @@ pub struct Tile<'a> {
 }
 
 impl Tile<'_> {
+    /// The most particles in a tile.
+    pub const MOST: usize = TILE;
+
     /// Sets the drift of the first `DIM` components from their values, one particle at a time.
     /// A small `drift` is compiled into a vector loop for the workspace's level.
     ///
@@ -54,9 +57,23 @@ impl Tile<'_> {
     /// If the state has fewer than `DIM` components.
     #[inline(always)]
     pub fn each<const DIM: usize>(&mut self, drift: impl Fn(&mut [f64; DIM]) -> [f64; DIM]) {
+        self.each_with([], move |x, []| drift(x));
+    }
+
+    /// As [`Self::each`], with values that were found beforehand for each particle, in the order of
+    /// [`Self::component`]. Looking them up inside `drift` would keep it from vectorising.
+    ///
+    /// # Panics
+    /// If the state has fewer than `DIM` components, or a slice is too short.
+    #[inline(always)]
+    pub fn each_with<const DIM: usize, const GIVEN: usize>(
+        &mut self,
+        given: [&[f64]; GIVEN],
+        drift: impl Fn(&mut [f64; DIM], [f64; GIVEN]) -> [f64; DIM],
+    ) {
         let rows = self.x.first_chunk_mut().zip(self.drift.first_chunk_mut());
         let ((x, out), count) = (rows.expect("DIM is above the state's dimension"), self.count);
-        dispatch!(self.level, f64, |_zero| apply(count, x, out, drift));
+        dispatch!(self.level, f64, |_zero| apply(count, (x, given), out, drift));
     }
 
     /// One component's value in each particle, and its drift.
@@ -74,20 +91,26 @@ impl Tile<'_> {
     }
 }
 
-/// As arguments, the two sets of rows are known not to overlap.
 #[inline(always)]
-fn apply<const DIM: usize>(
+fn apply<const DIM: usize, const GIVEN: usize>(
     count: usize,
-    x: &mut [Row; DIM],
+    (x, mut given): (&mut [Row; DIM], [&[f64]; GIVEN]),
     out: &mut [Row; DIM],
-    drift: impl Fn(&mut [f64; DIM]) -> [f64; DIM],
+    drift: impl Fn(&mut [f64; DIM], [f64; GIVEN]) -> [f64; DIM],
 ) {
-    for particle in 0..count.min(TILE) {
-        let mut state = [0.0; DIM];
+    let count = count.min(TILE);
+    for row in &mut given {
+        *row = &row[..count];
+    }
+    for particle in 0..count {
+        let (mut state, mut own) = ([0.0; DIM], [0.0; GIVEN]);
         for index in 0..DIM {
             state[index] = x[index][particle];
         }
-        let slope = drift(&mut state);
+        for index in 0..GIVEN {
+            own[index] = given[index][particle];
+        }
+        let slope = drift(&mut state, own);
         for index in 0..DIM {
             (x[index][particle], out[index][particle]) = (state[index], slope[index]);
         }

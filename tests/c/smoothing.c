@@ -4,7 +4,8 @@
 enum { N = 1000, YEARS = 100, SEEDS = 8 };
 
 TEST(sde_steps_with_a_constant_drift_give_the_exact_likelihood) {
-    const double sigma[] = {0.3, 0}, interval[] = {0.25, 0, 1}, target[] = {1, NAN}, sd[] = {0.1, 0};
+    const double sigma[] = {0.3, 0}, interval[] = {0.25, 0, 1}, target[] = {1, NAN},
+                 sd[] = {0.1, 0};
     const double drift[] = {0.2, 1, 0.2, 1, 0.2, 1};
     double x[6] = {0}, moved[6], weight[3], total[3] = {0};
     emuq_runs runs = {1, 0};
@@ -75,7 +76,8 @@ static void record_nile(table flows, int seed) {
         OK(emuq_smoother_record(&h, 1, N, x, weights, ancestors));
     }
     ancestors[3] = 0;
-    REFUSED(emuq_smoother_record(&h, 1, N, x, weights, ancestors), EMUQ_ERROR_SHAPE, "ancestor is 0");
+    REFUSED(emuq_smoother_record(&h, 1, N, x, weights, ancestors), EMUQ_ERROR_SHAPE,
+            "ancestor is 0");
 }
 
 TEST(backward_sampling_after_a_reload_matches_the_kalman_smoother) {

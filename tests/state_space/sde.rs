@@ -86,29 +86,53 @@ fn paths_have_the_law_of_the_scheme_with_a_shortened_last_step() {
 
 #[test]
 fn the_bridge_estimates_the_likelihood_without_bias_and_with_less_noise() {
-    // Neighbours share an interval, and so are the antithetic pairs.
-    let own: Vec<f64> = (0..24_000).map(|index| [0.75, 0.04, 0.3][index / 2 % 3]).collect();
-    for (interval, antithetic, stepwise) in (0..8)
-        .map(|bits| (if bits & 1 == 0 { &own[..1] } else { &own }, bits & 2 > 0, bits & 4 > 0))
-    {
-        let sde = Sde { antithetic, ..Sde::new(&[0.3, 0.4], STEP) };
-        let spread = [None, Some(AIM)].map(|bridge| {
-            let (mut x, leg) = ([1.0, 0.5].repeat(own.len()), leg(interval, bridge));
+    let own: Vec<f64> = (0..301).map(|index| [0.95, 0.04, 1.5][index % 3]).collect();
+    for bits in 0..8 {
+        let (interval, stepwise) = (if bits & 1 == 0 { &own[..1] } else { &own }, bits & 2 > 0);
+        let sde = Sde { antithetic: bits & 4 > 0, ..Sde::new(&[0.3, 0.4], STEP) };
+        let laws: Vec<_> = interval.iter().map(|&interval| exact(interval)).collect();
+        // Particles may share their noise, so only whole calls are independent.
+        let estimate = |bridge, call: usize| {
+            let mut x = [1.0, 0.5].repeat(own.len());
+            let leg = Leg { runs: RUNS.skip(call * own.len()), ..leg(interval, bridge) };
             let weights = match stepwise {
                 true => by_steps(sde, leg, &mut x),
                 false => advance(Level::best(), sde, leg, &mut x, &mut linear).unwrap(),
             };
-            let ratio = |index: usize| {
-                let (mean, variance) = exact(interval[index % interval.len()]);
-                let found = weights[index] + log_normal(1.1 - x[2 * index], 0.0025);
-                (found - log_normal(1.1 - mean, variance + 0.0025)).exp()
-            };
-            let pairs =
-                || (0..own.len() / 2).map(|pair| 0.5 * (ratio(2 * pair) + ratio(2 * pair + 1)));
-            assert_mean(pairs(), 1.0);
-            Moments::of(pairs()).variance
+            let ratios =
+                x.chunks(2).zip(weights).zip(laws.iter().cycle()).map(|((x, weight), law)| {
+                    (weight + log_normal(1.1 - x[0], 0.0025)
+                        - log_normal(1.1 - law.0, law.1 + 0.0025))
+                    .exp()
+                });
+            Moments::of(ratios).mean
+        };
+        let spread = [None, Some(AIM)].map(|bridge| {
+            let estimates: Vec<f64> = (0..200).map(|call| estimate(bridge, call)).collect();
+            assert_mean(estimates.iter().copied(), 1.0);
+            Moments::of(estimates).variance
         });
-        assert!(spread[1] < 0.3 * spread[0], "{spread:?}");
+        assert!(spread[1] < 0.5 * spread[0], "{spread:?}");
+    }
+}
+
+#[test]
+fn no_antithetic_particle_meets_a_draw_twice() {
+    let own: Vec<f64> = (0..70).map(|index| f64::from(2 + index * 7 % 30)).collect();
+    for (level, interval) in
+        Level::available().flat_map(|level| [(level, &own[9..10]), (level, &own)])
+    {
+        let (mut x, mut seen) =
+            ((0..70).flat_map(|index| [0.0, f64::from(index)]).collect::<Vec<_>>(), vec![]);
+        let note = &mut |tile: &mut Tile| {
+            let names = tile.component(1).0.to_vec();
+            let draws = tile.component(0).0.iter_mut().map(std::mem::take);
+            seen.extend(draws.zip(names).map(|(draw, name)| (name as u64, draw.abs().to_bits())));
+        };
+        let sde = Sde { antithetic: true, ..Sde::new(&[1.0, 0.0], 1.0) };
+        advance(level, sde, leg(interval, None), &mut x, note).unwrap();
+        seen.sort_unstable();
+        assert!(seen.len() > 200 && seen.windows(2).all(|pair| pair[0] != pair[1]));
     }
 }
 
@@ -213,13 +237,16 @@ proptest! {
         let sde = Sde { antithetic, ..Sde::new(&[0.3, 0.4], STEP) };
         let (interval, cut) = ([interval], 1 + (share * (n - 1) as f64) as usize);
         let from = |start| Leg { runs: Runs { first, ..RUNS }.skip(start), ..leg(&interval, Some(AIM)) };
-        let [mut whole, mut pieces, mut stepped] = [(); 3].map(|()| [1.0, 0.5].repeat(n));
-        let run = |start, x: &mut [f64]| advance(Level::best(), sde, from(start), x, &mut linear).unwrap();
-        let weights = run(0, &mut whole);
-        prop_assert_eq!(&weights, &[run(0, &mut pieces[..2 * cut]), run(cut, &mut pieces[2 * cut..])].concat());
-        for (found, expected) in by_steps(sde, from(0), &mut stepped).into_iter().zip(weights) {
-            assert_close(found, expected, 1e-12);
+        let [mut whole, mut pieces, mut stepped, mut front] = [n, n, n, cut].map(|n| [1.0, 0.5].repeat(n));
+        let (totals, mut back) = (by_steps(sde, from(0), &mut stepped), [1.0, 0.5].repeat(n - cut));
+        prop_assert_eq!(&totals, &[by_steps(sde, from(0), &mut front), by_steps(sde, from(cut), &mut back)].concat());
+        prop_assert_eq!(&stepped, &[front, back].concat());
+        if !antithetic {
+            let run = |start, x: &mut [f64]| advance(Level::best(), sde, from(start), x, &mut linear).unwrap();
+            let weights = run(0, &mut whole);
+            prop_assert_eq!(&weights, &[run(0, &mut pieces[..2 * cut]), run(cut, &mut pieces[2 * cut..])].concat());
+            totals.into_iter().zip(weights).for_each(|(found, expected)| assert_close(found, expected, 1e-12));
+            prop_assert!(whole == pieces && whole == stepped);
         }
-        prop_assert!(whole == pieces && whole == stepped);
     }
 }
