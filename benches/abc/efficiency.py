@@ -82,7 +82,8 @@ def with_pyabc(problem: Problem, seed: int, size: int) -> int:
     priors = [pyabc.RV("uniform", low, high - low) for low, high in problem.limits]
     prior = pyabc.Distribution(**dict(zip(names, priors, strict=True)))
     sampler = pyabc.SingleCoreSampler()
-    abc = pyabc.ABCSMC(model, prior, pyabc.PNormDistance(), size, eps=Floored(), sampler=sampler)
+    distance = pyabc.PNormDistance(p=2)
+    abc = pyabc.ABCSMC(model, prior, distance, size, eps=Floored(), sampler=sampler)
     abc.new("sqlite://", {"y": problem.observed})
     abc.run(minimum_epsilon=problem.tolerance)
     return calls[0]
