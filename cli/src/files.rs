@@ -30,14 +30,34 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads UTF-8, or whatever a byte-order mark announces.
-pub fn read_text(path: &Path) -> Result<String> {
-    let (mut bytes, name) = (read(path)?, describe(path));
+/// Opens a file that can be read again. A stream is first copied to a temporary one.
+pub fn open_seekable(path: &Path) -> Result<File> {
+    let open = || {
+        let mut source: Box<dyn Read> = match is_stream(path) {
+            true => Box::new(io::stdin()),
+            false if path.is_file() => return File::open(path),
+            false => Box::new(File::open(path)?),
+        };
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut source, &mut copy).map(|_| copy)
+    };
+    open().with_context(|| format!("cannot read {}", describe(path)))
+}
+
+/// Refuses the kinds of file that are often given in place of text.
+pub fn check_text(name: &str, bytes: &[u8]) -> Result<()> {
     ensure!(!bytes.starts_with(MODEL_START), "{name} is a model, where text was expected");
     ensure!(
         !bytes.starts_with(b"PK\x03\x04"),
         "{name} is a workbook or an archive; save it as CSV"
     );
+    Ok(())
+}
+
+/// Reads UTF-8, or whatever a byte-order mark announces.
+pub fn read_text(path: &Path) -> Result<String> {
+    let (mut bytes, name) = (read(path)?, describe(path));
+    check_text(&name, &bytes)?;
     match encoding_rs::UTF_8.decode(&bytes).0 {
         Cow::Owned(text) => Ok(text),
         // A large file is then not copied.

@@ -1,5 +1,6 @@
 //! The `emuq` command: files, messages and plots around the core, which has all the mathematics.
 
+mod abc;
 mod calibration;
 mod commands;
 mod console;
@@ -18,7 +19,7 @@ mod table;
 mod work;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use commands::{design, export, fit, predict, screen, sensitivity, status, task, validate, waves};
 use std::io;
 use std::num::NonZeroUsize;
@@ -32,6 +33,7 @@ Examples:
   emuq predict model.emuq points.csv
   emuq match study.toml --out study
   emuq calibrate study
+  emuq abc runs.csv --observe flow=1.8
 
 Results go to standard output and messages to standard error. A file called - is the standard stream.
 Exit codes: 0 success, 1 error, 2 wrong usage, 3 --check found a fault.";
@@ -74,12 +76,15 @@ enum Command {
     Report(commands::report::Arguments),
     /// Find the posterior of the inputs, given observations of the outputs
     Calibrate(commands::calibrate::Arguments),
+    /// Find the posterior of a random simulator, from a table of its runs or by running it
+    Abc(Box<commands::abc::Arguments>),
     /// Make one run, as a task of a Slurm job
     #[command(hide = true)]
     Task(task::Arguments),
 }
 
-fn run(arguments: Arguments) -> Result<ExitCode> {
+fn run(given: &ArgMatches) -> Result<ExitCode> {
+    let arguments = Arguments::from_arg_matches(given).unwrap_or_else(|error| error.exit());
     console::set_quiet(arguments.quiet);
     let threads = arguments.jobs.map_or(0, NonZeroUsize::get);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
@@ -95,13 +100,19 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Screen(arguments) => screen::run(&arguments)?,
         Command::Report(arguments) => commands::report::run(&arguments)?,
         Command::Calibrate(arguments) => return commands::calibrate::run(&arguments),
+        Command::Abc(arguments) => {
+            return commands::abc::run(
+                &arguments,
+                given.subcommand_matches("abc").unwrap_or(given),
+            );
+        }
         Command::Task(arguments) => task::run(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn main() -> ExitCode {
-    run(Arguments::parse()).unwrap_or_else(|error| {
+    run(&Arguments::command().get_matches()).unwrap_or_else(|error| {
         let cause = error.root_cause().downcast_ref::<io::Error>();
         if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage, from the root: CC=compiler cli/tests/manual.sh COMMAND
-# Runs every example in docs/command.md in an empty folder, and compiles what they export.
+# Runs every example in docs/command.md and docs/abc-command.md in an empty folder, and compiles what they export.
 set -euo pipefail
 
 PATH=$(dirname "$(realpath "$1")"):$PATH
@@ -8,6 +8,8 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 tests/docs/extract.sh toml docs/command.md >"$folder/inputs.toml"
 tests/docs/extract.sh sh docs/command.md >"$folder/examples.sh"
+tests/docs/extract.sh toml docs/abc-command.md >"$folder/study.toml"
+tests/docs/extract.sh sh docs/abc-command.md >>"$folder/examples.sh"
 
 cd "$folder"
 bash -euo pipefail examples.sh >output.txt

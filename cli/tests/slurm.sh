@@ -135,6 +135,26 @@ match killed 2>>match.txt
 cmp "$work/local/runs.csv" "$work/killed/runs.csv"
 test "$(wc -l <"$work/killed/started")" = 18
 
+echo 'ABC-SMC, begun here and finished by Slurm'
+cat >"$work/abc.toml" <<'END'
+draws = 20
+tolerance = 0.1
+budget = 202
+predictive = 0
+END
+sed -n '/^\[simulator/,$ { s/, sd = 0.02//; p }' "$work/study.toml" >>"$work/abc.toml"
+abc() { "$emuq" abc "$work/abc.toml" --out "$work/$1" "${@:2}" 2>>match.txt; }
+abc sampled --local >abc.txt
+cp -r "$work/sampled" "$work/queued"
+# Slurm is slow to start a task, so it gets only three more of the sampler's runs, and two checks.
+sed -i 's/^budget = 202/budget = 205/; s/^predictive = 0/predictive = 2/' "$work/abc.toml"
+abc sampled --local >abc.txt
+test -z "$(abc queued --no-wait)"
+abc queued | cmp - abc.txt
+cmp "$work/sampled/runs.csv" "$work/queued/runs.csv"
+test "$(grep -c ' main set-up$' "$work/queued/started")" = 5
+has_state queued finished
+
 echo 'A run that is always lost'
 file=once
 sed 's/^waves = 2/waves = 1/; s/^runs_per_wave = 9/runs_per_wave = 4/' "$work/study.toml" >"$work/once.toml"

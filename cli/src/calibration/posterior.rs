@@ -74,9 +74,4 @@ impl Posterior {
         let pool = Pool::of(&reports, &summaries)?;
         Ok(Self { sampling, draws, reports, pool, summaries, predictions })
     }
-
-    /// One input's draws.
-    pub fn values(&self, input: usize) -> Vec<f64> {
-        self.draws.iter().skip(input).step_by(self.summaries.len()).copied().collect()
-    }
 }

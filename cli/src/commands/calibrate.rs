@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         (Problem::of_model(&model, observations, &arguments.priors)?, Path::new(""))
     };
     let folder = out.as_deref().unwrap_or(usual);
-    calibration::claim(&mut guard, folder)?;
+    crate::report::page::claim(&mut guard, folder, PAGE, &calibration::TABLES)?;
     let Arguments { draws, mixing, seed, .. } = *arguments;
     let sampling = Sampling { particles: (draws as usize).div_ceil(RUNS), mixing, seed };
     let posterior = Posterior::find(&problem, sampling)?;
@@ -84,9 +84,5 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     crate::files::Destination::Standard
         .write(&calibration::summary(&problem, &posterior).into_bytes())?;
-    Ok(if arguments.check && !warnings.is_empty() {
-        super::FAULT.into()
-    } else {
-        ExitCode::SUCCESS
-    })
+    Ok(super::checked(arguments.check && !warnings.is_empty()))
 }

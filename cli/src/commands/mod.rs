@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+pub mod abc;
 pub mod calibrate;
 pub mod design;
 pub mod export;
@@ -14,9 +15,14 @@ pub mod validate;
 pub mod waves;
 
 use anyhow::{Result, ensure};
+use std::process::ExitCode;
 
 /// The exit code when `--check` finds a fault.
 const FAULT: u8 = 3;
+
+fn checked(has_fault: bool) -> ExitCode {
+    if has_fault { FAULT.into() } else { ExitCode::SUCCESS }
+}
 
 /// Reads a probability that is neither 0 nor 1.
 fn probability(text: &str) -> Result<f64> {

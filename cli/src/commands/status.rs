@@ -1,5 +1,6 @@
 //! `emuq status`.
 
+use crate::abc::Checkpoint;
 use crate::console::list;
 use crate::files::Destination;
 use crate::matching::{Analysis, Settings, summary};
@@ -8,6 +9,7 @@ use crate::store::Store;
 use crate::study::Study;
 use anyhow::Result;
 use emuq::history::Stop;
+use emuq::protocol::Ending;
 use std::fmt::Write;
 use std::path::PathBuf;
 
@@ -16,7 +18,7 @@ const CAUSES: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder that `emuq match` was given as --out
+    /// The folder that `emuq match` or `emuq abc` was given as --out
     study: PathBuf,
 }
 
@@ -24,7 +26,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (study, mut store) = Store::open(&arguments.study)?;
     let (is_running, queued) = (store.folder.is_locked(), slurm::queued(&mut store, &study));
     let (mut text, mut ending) = (String::new(), None);
-    if let Some(analysis) = Analysis::saved(&study, &Settings::read(&study)?, &store) {
+    let mut command = "match";
+    if let Some(mut checkpoint) = Checkpoint::read(&store.folder)? {
+        let report = checkpoint.sampler()?.report()?;
+        (command, text) = ("abc", format!("{report}\n"));
+        let has_ended = report.ending != Ending::Running && store.unfinished().next().is_none();
+        ending = has_ended.then(String::new);
+    } else if let Some(analysis) = Analysis::saved(&study, &Settings::read(&study)?, &store) {
         let results = analysis.results()?;
         text += if results.waves().is_empty() { "" } else { summary::HEADING };
         for wave in results.waves() {
@@ -38,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let state = match (&ending, is_running, queued) {
         (Some(_), ..) => "finished".into(),
         (_, true, Ok(0)) => "running".into(),
-        (_, false, Ok(0)) => "paused; `emuq match` goes on".into(),
+        (_, false, Ok(0)) => format!("paused; `emuq {command}` goes on"),
         (.., Ok(count)) => format!("waiting for {count} runs that are with Slurm"),
         (.., Err(error)) => format!("submitted, but {error:#}"),
     };

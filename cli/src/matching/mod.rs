@@ -27,6 +27,12 @@ impl Opened {
     /// Opens a study's folder without changing or locking it, even while it is being run.
     pub fn read(folder: &Path) -> Result<Self> {
         let (study, store) = Store::open(folder)?;
+        let is_abc = crate::abc::is_study(&store.folder);
+        ensure!(
+            !is_abc,
+            "{} is a study of `emuq abc`, which writes its own report",
+            folder.display()
+        );
         let analysis = Analysis::of(&study, &Settings::read(&study)?, &store)?;
         Ok(Self { study, store, analysis })
     }

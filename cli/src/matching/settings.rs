@@ -77,12 +77,7 @@ impl Settings {
             goals,
             priors: study.inputs.iter().map(|it| it.prior).collect(),
         };
-        settings.check().map_err(|error| {
-            // The core's refusal starts with the name of the option.
-            let message = error.to_string();
-            let key = KEYS.into_iter().find(|key| message.starts_with(&format!("{key} ")));
-            error.context(key.and_then(|key| root.get(key)).unwrap_or(root).place())
-        })?;
+        settings.check().map_err(|error| root.blame(&KEYS, error))?;
         Ok(settings)
     }
 

@@ -1,6 +1,8 @@
 //! Reports: offline HTML pages, with the numbers of each plot as CSV.
 
+pub mod abc;
 pub mod calibration;
+mod inputs;
 pub mod page;
 pub mod study;
 

@@ -5,11 +5,11 @@
 
 mod folder;
 mod run;
-mod sealed;
+pub mod sealed;
 mod update;
 
 pub use folder::{Folder, Manifest, cannot_write, files_in};
-pub use run::{End, Run, read_runs, write_runs};
+pub use run::{End, Run, key, read_runs, write_runs};
 pub use update::{Options, imports};
 
 use crate::files::{self, Destination};

@@ -19,7 +19,7 @@ pub struct Options {
     keep_runs: bool,
     /// Make the failed runs again, after a fault that was not the model's
     #[arg(long)]
-    retry_failed: bool,
+    pub retry_failed: bool,
 }
 
 /// The inputs and ends of the runs in the study file's tables.

@@ -64,6 +64,13 @@ impl<'d> Entry<'d> {
         anyhow!("{}: {complaint}", self.place())
     }
 
+    /// Gives the core's refusal the line of the key that it starts with.
+    pub fn blame(&self, keys: &[&'d str], error: Error) -> Error {
+        let message = error.to_string();
+        let key = keys.iter().find(|key| message.starts_with(&format!("{key} ")));
+        error.context(key.and_then(|key| self.get(key)).unwrap_or(*self).place())
+    }
+
     pub fn require(&self, holds: bool, complaint: impl Display) -> Result<()> {
         if holds { Ok(()) } else { Err(self.fault(complaint)) }
     }

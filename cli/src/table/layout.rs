@@ -19,6 +19,7 @@ const SEPARATORS: [Separator; 5] = [
     Separator::Blanks,
 ];
 
+#[derive(Clone)]
 pub struct Layout {
     pub separator: Separator,
     pub header: Option<Row>,

@@ -4,6 +4,7 @@ mod column;
 mod layout;
 mod number;
 mod output;
+mod pieces;
 mod roles;
 mod rows;
 mod scan;
@@ -11,6 +12,7 @@ mod write;
 
 pub use column::Column;
 pub use number::{Cell, Mark, Spelling};
+pub use pieces::Pieces;
 pub use roles::Runs;
 pub use rows::line_of;
 pub use write::Csv;
@@ -24,7 +26,7 @@ use std::path::Path;
 
 const NOT_A_NUMBER: &str = "is not a number; correct it, or name it with --missing";
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(id = "tables")]
 #[command(next_help_heading = "Reading tables")]
 pub struct Options {
@@ -44,6 +46,8 @@ pub struct Table {
     pub source: String,
     pub columns: Vec<Column>,
     text: String,
+    /// The lines of the file before this text.
+    lines_before: usize,
     layout: Layout,
     /// Where each row starts in the text.
     starts: Vec<usize>,
@@ -69,7 +73,7 @@ impl Table {
 
     /// The line of the file that a row is on.
     pub fn line(&self, row: usize) -> usize {
-        line_of(&self.text, self.starts[row])
+        self.lines_before + line_of(&self.text, self.starts[row])
     }
 
     pub fn names(&self) -> Vec<&str> {

@@ -146,7 +146,7 @@ impl Table {
         }
     }
 
-    fn failed_rows(&self) -> Vec<bool> {
+    pub(super) fn failed_rows(&self) -> Vec<bool> {
         let mut failed = vec![false; self.rows()];
         let is_status = |column: &Column| names::folded(&column.name) == "status";
         if let Some(status) = self.columns.iter().position(is_status) {

@@ -20,6 +20,16 @@ impl Table {
         wanted: &[String],
     ) -> Result<Self> {
         let layout = Layout::find(&text, wanted);
+        Self::scan_piece(source, (text, 0), layout, options)
+    }
+
+    /// Reads some text that comes after this many lines of its file.
+    pub(super) fn scan_piece(
+        source: String,
+        (text, lines_before): (String, usize),
+        layout: Layout,
+        options: &Options,
+    ) -> Result<Self> {
         let name = |index: usize| match &layout.header {
             Some(_) if layout.row_names && index == 0 => String::new(),
             Some(header) => names::cleaned(header.cell(index - usize::from(layout.row_names))),
@@ -27,7 +37,8 @@ impl Table {
         };
         let columns = (0..layout.width).map(|index| Column::named(name(index))).collect();
         let (starts, short, doubtful) = Default::default();
-        let mut table = Self { source, text, layout, columns, starts, short, doubtful };
+        let mut table =
+            Self { source, text, lines_before, layout, columns, starts, short, doubtful };
         table.read_rows(options)?;
         ensure!(table.rows() > 0, "{} has no rows of numbers", table.source);
         table.check_row_names()?;
@@ -45,7 +56,7 @@ impl Table {
     }
 
     fn read_rows(&mut self, options: &Options) -> Result<()> {
-        let Self { source, text, layout, columns, starts, short, .. } = self;
+        let Self { source, text, lines_before, layout, columns, starts, short, .. } = self;
         let (mut rows, mut row) = (Rows::new(text, layout.separator, layout.start), Row::default());
         let (mut cells, mut skipped) = (Vec::new(), Vec::new());
         let codes: Vec<_> = options.missing.iter().filter_map(|code| code.parse().ok()).collect();
@@ -64,14 +75,14 @@ impl Table {
                 }
                 read => read,
             }));
-            let line = || line_of(text, row.span.start);
+            let line = || *lines_before + line_of(text, row.span.start);
             if cells.iter().any(|cell| !cell.is_number()) {
                 ensure!(
                     !swallows_rows(&row, layout),
                     "{source}, line {}: a quotation mark is opened and not closed",
                     line()
                 );
-                if is_aside(&row, &cells, layout, columns) {
+                if is_aside(&row, &cells, layout, columns) || is_closing_total(&row, text) {
                     skipped.push(row.span.start);
                     continue;
                 }
@@ -98,7 +109,7 @@ impl Table {
             }
         }
         if !skipped.is_empty() && !options.silent {
-            let lines = list(skipped.iter().map(|&start| line_of(text, start)));
+            let lines = list(skipped.iter().map(|&start| *lines_before + line_of(text, start)));
             note!("{source}: skipped what is not data, on line {lines}");
         }
         Ok(())
@@ -140,6 +151,13 @@ fn is_aside(row: &Row, cells: &[Cell], layout: &Layout, columns: &[Column]) -> b
     let remark = cells.contains(&Cell::Text) && row.filled() != layout.width;
     let units = rows == 0 && (cells.contains(&Cell::Text) || row.cells().any(|cell| cell == "-"));
     units || remark || row.cells().any(is_rule)
+}
+
+/// Under a first column of words, only its place tells a line of totals from a run.
+fn is_closing_total(row: &Row, text: &str) -> bool {
+    let label = row.cell(0).trim_end_matches(':');
+    SUMMARIES[..2].iter().any(|word| label.eq_ignore_ascii_case(word))
+        && text[row.span.end..].trim().is_empty()
 }
 
 /// Whether a quoted cell holds what look like further rows.

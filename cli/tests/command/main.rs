@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod abc;
 mod analysis;
 mod calibrate;
 mod design;

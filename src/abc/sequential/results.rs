@@ -129,6 +129,11 @@ impl AbcSmc<'_> {
         }
     }
 
+    /// The particle of [`Self::population`] behind each equally weighted draw.
+    pub fn picks(&self) -> &[u32] {
+        &self.parts.picks[..self.draws_shape().1]
+    }
+
     pub(super) fn latest(&self) -> Generation {
         let (tolerance, log_evidence) = (f64::INFINITY, f64::NAN);
         let none =

@@ -1,31 +1,30 @@
 //! The report of a calibration.
 
-mod inputs;
 mod outputs;
 mod verdict;
 
-pub use inputs::summary;
 pub use verdict::{coarseness, warnings};
 
+use super::inputs::{self, Sample};
 use super::page::{Cell, Page, Section, Table, Tone};
 use crate::calibration::{Posterior, Problem, RUNS};
-use crate::files::Guard;
 use crate::table::Csv;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use std::path::{Path, PathBuf};
 
 pub const PAGE: &str = "calibration";
-const TABLES: [&str; 6] = ["summary", "marginals", "draws", "predictions", "shares", "sampler"];
+pub const TABLES: [&str; 6] = ["summary", "marginals", "draws", "predictions", "shares", "sampler"];
 
-/// Checks, before any work is done, that the report would replace nothing that it should not.
-pub fn claim(guard: &mut Guard, folder: &Path) -> Result<()> {
-    let (tables, page) = (folder.join(PAGE), folder.join(PAGE).with_extension("html"));
-    for path in [folder, &tables] {
-        ensure!(!path.is_file(), "cannot write in {}: it is a file", path.display());
-    }
-    let files =
-        TABLES.map(|name| tables.join(name).with_extension("csv")).into_iter().chain([page]);
-    files.filter(|file| file.exists()).try_for_each(|file| guard.text(&file).map(drop))
+fn sample<'a>(
+    problem: &'a Problem<'_>,
+    Posterior { draws, summaries, .. }: &'a Posterior,
+) -> Sample<'a> {
+    let priors = problem.priors.iter().copied().map(Some).collect();
+    Sample { names: &problem.inputs, priors, draws, summaries, has_chains: true }
+}
+
+pub fn summary(problem: &Problem<'_>, posterior: &Posterior) -> Csv {
+    inputs::summary(&sample(problem, posterior))
 }
 
 /// Writes `calibration.html` and `calibration/` in a folder, and returns the page's path.
@@ -36,8 +35,8 @@ pub fn write(
     folder: &Path,
 ) -> Result<PathBuf> {
     let sections = vec![
-        inputs::marginals(problem, posterior)?,
-        inputs::pairs(problem, posterior)?,
+        inputs::marginals(&sample(problem, posterior))?,
+        inputs::pairs(&sample(problem, posterior))?,
         outputs::predictions(problem, posterior)?,
         outputs::shares(problem, posterior)?,
         diagnostics(posterior),

@@ -7,10 +7,10 @@ mod table;
 pub use figure::Figure;
 pub use table::{Cell, Table};
 
-use crate::files::Destination;
+use crate::files::{Destination, Guard};
 use crate::store::{self, cannot_write, files_in};
 use crate::table::Csv;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use minijinja::{Environment, Value, context};
 use std::path::{Path, PathBuf};
 
@@ -92,6 +92,16 @@ impl Section {
         self.blocks.push(block);
         self
     }
+}
+
+/// Checks, before any work is done, that the report would replace nothing that it should not.
+pub fn claim(guard: &mut Guard, folder: &Path, name: &str, files: &[&str]) -> Result<()> {
+    let (tables, page) = (folder.join(name), folder.join(name).with_extension("html"));
+    for path in [folder, &tables] {
+        ensure!(!path.is_file(), "cannot write in {}: it is a file", path.display());
+    }
+    let files = files.iter().map(|name| tables.join(name).with_extension("csv")).chain([page]);
+    files.filter(|file| file.exists()).try_for_each(|file| guard.text(&file).map(drop))
 }
 
 impl Page {
