@@ -204,7 +204,7 @@ impl<'m> Prior<'m> {
     /// which makes draws of the prior follow it in those coordinates too.
     pub fn scatter_integers(self, stream: &mut Stream, w: &mut [f64]) {
         for (index, _) in self.marginals().enumerate().filter(|(_, prior)| prior.is_discrete()) {
-            for at in w[index..].iter_mut().step_by(self.dim()) {
+            for at in w.iter_mut().skip(index).step_by(self.dim()) {
                 *at += stream.uniform::<f64>() - 0.5;
             }
         }

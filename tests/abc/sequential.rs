@@ -25,6 +25,15 @@ impl Run {
         observed: &[f64],
     ) -> Result<Self> {
         let shape = Shape::new(priors.len(), observed.len().max(1), draws);
+        Self::shaped(shape, options, priors, observed)
+    }
+
+    fn shaped(
+        shape: Shape,
+        options: Options<'_>,
+        priors: &[Dist],
+        observed: &[f64],
+    ) -> Result<Self> {
         let (mut block, mut scratch) =
             (vec![!0; shape.block_words()], vec![!0; shape.scratch_words()]);
         AbcSmc::init(
@@ -209,6 +218,17 @@ fn an_integer_parameter_gets_its_exact_probabilities() {
     let mass_to = |tosses: u32| (3..=tosses).map(|n| 1.0 / f64::from(n + 1)).sum::<f64>();
     assert!(follows(&run.draws(0), (1..=12).map(|n| (f64::from(n), mass_to(n) / mass_to(12)))));
     run.assert_evidence(mass_to(12) / 12.0);
+}
+
+#[test]
+fn integers_in_any_position_survive_batches_with_no_draw_from_the_prior() {
+    let priors = [Dist::new(Family::DiscreteUniform, &[0.0, 1000.0]).unwrap(); 2];
+    let shape = Shape { batch: 8, ..Shape::new(2, 2, 200) };
+    let mut run = Run::shaped(shape, within(1.0), &priors, &[300.0, 700.0]).unwrap();
+    run.solve(&mut |request, _| request.output.copy_from_slice(request.input)).unwrap();
+    // The data's own point and its four neighbours match.
+    assert!(follows(&run.draws(1), [(699.0, 0.2), (700.0, 0.8), (701.0, 1.0)].into_iter()));
+    run.assert_evidence(5.0 / (1001.0 * 1001.0));
 }
 
 #[test]
