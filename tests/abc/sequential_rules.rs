@@ -2,7 +2,7 @@
 
 use crate::checks::{assert_refused, seeded};
 use crate::models::{CUBIC_OBSERVED, cubic, cubic_prior};
-use crate::sequential::{Run, assert_uniform, noisy, within};
+use crate::sequential::{Model, Run, assert_uniform, noisy, within};
 use emuq::abc::sequential::{Options, Scaling};
 use emuq::abc::{Distance, GAVE_UP};
 use emuq::dist::Dist;
@@ -35,6 +35,17 @@ fn a_budget_that_ends_early_gives_a_whole_population_at_the_tolerance_that_it_st
         );
         assert_uniform(&run.draws(0), -tolerance, tolerance);
         run.assert_evidence(tolerance * tolerance);
+    }
+}
+
+#[test]
+fn with_no_tolerance_a_budget_that_hardly_leaves_the_prior_is_not_complete() {
+    for (budget, ending) in [(300, Ending::Budget), (3000, Ending::Complete)] {
+        let options = Options { budget: Some(budget), ..Options::default() };
+        let model: Model<'_> = &mut |request, _| noisy(request, 0.01);
+        let report = Run::finished(200, options, (&square(), &[0.0; 2]), model).report();
+        assert_eq!((report.ending, report.draws), (ending, 200), "{report}");
+        assert_eq!(report.to_string().contains("lean to the prior"), ending == Ending::Budget);
     }
 }
 

@@ -117,6 +117,12 @@ impl AbcSmc<'_> {
         if may_be_last { population.max(SURPLUS * self.shape.draws as f64) } else { population }
     }
 
+    /// Whether the last whole population accepts under a tenth of what the first did.
+    fn has_left_prior(&self) -> bool {
+        let first = self.history().first().map_or(f64::NAN, |first| first.log_evidence);
+        self.latest().log_evidence < first - core::f64::consts::LN_10
+    }
+
     /// Weighs the pool, closes any generation that is whole, and draws a batch or ends the run.
     pub(super) fn review(&mut self, scratch: &mut Scratch<'_>) {
         let (settings, spent) = (self.parts.settings[0], self.simulations_left() == 0);
@@ -131,7 +137,7 @@ impl AbcSmc<'_> {
             }
             let arrived = whole && state.level <= settings.goal;
             if arrived || spent {
-                let complete = arrived || (settings.stated == 0 && self.parts.state[0].held > 0);
+                let complete = arrived || (settings.stated == 0 && self.has_left_prior());
                 self.parts.state[0].ending =
                     if complete { Ending::Complete } else { Ending::Budget } as u64;
                 return self.pick_draws(scratch);

@@ -80,6 +80,9 @@ impl fmt::Display for Report {
             (Ending::Budget, Some(goal)) => {
                 write!(f, "The budget ran out before a tolerance of {goal:.3e}.")
             }
+            (Ending::Budget, None) => {
+                f.write_str("The budget ran out early, so the draws may lean to the prior.")
+            }
             _ => write!(f, "Complete, after {simulations} simulations."),
         }?;
         if self.generations > 0 {
