@@ -3438,7 +3438,7 @@ typedef struct emuq_gpabc_info {
      */
     int32_t sound;
     /**
-     * 1 if `emuq_gpabc_sentence` should be shown unasked: it is not sound, or runs failed.
+     * 1 if `emuq_gpabc_sentence` should be shown unasked, as when it is not sound or runs failed.
      */
     int32_t warning;
     /**

@@ -95,7 +95,7 @@ pub struct emuq_gpabc_info {
     pub error: f64,
     /// 1 if it has ended with draws, and an error of at most 0.4.
     pub sound: i32,
-    /// 1 if `emuq_gpabc_sentence` should be shown unasked: it is not sound, or runs failed.
+    /// 1 if `emuq_gpabc_sentence` should be shown unasked, as when it is not sound or runs failed.
     pub warning: i32,
     /// An `EMUQ_ENDING_` code. `BUDGET` means that the waves ran out short of the accuracy.
     pub ending: i32,

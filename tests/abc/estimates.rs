@@ -1,9 +1,11 @@
 //! Likelihoods from replicates, and chains on them.
 
+use crate::chains::each;
 use crate::checks::{assert_mean, assert_refused, seeded};
 use crate::models::{CUBIC_OBSERVED, cubic, cubic_prior, has_cubic_cdf};
 use crate::support::{Moments, assert_close};
 use emuq::abc::likelihood::{Chains, Comparison, Estimate, Estimator, Replication, Shape};
+use emuq::dist::Dist;
 use emuq::protocol::{AskTell, Outcome};
 use emuq::rng::Stream;
 use emuq::target::Draws;
@@ -109,6 +111,30 @@ fn constant_and_repeated_summaries_add_nothing_unless_they_contradict_the_data()
         |first: f64| synthetic(&[first, 1.0, first], None, &with(|run| run[0])).log_likelihood;
     assert_close(repeated(2.0) - repeated(0.5), plain(2.0) - plain(0.5), 1e-6);
     assert_eq!(synthetic(&[7.0], None, &[7.0; 5]).log_likelihood, 0.0);
+}
+
+#[test]
+fn a_summary_that_is_constant_at_only_some_points_near_the_data_gives_a_warning() {
+    // The second summary is constant below an edge, and the first puts the posterior near 0.
+    for (edge, warns) in [(0.0, true), (-3.0, false), (9.0, false)] {
+        let shape = Shape::new(1, Replication::new(Estimator::Synthetic, 2));
+        let (mut block, mut scratch) =
+            (vec![0; shape.block_words()], vec![0; shape.scratch_words()]);
+        let options = mcmc::Options { warmup: 20, draws: 20, ..Chains::options() };
+        let (priors, against) = ([Dist::uniform(-5.0, 5.0).unwrap()], Comparison::new(&[0.0; 2]));
+        let mut chains = Chains::init(&mut block, shape, &options, &priors, &against).unwrap();
+        let simulate = |mut request: emuq::protocol::Request<'_, f64>| {
+            each(&mut request, |x, out, stream| {
+                stream.normals(Level::best(), out);
+                out[0] = x[0] + 0.3 * out[0];
+                out[1] *= f64::from(x[0] > edge);
+            });
+            Outcome::Ok
+        };
+        chains.run(&mut Workspace::new(&mut scratch), simulate).unwrap();
+        let report = chains.report().unwrap();
+        assert_eq!((report.depends_on_units, report.to_string().contains("units")), (warns, warns));
+    }
 }
 
 #[test]

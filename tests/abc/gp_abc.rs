@@ -1,5 +1,6 @@
 //! GP-ABC, against exact posteriors.
 
+use crate::chains::each;
 use crate::checks::assert_refused;
 use crate::likelihood_problems::{self, Problem, emulate};
 use crate::models::{CUBIC_OBSERVED, cubic, cubic_prior, has_cubic_cdf};
@@ -167,6 +168,22 @@ fn failing_and_constant_simulators_end_with_a_verdict() {
         assert_eq!(draws.is_empty(), ending != Ending::Complete);
         assert!(draws.is_empty() || (Moments::of(draws).variance * 0.03 - 1.0).abs() < 0.1);
     }
+}
+
+#[test]
+fn a_summary_that_is_constant_over_part_of_the_posterior_gives_a_warning() {
+    let simulate = &mut |mut request: Request<'_, f64>| {
+        each(&mut request, |x, out, stream| {
+            out[0] = 1e-3 * f64::from(stream.uniform::<f64>() < x[0])
+        });
+        Outcome::Ok
+    };
+    let (shape, against) =
+        (Shape { points: 20, waves: 1, draws: 200, ..SYNTHETIC }, Comparison::new(&[0.0]));
+    let priors = [Dist::uniform(-1.0, 1.0).unwrap()];
+    let (report, _) =
+        emulate(shape, &Options::default(), &priors, &against, simulate, &mut |_, _| ());
+    assert!(report.depends_on_units && report.to_string().contains("its units"), "{report}");
 }
 
 #[test]

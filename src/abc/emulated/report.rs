@@ -1,6 +1,7 @@
 //! The history of the waves, and whether to trust the posterior.
 
 use super::{GpAbc, Point};
+use crate::abc::likelihood::UNIT_DEPENDENT;
 use crate::error::{check_columns, check_length, coded};
 use crate::protocol::Ending;
 use crate::real::check_finite;
@@ -61,6 +62,9 @@ pub struct Report {
     pub simulations: u64,
     /// Simulations that failed.
     pub failed: u64,
+    /// Whether a summary is constant at only some of the points near the data. A synthetic
+    /// likelihood's posterior then depends on that summary's units.
+    pub depends_on_units: bool,
     /// The draws held.
     pub draws: usize,
     /// The last wave's [`Wave::volume`].
@@ -74,7 +78,7 @@ pub struct Report {
 impl Report {
     /// Whether the sentences hold anything that a user should be shown unasked.
     pub fn warns(&self) -> bool {
-        self.verdict != Verdict::Sound || self.failed > 0
+        self.verdict != Verdict::Sound || self.failed > 0 || self.depends_on_units
     }
 }
 
@@ -113,7 +117,7 @@ impl fmt::Display for Report {
         if failed > 0 {
             write!(f, " {failed} simulations failed, and count as rejections.")?;
         }
-        Ok(())
+        f.write_str(if self.depends_on_units { UNIT_DEPENDENT } else { "" })
     }
 }
 
@@ -137,6 +141,7 @@ impl GpAbc<'_> {
             points: self.points().count(),
             simulations: self.relay.run_batch[0].runs,
             failed: self.relay.comparison[0].failed,
+            depends_on_units: self.relay.comparison[0].depends_on_units(),
             draws: self.draws().len() / self.shape.parameters,
             volume,
             noise,

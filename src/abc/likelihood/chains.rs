@@ -67,12 +67,15 @@ pub struct Report {
     pub simulations: u64,
     /// Simulations that failed.
     pub failed: u64,
+    /// Whether a summary is constant at only some of the points near the data. A synthetic
+    /// likelihood's posterior then depends on that summary's units.
+    pub depends_on_units: bool,
 }
 
 impl Report {
     /// Whether the sentences hold anything that a user should be shown unasked.
     pub fn warns(&self) -> bool {
-        self.chains.warns() || self.failed > 0
+        self.chains.warns() || self.failed > 0 || self.depends_on_units
     }
 
     /// The sentences, with parameters counted from `origin`.
@@ -85,13 +88,14 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { chains, simulations, failed } = *self;
+        let Self { chains, simulations, failed, depends_on_units } = *self;
         write!(f, "{chains} It has taken {simulations} simulations")?;
         if failed > 0 {
             write!(f, ", of which {failed} failed and count as rejections")?;
         }
         let sticky = chains.draws > 0 && !chains.converged();
-        f.write_str(if sticky { ". Chains stick if the replicates are too few." } else { "." })
+        f.write_str(if sticky { ". Chains stick if the replicates are too few." } else { "." })?;
+        f.write_str(if depends_on_units { super::UNIT_DEPENDENT } else { "" })
     }
 }
 
@@ -160,7 +164,8 @@ impl<'m> Chains<'m> {
     /// Where they have got to.
     pub fn report(&self) -> Result<Report> {
         let (simulations, failed) = (self.relay.run_batch[0].runs, self.relay.comparison[0].failed);
-        Ok(Report { chains: self.sampler.report()?, simulations, failed })
+        let depends_on_units = self.relay.comparison[0].depends_on_units();
+        Ok(Report { chains: self.sampler.report()?, simulations, failed, depends_on_units })
     }
 }
 

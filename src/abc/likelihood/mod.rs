@@ -77,6 +77,9 @@ pub struct Estimate {
     pub shrinkage: f64,
     /// The runs that failed.
     pub failed: usize,
+    /// How many summaries a synthetic likelihood's density is over, which leaves out the constant
+    /// ones. `None` if the runs are far from the data.
+    varying: Option<usize>,
 }
 
 impl Estimate {
@@ -84,9 +87,14 @@ impl Estimate {
         let possible = log_likelihood.is_finite() && variance.is_finite();
         let (log_likelihood, variance) =
             if possible { (log_likelihood, variance.max(0.0)) } else { (f64::NEG_INFINITY, 0.0) };
-        Self { log_likelihood, smoothed: log_likelihood, variance, shrinkage: 0.0, failed }
+        let smoothed = log_likelihood;
+        Self { log_likelihood, smoothed, variance, shrinkage: 0.0, failed, varying: None }
     }
 }
+
+/// Densities over different numbers of summaries have different units, so cannot be compared.
+pub(super) const UNIT_DEPENDENT: &str = " A summary is constant at some points that fit the data, and \
+    varies at others, so the posterior depends on its units. Use a kernel, with a tolerance.";
 
 impl<'a> Comparison<'a> {
     /// For a synthetic likelihood.

@@ -39,10 +39,16 @@ plain_record! {
         shrinkage: f64,
         scaled: u64,
         pub failed: u64,
+        /// A bit for each number of summaries, modulo 64, that has varied at a point near the data.
+        orders: u64,
     }
 }
 
 impl Terms {
+    pub fn depends_on_units(self) -> bool {
+        self.orders.count_ones() > 1
+    }
+
     fn comparison<'a>(self, observed: &'a [f64], scale: &'a [f64]) -> Result<Comparison<'a>> {
         let distance = Distance::from_code(self.distance as i64)?;
         let stated = |value: f64| (value != -1.0).then_some(value);
@@ -112,6 +118,7 @@ impl Relay<'_> {
             shrinkage: shrinkage.unwrap_or(-1.0),
             scaled: (!scale.is_empty()).into(),
             failed: 0,
+            orders: 0,
         };
         self.observed[..observed.len()].copy_from_slice(observed);
         self.scale.fill(1.0);
@@ -181,6 +188,7 @@ impl Relay<'_> {
         for (answer, outputs) in request.output.iter_mut().zip(each) {
             let estimate = size.replication.reduce(work, &comparison, outputs)?;
             self.comparison[0].failed += estimate.failed as u64;
+            self.comparison[0].orders |= estimate.varying.map_or(0, |order| 1 << (order % 64));
             *answer = value(estimate);
         }
         let ticket = request.ticket;

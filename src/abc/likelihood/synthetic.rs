@@ -16,6 +16,8 @@ pub(super) const FEWEST: usize = 3;
 const LEAST_SHRINKAGE: f64 = 1e-10;
 /// Values that agree to this share of their size are the same.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
+/// A point may fit the data if no observed summary is more standard deviations out than this.
+const NEAR: f64 = 4.0;
 /// Left-out runs are scored as Student's t, so that one outlier does not choose the shrinkage.
 const FREEDOM: f64 = 30.0;
 
@@ -58,12 +60,13 @@ impl Scratch<'_> {
         else {
             return impossible;
         };
+        let near = self.gaps[..order].iter().all(|gap| gap.abs() <= NEAR);
         let Some((density, variance, shrinkage)) = self.density(level, against, order, runs) else {
             return impossible;
         };
         let (share, doubt) = (runs as f64 / all as f64, 1.0 / runs as f64 - 1.0 / all as f64);
         let found = Estimate::new(density - log_scale + log(share), variance + doubt, all - runs);
-        Estimate { shrinkage, ..found }
+        Estimate { shrinkage, varying: near.then_some(order), ..found }
     }
 
     /// Returns how many summaries vary, and the sum of the logs of their standard deviations. A
