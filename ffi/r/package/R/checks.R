@@ -97,6 +97,10 @@ check_function <- function(value, name = deparse(substitute(value))) {
   value
 }
 
+optional_function <- function(value, name = deparse(substitute(value))) {
+  if (!is.null(value)) check_function(value, name)
+}
+
 check_probabilities <- function(value, name = deparse(substitute(value))) {
   if (!is_numbers(value) || any(value < 0 | value > 1, na.rm = TRUE)) {
     refuse(name, "probabilities, from 0 to 1", value)

@@ -1,131 +1,126 @@
-# The bootstrap particle filter.
+# Particle and ensemble filters.
 
-# The observations, as a matrix with a row for each time.
-as_observations <- function(y) {
-  rows <- if (is.data.frame(y)) as.matrix(y) else y
-  if (!is_numbers(rows) || length(rows) == 0 || length(dim(rows)) > 2) {
-    refuse("y", "a numeric vector, or a table with a row for each time", y)
-  }
-  matrix(as.vector(rows), NROW(rows), dimnames = list(NULL, colnames(rows)))
+filter_method <- function(method) {
+  code_of(method, codes$FILTER[c("particle", "quasi")])
 }
 
-# The size of the state is not known until `init` has run, so this call comes
-# before the filter exists. Its runs are the first under the seed.
-first_states <- function(init, n, seed) {
-  x <- with_runs(list(seed = seed, before = 0), n, init(n))
-  if (is.data.frame(x)) x <- as.matrix(x)
-  if (!is_numbers(x) || NROW(x) != n || length(dim(x)) > 2 || length(x) == 0) {
-    refuse_result("init", sprintf("%d numbers, or %d rows", n, n), x)
+filter_model <- function(y, init, step, probs, times, ahead, simulate_obs, seed,
+                         progress) {
+  if (anyNA(probs)) refuse("probs", "probabilities, from 0 to 1", NA)
+  c(as_series(y, times, ahead), list(
+    init = check_function(init), step = check_function(step),
+    simulate_obs = optional_function(simulate_obs), stepped = 0,
+    probs = if (length(probs)) check_probabilities(probs),
+    progress = check_flag(progress), seed = as_seed(seed)
+  ))
+}
+
+# The size of the state is not known until `init` has run, so that call comes
+# before the filter exists. Its runs are the first under the seed, unless they
+# must have low discrepancy. `prepare(handle, model)` comes before any request.
+start_filter <- function(model, n, ..., prepare = function(...) NULL) {
+  options <- core_options(
+    "filter",
+    particles = check_count(n), times = nrow(model$y), seed = model$seed, ...
+  )
+  x <- with_runs(list(seed = model$seed, before = 0), n, model$init(n))
+  x <- check_first_states(x, n)
+  model <- with_state_of(model, x)
+  model$method <- name_of(options$method, codes$FILTER)
+  model$shape <- if (is.matrix(x)) {
+    attributes(matrix(FALSE, n, ncol(x), dimnames = model$dimnames))
   }
-  x
+  handle <- sized_call(
+    "filter_size", "filter_init",
+    options = options, dim = model$states
+  )
+  prepare(handle, model)
+  if (model$method != "quasi") {
+    .Call(C_answer, handle, as_moves(x, n, model, "init"))
+    model$stepped <- 1
+  }
+  run_filter(handle, model)
+}
+
+# `.smoothing` is NULL, or what particle_smoother() adds to the model.
+weighted_filter <- function(y, init, step, log_obs, n = 1000,
+                            resample_below = 0.5, resampling = "systematic",
+                            probs = NULL, seed = NULL, progress = interactive(),
+                            method = "particle", guided = FALSE,
+                            look_ahead = NULL, times = NULL, ahead = 0,
+                            simulate_obs = NULL, .smoothing = NULL) {
+  model <- c(
+    filter_model(
+      y, init, step, probs, times, ahead, simulate_obs, seed, progress
+    ),
+    list(
+      log_obs = check_function(log_obs), guided = check_flag(guided),
+      look_ahead = optional_function(look_ahead)
+    ),
+    .smoothing
+  )
+  if (guided && !is.null(simulate_obs)) {
+    fail("guided moves have seen the data, so `simulate_obs` cannot score them")
+  }
+  start_filter(
+    model, n,
+    resample_below = check_number(resample_below),
+    resampling = code_of(resampling, codes$RESAMPLING),
+    method = filter_method(method), guided = guided,
+    look_ahead = !is.null(look_ahead)
+  )
 }
 
 particle_filter <- function(y, init, step, log_obs, n = 1000,
                             resample_below = 0.5, resampling = "systematic",
-                            probs = NULL, seed = NULL,
-                            progress = interactive()) {
-  if (anyNA(probs)) refuse("probs", "probabilities, from 0 to 1", NA)
-  model <- list(
-    y = as_observations(y), time = if (stats::is.ts(y)) c(stats::time(y)),
-    step = check_function(step), log_obs = check_function(log_obs),
-    probs = if (length(probs)) check_probabilities(probs),
-    progress = check_flag(progress), seed = as_seed(seed)
+                            probs = NULL, seed = NULL, progress = interactive(),
+                            method = "particle", guided = FALSE,
+                            look_ahead = NULL, times = NULL, ahead = 0,
+                            simulate_obs = NULL) {
+  weighted_filter(
+    y, init, step, log_obs, n, resample_below, resampling, probs, seed,
+    progress, method, guided, look_ahead, times, ahead, simulate_obs
   )
-  options <- core_options(
-    "filter",
-    particles = check_count(n), times = nrow(model$y), seed = model$seed,
-    resample_below = check_number(resample_below),
-    resampling = code_of(resampling, codes$RESAMPLING)
-  )
-  x <- first_states(check_function(init), n, model$seed)
-  model$dimnames <- if (is.matrix(x)) list(NULL, colnames(x))
-  model$shape <- if (is.matrix(x)) {
-    attributes(matrix(FALSE, n, ncol(x), dimnames = model$dimnames))
-  }
-  handle <- new_handle(core("filter_size", options = options, dim = NCOL(x)))
-  core("filter_init", handle, options = options, dim = NCOL(x))
-  .Call(C_answer, handle, x)
-  run_filter(handle, model)
 }
 
-# The states: `held` if there are any, and otherwise the core's.
-states <- function(handle, model, held) {
-  if (is.null(held)) .Call(C_lend_inputs, handle, model$dimnames) else held
-}
-
-# Returns a matrix of new states if it is just what the core would give back,
-# which saves copying it out again.
-answer_step <- function(handle, request, model, held) {
-  moved <- forceAndCall(
-    2, model$step, states(handle, model, held), request$time
-  )
-  dim <- request$out_dim
-  alike <- is.double(moved) && length(moved) == request$n * dim &&
-    identical(attributes(moved), model$shape)
-  if (!alike) {
-    labels <- usable_names(model$dimnames[[2]])
-    moved <- as_outputs(moved, request$n, dim, labels, "step")
-  }
-  .Call(C_answer, handle, moved)
-  if (dim > 1 && alike && .Call(C_all_finite, moved)) moved
-}
-
-answer_weigh <- function(handle, request, model, held) {
-  observed <- model$y[request$time, ]
-  if (all(is.na(observed))) {
-    return(core(
-      "tell", handle,
-      ticket = request$ticket, first = 1, count = request$n,
-      outcome = constants$RUN_MISSING
-    ))
-  }
-  densities <- forceAndCall(
-    3, model$log_obs, observed, states(handle, model, held), request$time
-  )
-  if (is.logical(densities) && !all(is.na(densities))) {
-    refuse_result("log_obs", "log densities", densities)
-  }
-  densities <- as_outputs(densities, request$n, 1, NULL, "log_obs")
-  .Call(C_answer, handle, densities)
-}
-
-resamplings <- function(handle) {
-  core("filter_describe", handle)$resamplings
-}
-
-# `model$history` has a summary of each time so far. The core can give one only
-# before the next request.
-run_filter <- function(handle, model) {
-  times <- nrow(model$y)
-  history <- as.list(model$history)
-  keep <- function(time) {
-    history[[time]] <<- .Call(C_filter_summary, handle, model$probs)
-  }
-  advance <- function(meter) {
-    held <- NULL
-    while (!is.null(request <- .Call(C_ask, handle))) {
-      current$runs <- request$runs
-      current$n <- request$n
-      if (request$task == constants$TASK_STEP) {
-        if (!is.null(held) && resamplings(handle) > before) held <- NULL
-        held <- answer_step(handle, request, model, held)
-      } else {
-        answer_weigh(handle, request, model, held)
-        keep(request$time)
-        if (!is.null(held)) before <- resamplings(handle)
-        meter$show(sprintf("time %d of %d", request$time, times))
-      }
+localise <- function(handle, model, radius, state_places, observed_places) {
+  places <- function(given, count, name) {
+    if (NROW(check_numbers(given, name)) != count) {
+      refuse(name, sprintf("%d numbers, or %d rows", count, count), given)
     }
+    t(given)
   }
-  result <- function() {
-    reached <- core("filter_describe", handle)$times
-    if (reached > length(history)) keep(reached)
-    model$history <- history
-    filter_result(handle, model)
-  }
-  fit <- supervise(handle, model$progress, advance, result)
-  if (fit$ending != "complete") warn("%s", filter_ending(fit))
-  fit
+  core(
+    "filter_localise", handle,
+    radius = check_number(radius), axes = NCOL(state_places),
+    dim = model$states, observed = ncol(model$y),
+    state_places = places(state_places, model$states, "state_places"),
+    observed_places = places(observed_places, ncol(model$y), "observed_places")
+  )
+}
+
+ensemble_filter <- function(y, init, step, observe, sd, n = 100, inflation = 1,
+                            radius = NULL, state_places = NULL,
+                            observed_places = NULL, probs = NULL, times = NULL,
+                            ahead = 0, simulate_obs = NULL, seed = NULL,
+                            progress = interactive()) {
+  model <- filter_model(
+    y, init, step, probs, times, ahead, simulate_obs, seed, progress
+  )
+  model$observe <- check_function(observe)
+  count <- ncol(model$y)
+  model$errors <- one_each(check_numbers(sd), colnames(model$y), count, "sd")
+  if (!isTRUE(all(sd > 0))) refuse("sd", "above 0", sd)
+  check_number(inflation)
+  local <- length(c(radius, state_places, observed_places)) > 0
+  start_filter(
+    model, n,
+    method = constants$FILTER_ENSEMBLE, observed = count,
+    prepare = function(handle, model) {
+      core("filter_inflate", handle, inflation = inflation)
+      if (local) localise(handle, model, radius, state_places, observed_places)
+    }
+  )
 }
 
 filter_ending <- function(fit) {
@@ -136,54 +131,39 @@ filter_ending <- function(fit) {
   )
 }
 
-# The history as a table with a row for each time, which is NA if not reached.
-history_table <- function(model, dim) {
-  width <- 2 + dim * (2 + length(model$probs))
-  values <- as.double(unlist(model$history))
-  length(values) <- width * nrow(model$y)
-  as_rows(values, width)
-}
-
 filter_result <- function(handle, model) {
   info <- core("filter_describe", handle)
-  dim <- info$dim
-  table <- history_table(model, dim)
-  shaped <- function(rows) {
-    if (is.null(model$dimnames)) c(rows) else `dimnames<-`(rows, model$dimnames)
-  }
-  state <- function(part) table[, 2 + (part - 1) * dim + 1:dim, drop = FALSE]
+  width <- 2 + info$dim * (2 + length(model$probs))
+  table <- by_time(model$history, width, model)
   ending <- name_of(info$ending, codes$ENDING)
   complete <- ending == "complete"
-  structure(class = "emuq_filter", list(
-    log_likelihood = info$log_likelihood,
-    mean = shaped(state(1)), sd = shaped(sqrt(state(2))),
-    quantiles = quantile_array(table[, -seq_len(2 + 2 * dim)], model, dim),
-    effective_size = table[, 2], cumulative = table[, 1],
-    particles = if (complete) last_particles(handle, info, model),
-    weights = if (complete) core("filter_weights", handle, n = info$particles),
-    n = info$particles, resamplings = info$resamplings, failed = info$failed,
-    ending = ending,
-    died_at = if (ending %in% c("died", "failed")) info$times + 1 else NA_real_,
-    time = if (is.null(model$time)) seq_len(nrow(table)) else model$time,
-    missing = rowSums(!is.na(model$y)) == 0, seed = model$seed, model = model
+  structure(class = "emuq_filter", c(
+    list(log_likelihood = info$log_likelihood),
+    state_summaries(table[, -(1:2), drop = FALSE], model),
+    list(
+      effective_size = table[, 2], cumulative = table[, 1],
+      particles = if (complete) present_states(handle, model),
+      weights = if (complete) present_weights(handle, info$particles),
+      n = info$particles, resamplings = info$resamplings, failed = info$failed,
+      method = model$method, ending = ending,
+      died_at = if (ending %in% c("died", "failed")) {
+        info$times + 1
+      } else {
+        NA_real_
+      }
+    ),
+    if (!is.null(model[["simulate_obs"]])) score_tables(model$scores, model),
+    series_fields(model), list(seed = model$seed, model = model)
   ))
 }
 
-last_particles <- function(handle, info, model) {
-  x <- core("filter_particles", handle, dim = info$dim, n = info$particles)
-  if (is.null(model$dimnames)) x else as_rows(x, info$dim, model$dimnames[[2]])
+present_weights <- function(handle, n) {
+  core("filter_weights", handle, n = n)
 }
 
-quantile_array <- function(values, model, dim) {
-  if (is.null(model$probs)) {
-    return(NULL)
-  }
-  levels <- paste0(100 * model$probs, "%")
-  if (is.null(model$dimnames)) {
-    return(matrix(values, nrow(model$y), dimnames = list(NULL, levels)))
-  }
-  extents <- c(nrow(model$y), dim, length(levels))
-  array(values, extents, c(model$dimnames, list(levels)))
+present_states <- function(handle, model) {
+  n <- core("filter_describe", handle)$particles
+  state_rows(core("filter_particles", handle, dim = model$states, n = n), model)
 }
 
 logLik.emuq_filter <- function(object, ...) {

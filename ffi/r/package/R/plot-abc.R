@@ -67,15 +67,23 @@ predictive_panels <- function(.check, ...) {
   })
 }
 
+# The distances are very skewed, but have no logarithm if the data are counts.
+fit_panel <- function(.check, ...) {
+  values <- c(.check$statistic, .check$statistics)
+  label <- "Distance to the nearest runs (data in red)"
+  if (all(values > 0)) {
+    values <- log10(values)
+    label <- sub("D", "Log10 d", label)
+  }
+  marked_histogram(values[-1], values[1], label, ...)
+}
+
 plot.emuq_check <- function(x, ...) {
   if (x$finding == "too_few") fail("`x` had too few runs to plot")
   switch(x$test,
     tolerance = tolerance_panels(x, ...),
     coverage = rank_panels(x$ranks, ...),
-    fit = marked_histogram(
-      x$statistics, x$statistic, "Distance to the nearest runs (data in red)",
-      ...
-    ),
+    fit = fit_panel(x, ...),
     predictive = predictive_panels(x, ...),
     fail("a check of %s has no plot", x$test)
   )

@@ -76,7 +76,7 @@ plot.emuq_posterior <- function(x, which = NULL, parameters = NULL, ...) {
   draw <- code_of(which, list(
     pairs = posterior_pairs, trace = trace_panels, marginals = marginal_panels,
     predictions = prediction_panel, generations = generation_panels,
-    waves = wave_point_panels
+    waves = wave_point_panels, states = states_panels
   ))
   most <- if (which == "pairs") 10 else Inf
   draw(x, chosen_several(parameters, names(x$prior), "parameters", most), ...)

@@ -166,6 +166,9 @@ state_panel <- function(.fit, .j, ...) {
 
 plot.emuq_filter <- function(x, ...) {
   if (all(is.na(x$cumulative))) fail("`x` has no filtered times to plot")
+  if (x$method == "ensemble") {
+    return(plot.emuq_states(x, ...))
+  }
   count <- NCOL(x$mean) + 1
   with_panels(count, places = matrix(seq_len(min(count, 4))), {
     for (j in seq_len(count - 1)) state_panel(x, j, ...)

@@ -20,6 +20,8 @@ sampler_title <- function(fit) {
     ),
     emuq_synthetic = in_chains("Simulated likelihood", fit),
     emuq_gpabc = "GP-ABC",
+    emuq_ssm = if (is_chains(fit)) in_chains("PMMH", fit) else "SMC^2",
+    emuq_pgas = in_chains("Particle Gibbs", fit),
     emuq_mcmc = sprintf(
       "%s%s", in_chains(move_titles[[fit$method]], fit),
       if (fit$temperatures > 1) {
@@ -35,15 +37,19 @@ how_many <- function(count, noun) {
   paste0(counted(count), " ", noun, if (count != 1) "s")
 }
 
+work_done <- function(fit) {
+  counts <- c(
+    simulation = fit[["simulations"]], evaluation = fit[["evaluations"]],
+    sweep = fit[["sweeps"]]
+  )
+  how_many(counts[[1]], names(counts)[1])
+}
+
 posterior_lines <- function(fit) {
   c(
     sprintf(
       "%s: %s from %s", sampler_title(fit), how_many(nrow(fit$draws), "draw"),
-      if (is.null(fit[["simulations"]])) {
-        how_many(fit$evaluations, "evaluation")
-      } else {
-        simulation_count(fit$simulations)
-      }
+      work_done(fit)
     ),
     # The other samplers' sentences give their own estimates.
     if (inherits(fit, "emuq_nested") && !is.na(fit$log_evidence)) {

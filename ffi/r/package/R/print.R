@@ -161,7 +161,11 @@ summary.emuq_abc <- function(object, ...) {
 filter_lines <- function(fit) {
   c(
     sprintf(
-      "Particle filter: %s particles, %s times (%s missing)",
+      switch(fit$method,
+        particle = "Particle filter: %s particles, %s times (%s missing)",
+        quasi = "Quasi-Monte Carlo filter: %s particles, %s times (%s missing)",
+        ensemble = "Ensemble Kalman filter: %s members, %s times (%s missing)"
+      ),
       counted(fit$n), counted(length(fit$time)), counted(sum(fit$missing))
     ),
     sprintf(

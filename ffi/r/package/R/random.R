@@ -20,18 +20,22 @@ stream_normals <- function(n, seed, stream = 0) {
   core("rng_normals", n = check_count(n, 0), rng = new_rng(seed, stream))$x
 }
 
-for_runs <- function(what, ...) {
-  if (is.null(current$runs)) {
-    fail("run_%s() works only inside a function that emuq is running", what)
-  }
+# The key to the runs in hand, and their number.
+present_runs <- function(user) {
   runs <- current$runs
-  n <- current$n
-  # The samplers' loop keeps all three in one vector.
-  if (!is.list(runs)) {
-    n <- runs[3]
-    runs <- list(seed = runs[1], before = runs[2])
+  if (is.null(runs)) {
+    fail("%s works only inside a function that emuq is running", user)
   }
-  core(paste0("runs_", what), runs = runs, n = n, ...)
+  if (is.list(runs)) {
+    return(list(runs = runs, n = current$n))
+  }
+  # The glue's loops keep all three in one vector.
+  list(runs = list(seed = runs[1], before = runs[2]), n = runs[3])
+}
+
+for_runs <- function(what, ...) {
+  present <- present_runs(paste0("run_", what, "()"))
+  core(paste0("runs_", what), runs = present$runs, n = present$n, ...)
 }
 
 run_normals <- function(draw = 0) {

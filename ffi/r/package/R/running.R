@@ -160,7 +160,11 @@ resume <- function(fit = unfinished(), ..., f = NULL) {
   if (is.null(fit)) fail("there is no unfinished run to resume")
   carry_on <- switch(class(fit)[1],
     emuq_abc = run_abc,
-    emuq_filter = run_filter,
+    emuq_filter = ,
+    emuq_smoother = run_filter,
+    emuq_ssm = ,
+    emuq_pgas = ,
+    emuq_gpss = run_series,
     emuq_sensitivity = run_study,
     emuq_mcmc = ,
     emuq_smc = ,

@@ -103,11 +103,18 @@ new_posterior <- function(handle, info, model, count, fields) {
   x <- if (count > 0) core("draws", handle, dim = length(names), n = count)
   structure(
     class = c(paste0("emuq_", model$algorithm), "emuq_posterior"),
-    c(list(draws = rows_frame(as.double(x), names)), fields, list(
-      message = sentence_of(model$algorithm, handle),
-      ending = name_of(info$ending, codes$ENDING), prior = model$prior,
-      seed = model$seed, model = model
-    ))
+    c(
+      list(draws = rows_frame(as.double(x), names)), fields,
+      list(prior = model$prior), run_fields(handle, info, model)
+    )
+  )
+}
+
+run_fields <- function(handle, info, model) {
+  list(
+    message = sentence_of(model$algorithm, handle),
+    ending = name_of(info$ending, codes$ENDING), seed = model$seed,
+    model = model
   )
 }
 

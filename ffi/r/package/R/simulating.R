@@ -110,9 +110,18 @@ abc_threshold <- function() {
 checked_simulator <- function(model, dim, source) {
   simulate <- model$simulate
   if (model$vectorised) {
-    function(theta) batch_outputs(simulate(theta), nrow(theta), dim, model)
-  } else {
-    function(theta) one_run_outputs(simulate(theta), dim, model, source)
+    return(function(theta) {
+      batch_outputs(simulate(theta), nrow(theta), dim, model)
+    })
+  }
+  labels <- model$labels
+  # A user's distance takes every result, so none is ready as it stands.
+  ready <- if (is.function(model$distance)) -1 else dim
+  function(theta) {
+    y <- simulate(theta)
+    plain <- is.double(y) && !is.object(y) && length(y) == ready &&
+      (is.null(labels) || identical(names(y), labels))
+    if (plain) y else one_run_outputs(y, dim, model, source)
   }
 }
 

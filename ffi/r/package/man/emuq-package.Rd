@@ -14,7 +14,7 @@ Find a posterior with \code{\link{nuts}}, \code{\link{smc}},
 \code{\link{nested_sampling}} or \code{\link{abc_smc}}, or
 \code{\link{calibrate}} through an emulator, and
 \code{\link{compare_models}} by their evidence. Follow a time series with
-\code{\link{particle_filter}}.
+\code{\link{particle_filter}}, and find its parameters with \code{\link{smc2}}.
 \code{vignette("emuq")} is a worked example.
 }
 \section{Points}{

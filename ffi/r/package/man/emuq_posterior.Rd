@@ -15,8 +15,9 @@ return. It has
 \item{x}{A posterior.}
 \item{which}{\code{"trace"}, the default for Markov chains; \code{"pairs"}, the
 default otherwise; \code{"marginals"}; after \code{\link{calibrate}},
-\code{"predictions"}; after \code{\link{abc_smc}}, \code{"generations"}; or after
-\code{\link{gp_abc}}, \code{"waves"}. Divergences, and predictions with a warning, are in red.}
+\code{"predictions"}; after \code{\link{abc_smc}}, \code{"generations"}; after
+\code{\link{gp_abc}}, \code{"waves"}; or after \code{\link{particle_gibbs}},
+\code{"states"}. Divergences, and predictions with a warning, are in red.}
 \item{parameters}{Their names or positions. By default all, or for pairs the first ten.}
 \item{...}{Graphical parameters.}
 }

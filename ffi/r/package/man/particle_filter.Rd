@@ -1,6 +1,6 @@
 \name{particle_filter}
 \alias{particle_filter}
-\title{The Bootstrap Particle Filter}
+\title{Particle Filters}
 \description{
 Follows the hidden state of a time series, and estimates its likelihood. Your
 functions take all the particles at once: a vector, or a matrix with a row each.
@@ -10,7 +10,9 @@ weight.
 \usage{
 particle_filter(y, init, step, log_obs, n = 1000, resample_below = 0.5,
                 resampling = "systematic", probs = NULL, seed = NULL,
-                progress = interactive())
+                progress = interactive(), method = "particle", guided = FALSE,
+                look_ahead = NULL, times = NULL, ahead = 0,
+                simulate_obs = NULL)
 }
 \arguments{
 \item{y}{The observations: a vector, a time series, or a table with a row for
@@ -29,6 +31,19 @@ of \code{n}. 1 always resamples, and 0 never does.}
 \item{probs}{Probabilities at which to record quantiles of the state.}
 \item{seed}{A whole number, or \code{NULL} to take one from R's generator.}
 \item{progress}{Whether to show progress on long work.}
+\item{method}{\code{"particle"}, or \code{"quasi"} for sequential quasi-Monte
+Carlo, which is more precise if \code{init} and \code{step} take their noise from
+\code{\link{run_normals}} or \code{run_uniforms}.}
+\item{guided}{Whether \code{init} and \code{step} may draw from a proposal. Their
+states then carry the attribute \code{"log_weight"}: the log of the model's density
+over the proposal's. \code{\link{sde_step}} sets it.}
+\item{look_ahead}{For an auxiliary filter, \code{look_ahead(y_t, x, t)} gives a
+rough log density of observation \code{t}, given the states one time before.}
+\item{times}{The time of each observation and forecast, for results and plots.
+\code{t} remains a position, so an irregular step spans \code{times[t - 1:0]}.}
+\item{ahead}{How many times to forecast beyond the data.}
+\item{simulate_obs}{\code{simulate_obs(x, t)} draws an observation from each
+particle, noise included, for \code{\link{check_forecasts}}.}
 }
 \value{
 A list, with \code{print}, \code{summary}, \code{plot} and \code{logLik} methods,
@@ -41,6 +56,7 @@ probability.}
 \item{effective_size, cumulative}{The effective sample size and the
 log-likelihood after each time.}
 \item{particles, weights}{Those at the last time, if the filter got there.}
+\item{ranks, crps}{With \code{simulate_obs}, the scores of each forecast.}
 \item{resamplings, failed}{Counts.}
 \item{ending}{\code{"complete"}; \code{"died"} if no particle could explain an
 observation; \code{"failed"} if every particle failed; or \code{"running"} if it

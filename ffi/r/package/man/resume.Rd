@@ -3,8 +3,8 @@
 \alias{unfinished}
 \title{Recover and Resume Stopped Work}
 \description{
-When an error or Ctrl-C stops \code{\link{abc_rejection}},
-\code{\link{particle_filter}}, \code{\link{history_match}}, a sampler such as
+When an error or Ctrl-C stops an ABC method such as \code{\link{abc_smc}}, a filter
+such as \code{\link{particle_filter}}, \code{\link{history_match}}, a sampler such as
 \code{\link{nuts}}, or a \link[=sobol_indices]{sensitivity study},
 \code{unfinished} returns the work so far.
 \code{resume} carries on from the call of your function that did not return.
@@ -25,6 +25,9 @@ the global variables that they use.
 A stopped ABC run shows the draws and counts of its whole batches. The finished
 runs of the last batch are kept too, and count once it is resumed;
 \code{pending} is their number. So it is with a study's last wave.
+
+The state-space samplers, such as \code{\link{smc2}}, repeat the batch of
+particles that was stopped.
 
 Stopped Markov chains show the draws that all of them have made. SMC and nested
 sampling have no draws or evidence until they end.

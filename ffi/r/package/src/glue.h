@@ -71,6 +71,18 @@ SEXP call_pointwise(SEXP name, SEXP handle, SEXP points, SEXP arguments);
 /* filter.c */
 SEXP filter_summary(SEXP handle, SEXP probabilities);
 
+/* calling.c */
+SEXP variable(SEXP frame, const char *name);
+SEXP new_keys(SEXP current);
+void set_keys(double *keys, emuq_runs runs, int64_t first, int64_t n);
+int is_plain(SEXP value, int64_t n, int64_t width);
+SEXP tidied(SEXP value, int64_t n, const char *tidy, SEXP frame);
+void write_rows(SEXP rows, int64_t n, int64_t width, double *out, int64_t stride);
+void offer_progress(SEXP show, SEXP frame, double *due);
+
+/* state_space.c */
+SEXP answer_series(SEXP handle, SEXP frame, SEXP current);
+
 /* sampling.c */
 SEXP sample_all(SEXP handle, SEXP frame, SEXP current);
 

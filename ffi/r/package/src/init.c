@@ -9,6 +9,7 @@
 
 static const R_CallMethodDef routines[] = {ROUTINE(all_finite, 1),
                                            ROUTINE(answer, 2),
+                                           ROUTINE(answer_series, 3),
                                            ROUTINE(ask, 1),
                                            ROUTINE(call_core, 4),
                                            ROUTINE(call_pointwise, 4),

@@ -1,11 +1,6 @@
 /* The samplers' loop. They make hundreds of thousands of small requests, which R is too slow to
  * pass on. */
-#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for the clock. */
-#include "emuq_worker.h"
 #include "glue.h"
-
-/* Seconds between offers to show progress. */
-static const double PAUSE = 0.1;
 
 typedef struct {
     SEXP handle;
@@ -18,8 +13,6 @@ typedef struct {
     emuq_request request;
     int64_t done; /* The runs of the request whose outputs are written but not told. */
 } sampling;
-
-static SEXP variable(SEXP frame, const char *name) { return Rf_eval(Rf_install(name), frame); }
 
 /* A named vector for one run, or a matrix with a row for each. */
 static SEXP next_points(const sampling *s, int64_t n) {
@@ -40,19 +33,10 @@ static SEXP next_points(const sampling *s, int64_t n) {
 static void store(sampling *s, SEXP value, int64_t n, int64_t first, int64_t width,
                   const char *tidy) {
     PROTECT(value);
-    if (TYPEOF(value) != REALSXP || Rf_isObject(value) || XLENGTH(value) != n * width ||
-        (n > 1 && Rf_nrows(value) != n)) {
-        Rf_defineVar(Rf_install("value"), value, s->frame);
-        SEXP count = PROTECT(Rf_ScalarReal((double)n));
-        value = Rf_eval(PROTECT(Rf_lang3(Rf_install(tidy), Rf_install("value"), count)), s->frame);
-        UNPROTECT(2);
-    }
-    const double *values = REAL_RO(PROTECT(value));
+    if (!is_plain(value, n, width)) value = tidied(value, n, tidy, s->frame);
     int64_t stride = s->request.out_dim;
-    double *out = s->request.out + s->done * stride + first;
-    for (int64_t i = 0; i < n; i++)
-        for (int64_t j = 0; j < width; j++) out[i * stride + j] = values[j * n + i];
-    UNPROTECT(2);
+    write_rows(value, n, width, s->request.out + s->done * stride + first, stride);
+    UNPROTECT(1);
 }
 
 static void store_gradient(sampling *s, SEXP density, int64_t n) {
@@ -69,9 +53,7 @@ static void store_gradient(sampling *s, SEXP density, int64_t n) {
 }
 
 static void evaluate(sampling *s, int64_t n) {
-    s->keys[0] = (double)s->request.runs.seed;
-    s->keys[1] = (double)(s->request.runs.before + s->done);
-    s->keys[2] = (double)n;
+    set_keys(s->keys, s->request.runs, s->done, n);
     Rf_defineVar(CADR(s->density), PROTECT(next_points(s, n)), s->frame);
     SEXP density = PROTECT(R_forceAndCall(s->density, 1, s->frame));
     store(s, density, n, 0, 1, "tidy_density");
@@ -94,10 +76,7 @@ static SEXP answer_requests(void *data) {
     while (checked(h, emuq_ask(h, &s->request)) == EMUQ_EVALUATE) {
         while (s->done < s->request.n) {
             evaluate(s, s->vectorised ? s->request.n : 1);
-            if (show == R_NilValue || worker_seconds() < due) continue;
-            due = worker_seconds() + PAUSE;
-            Rf_eval(PROTECT(Rf_lang1(show)), s->frame);
-            UNPROTECT(1);
+            offer_progress(show, s->frame, &due);
         }
         checked(h, tell_done(s));
     }
@@ -112,8 +91,7 @@ static void keep_finished(void *data, Rboolean jumping) {
 
 /* Answers every request of a sampler. */
 SEXP sample_all(SEXP handle, SEXP frame, SEXP current) {
-    SEXP keys = PROTECT(Rf_allocVector(REALSXP, 3));
-    Rf_defineVar(Rf_install("runs"), keys, current);
+    SEXP keys = PROTECT(new_keys(current));
     sampling s = {.handle = handle,
                   .frame = frame,
                   .dimnames = variable(frame, "dimnames"),

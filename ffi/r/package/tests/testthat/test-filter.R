@@ -1,21 +1,5 @@
-nile <- reference("nile")
-missing_years <- list(
-  full = NULL, gaps = c(1891:1910, 1931:1950), ends = c(1871:1873, 1968:1970)
-)
-
-filter_nile <- function(seed, series = "full", ...) {
-  particle_filter(
-    replace(nile$flow, nile$year %in% missing_years[[series]], NA),
-    init = function(n) 1000 + 200 * run_normals(),
-    step = function(x, t) x + sqrt(1469.1) * run_normals(),
-    log_obs = function(y, x, t) stats::dnorm(y, x, sqrt(15099), log = TRUE),
-    seed = seed, ...
-  )
-}
-
 expect_kalman <- function(series, ...) {
-  exact <- reference("nile_kalman")
-  exact <- exact[exact$series == series, ]
+  exact <- nile_exact(series)
   fits <- lapply(1:30, filter_nile, series, n = 2000, probs = 0.9, ...)
   at <- function(part, t) vapply(fits, function(fit) fit[[part]][t], 0)
   expect_mean(exp(at("log_likelihood", 1) - exact$log_likelihood[100]), 1)
