@@ -161,7 +161,8 @@ impl AbcSmc<'_> {
             back -= ((share * (back - front) as f64 + stream.uniform::<f64>()) as usize)
                 .min(back - front);
             proposal.draws(level, &mut stream, &mut parts.inputs[front * dim..back * dim]);
-            for drawn in front..back {
+            let unchecked = front..back;
+            for drawn in unchecked {
                 let point = &mut parts.proposed[front * dim..][..dim];
                 Warp::undo(warps, &parts.inputs[drawn * dim..][..dim], point);
                 let log_prior =
