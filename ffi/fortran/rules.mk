@@ -10,7 +10,8 @@ FORTRAN_CHECKS := -g -ffpe-trap=invalid,zero,overflow -fcheck=all
 FORTRAN_SOURCES := $(addprefix $(FORTRAN)/source/,emuq.f90 emuqf.f90)
 FORTRAN_TESTS := $(addprefix $(FORTRAN)/checked/,distributions emulation history rejection filter \
   objects refusals legacy any_emulator fields analyses sensitivity hard_behaviour legacy_sampling \
-  legacy_emulators legacy_kinds chains evidence waves warnings legacy_posteriors legacy_waves)
+  legacy_emulators legacy_kinds chains evidence waves warnings legacy_posteriors legacy_waves \
+  abc_samplers abc_tables legacy_abc)
 
 $(FORTRAN)/source/emuq.f90: ffi/fortran/src/emuq.f90 ffi/fortran/join.sh \
   $(wildcard ffi/fortran/src/*.inc ffi/fortran/src/generated/*.inc)
@@ -45,11 +46,12 @@ $(FORTRAN)/checked/checks.o $(FORTRAN)/checked/likelihoods.o: $(FORTRAN)/checked
   ffi/fortran/tests/%.f90 $(FORTRAN)/checked/emuq.o
 	@$(FORTRAN_2003) -c $< -o $@
 
-$(FORTRAN)/checked/models.o: ffi/fortran/tests/models.f90 $(FORTRAN)/checked/emuq.o
+$(FORTRAN)/checked/models.o $(FORTRAN)/checked/simulators.o: $(FORTRAN)/checked/%.o: \
+  ffi/fortran/tests/%.f90 $(FORTRAN)/checked/emuq.o
 	@$(FORTRAN_2003) -Wno-unused-dummy-argument -c $< -o $@
 
 $(FORTRAN_TESTS): $(FORTRAN)/checked/%: ffi/fortran/tests/%.f90 $(LIBRARY) \
-  $(addprefix $(FORTRAN)/checked/,checks.o models.o likelihoods.o emuq.o emuqf.o)
+  $(addprefix $(FORTRAN)/checked/,checks.o models.o simulators.o likelihoods.o emuq.o emuqf.o)
 	$(FORTRAN_LINK)
 
 $(FORTRAN)/checked/fixed_form: ffi/fortran/tests/fixed_form.f $(LIBRARY) \

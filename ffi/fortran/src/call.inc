@@ -64,10 +64,12 @@
   end subroutine allocate_words
 
   !> Points the handle at a new block, so that a failure leaves the old object alone.
-  subroutine prepare(c, bytes)
+  subroutine prepare(c, bytes, scratch)
     type(emuq_c_call), intent(inout), target :: c
     integer(i64), intent(in) :: bytes
+    integer(i64), intent(in), optional :: scratch
     integer(c_intptr_t) :: address
+    if (present(scratch)) call c%reserve(scratch)
     if (c%ok()) call allocate_words(c, bytes/8 + 7, c%made%words)
     if (.not. c%ok()) return
     ! A block is a little faster at the start of a cache line.

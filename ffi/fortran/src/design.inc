@@ -45,10 +45,10 @@
     type(emuq_c_call), target :: c
     type(emuq_c_dist), allocatable :: raw(:)
     integer(i64) :: dim, bytes
-    dim = size(priors)
-    call need_extent(c, "x", "rows", size(x, 1), size(priors))
-    call need_extent(c, "existing", "rows", size(existing, 1), size(priors))
-    call gather(priors, raw)
+    dim = emuq_prior_dim(priors)
+    call need_extent(c, "x", "rows", size(x, 1), emuq_prior_dim(priors))
+    call need_extent(c, "existing", "rows", size(existing, 1), emuq_prior_dim(priors))
+    call gather(c, priors, raw)
     if (c%ok()) c%status = emuq_c_design_extend_size(c%h, dim, size(x, 2, i64), bytes)
     call c%reserve(bytes)
     if (c%ok()) c%status = emuq_c_design_extend(c%h, given_or(seed, 0_i64), dim, raw, &
@@ -80,7 +80,7 @@
     options%reference = given_or(reference, options%reference)
     options%seed = given_or(seed, options%seed)
     call attach_points(c, self, size(x, 1), info)
-    call need_extent(c, "priors", "values", size(priors), info%dim)
+    call need_priors(c, priors, info%dim)
     call need_size(c, "left", left, size(x, 2))
     if (present(candidates)) then
       call need_extent(c, "candidates", "rows", size(candidates, 1), info%dim)
@@ -90,7 +90,7 @@
     else
       allocate (pool(info%dim, 0))
     end if
-    call gather(priors, raw)
+    call gather(c, priors, raw)
     allocate (shares(size(x, 2)))
     if (c%ok()) c%status = emuq_c_design_next_size(c%h, options, size(pool, 2, i64), &
         size(x, 2, i64), bytes)
@@ -102,19 +102,16 @@
   end subroutine surrogate_next_runs
 
   subroutine spread_over(c, priors, x)
-    type(emuq_c_call), intent(inout) :: c
+    type(emuq_c_call), intent(inout), target :: c
     type(emuq_dist), intent(in) :: priors(:)
     real(dp), intent(inout) :: x(:, :)
-    real(dp), allocatable :: p(:), row(:)
-    integer :: j
-    call need_extent(c, "priors", "values", size(priors), size(x, 1))
-    allocate (p(size(x, 2)), row(size(x, 2)))
-    do j = 1, size(priors)
-      if (.not. c%ok()) return
-      p(:) = x(j, :)
-      c%status = emuq_c_dist_quantile(c%h, priors(j)%raw, size(p, kind=i64), p, row)
-      if (c%ok()) x(j, :) = row
-    end do
+    type(emuq_c_dist), allocatable :: raw(:)
+    real(dp), allocatable :: unit(:, :)
+    call join_priors(c, priors, size(x, 1), raw)
+    if (.not. c%ok()) return
+    allocate (unit(size(x, 1), size(x, 2)))
+    unit(:, :) = x
+    c%status = emuq_c_design_map(c%h, size(x, 1, i64), raw, size(x, 2, i64), unit, x)
   end subroutine spread_over
 
   !> Draws a sorted ancestor for each weight. The weights need not sum to one. `resampling` is

@@ -249,19 +249,37 @@
   end subroutine dist_support
 
   !> The address of some distributions as C has them, or null if there are none.
-  function address_of_dists(dists, raw) result(address)
+  function address_of_dists(c, dists, raw) result(address)
+    type(emuq_c_call), intent(inout) :: c
     type(emuq_dist), intent(in), optional :: dists(:)
     type(emuq_c_dist), allocatable, intent(out), target :: raw(:)
     type(c_ptr) :: address
     address = c_null_ptr
     if (.not. present(dists)) return
-    call gather(dists, raw)
-    if (size(dists) > 0) address = c_loc(raw(1))
+    call gather(c, dists, raw)
+    if (size(raw) > 0) address = c_loc(raw(1))
   end function address_of_dists
 
-  subroutine gather(dists, raw)
+  !> C takes the parameters first, and then reads on into a fitted density's tail.
+  subroutine gather(c, dists, raw)
+    type(emuq_c_call), intent(inout) :: c
     type(emuq_dist), intent(in) :: dists(:)
     type(emuq_c_dist), allocatable, intent(out) :: raw(:)
-    allocate (raw(size(dists)))
-    raw(:) = dists%raw
+    integer :: dim, i, head, tail
+    dim = emuq_prior_dim(dists)
+    allocate (raw(dim + merge(EMUQ_MAX_TAIL, 0, any(dists%raw%family == EMUQ_DIST_FITTED))))
+    if (size(dists) /= size(raw)) call refuse(c, EMUQ_ERROR_VALUE, &
+        "fitted priors must be the whole of one array from emuq_density%priors")
+    if (.not. c%ok()) return
+    head = 0
+    tail = dim
+    do i = 1, size(dists)
+      if (dists(i)%raw%family /= EMUQ_DIST_TAIL) then
+        head = head + 1
+        raw(head) = dists(i)%raw
+      else
+        tail = tail + 1
+        raw(tail) = dists(i)%raw
+      end if
+    end do
   end subroutine gather

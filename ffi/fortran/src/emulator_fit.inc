@@ -63,8 +63,7 @@
     call spread_scales(c, size(x, 1), lengthscale, scales)
     if (c%ok()) c%status = emuq_c_emulator_size(c%h, options, code, given_or(inducing, 0_i64), &
         size(x, 1, i64), size(x, 2, i64), block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_emulator_fit(c%h, options, code, given_or(inducing, 0_i64), &
         size(x, 1, i64), size(x, 2, i64), x, y, c_loc(scales(1)))
     call commit_trimmed(c, self)
@@ -94,8 +93,7 @@
     call join_names(output_names, outputs)
     if (c%ok()) c%status = emuq_c_independent_size(c%h, options, size(x, 1, i64), &
         size(y, 1, i64), size(x, 2, i64), inputs, outputs, block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_independent_fit(c%h, options, size(x, 1, i64), size(y, 1, i64), &
         size(x, 2, i64), x, y, c_loc(scales(1)), inputs, outputs)
     call commit_trimmed(c, self)
@@ -123,8 +121,7 @@
     call spread_scales(c, size(x, 1), lengthscale, scales)
     if (c%ok()) c%status = emuq_c_shared_size(c%h, options, size(x, 1, i64), size(y, 1, i64), &
         size(x, 2, i64), block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_shared_fit(c%h, options, size(x, 1, i64), size(y, 1, i64), &
         size(x, 2, i64), x, y, c_loc(scales(1)))
     call commit_trimmed(c, self)
@@ -168,8 +165,7 @@
     call spread_scales(c, size(x, 1), lengthscale, scales)
     if (c%ok()) c%status = emuq_c_components_size(c%h, options, truncation, size(x, 1, i64), &
         size(y, 1, i64), size(x, 2, i64), block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_components_fit(c%h, options, truncation, size(x, 1, i64), &
         size(y, 1, i64), size(x, 2, i64), x, y, c_loc(scales(1)), address_of_copy(weights, areas))
     call commit_trimmed(c, self)

@@ -22,6 +22,8 @@ module emuq
   public :: emuq_simulator, emuq_run_simulator, emuq_initialiser, emuq_stepper, emuq_observer
   public :: emuq_likelihoods, emuq_likelihood, emuq_likelihood_and_gradient
   public :: emuq_check_gradient, emuq_diagnose, emuq_compare_models, emuq_emulated_log_lik
+  public :: emuq_prior_dim, emuq_prior_log_density, emuq_prior_sample
+  public :: emuq_abc_adjust, emuq_check_predictive, emuq_sample_distance
 
   !> The kind of every real, which is double precision.
   integer, parameter, public :: emuq_dp = c_double
@@ -29,6 +31,8 @@ module emuq
   !> The bits of +infinity. Tests on bits raise no exception, and survive -ffast-math.
   integer(i64), parameter :: infinity_bits = 2047*2_i64**52
   integer, parameter :: waves_sentence_size = 512
+  character(len=*), parameter :: needs_conditional = &
+      "a block is drawn by the caller, so use run_gibbs, or ask and tell"
 
   include "generated/header.inc"
 
@@ -124,6 +128,10 @@ module emuq
     integer :: n = 0
     !> The position of the observation that a filter has reached, or the number of a study's wave.
     integer :: time = 0
+    !> In the run of ABC-SMC or of ABC chains, no run is accepted whose distance is above this, with
+    !> each summary's difference divided by its scale. Such a run may write EMUQ_GAVE_UP.
+    real(dp) :: threshold = huge(1.0_dp)
+    real(dp), pointer :: scale(:) => null()
     type(emuq_c_runs), private :: key
   contains
     procedure, private :: runs_uniform_1
@@ -194,6 +202,7 @@ module emuq
   include "analysis_types.inc"
   include "waves_types.inc"
   include "sampler_types.inc"
+  include "abc_types.inc"
 
   abstract interface
     !> Simulates y(:, i) at each theta(:, i). A NaN marks a run that failed.
@@ -260,6 +269,7 @@ module emuq
 contains
 
   include "call.inc"
+  include "arguments.inc"
   include "files.inc"
   include "random.inc"
   include "dist.inc"
@@ -282,11 +292,18 @@ contains
   include "filter_summary.inc"
   include "waves.inc"
   include "waves_results.inc"
+  include "posterior.inc"
   include "sampler.inc"
   include "mcmc.inc"
   include "diagnostics.inc"
   include "evidence.inc"
   include "calibration.inc"
+  include "density.inc"
+  include "abc_smc.inc"
+  include "abc_chains.inc"
+  include "abc_likelihood.inc"
+  include "abc_table.inc"
+  include "abc_tools.inc"
   include "generated/reports.inc"
 
 end module emuq

@@ -35,12 +35,11 @@
       options%level = cut
       options%schedule = EMUQ_SCHEDULE_CUT
     end if
-    call gather(priors, raw)
-    if (c%ok()) c%status = emuq_c_smc_size(c%h, options, size(raw, kind=i64), block_size, &
+    call gather(c, priors, raw)
+    if (c%ok()) c%status = emuq_c_smc_size(c%h, options, long(emuq_prior_dim(priors)), block_size, &
         scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
-    if (c%ok()) c%status = emuq_c_smc_init(c%h, options, size(raw, kind=i64), raw)
+    call prepare(c, block_size, scratch_size)
+    if (c%ok()) c%status = emuq_c_smc_init(c%h, options, long(emuq_prior_dim(priors)), raw)
     call commit(c, self)
     call c%finish("emuq_smc%init", stat, errmsg)
   end subroutine smc_init
@@ -101,12 +100,11 @@
     options%batch = given_or(batch, options%batch)
     options%seed = given_or(seed, options%seed)
     if (present(tolerance)) options%tolerance = tolerance
-    call gather(priors, raw)
-    if (c%ok()) c%status = emuq_c_nested_size(c%h, options, size(raw, kind=i64), block_size, &
-        scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
-    if (c%ok()) c%status = emuq_c_nested_init(c%h, options, size(raw, kind=i64), raw)
+    call gather(c, priors, raw)
+    if (c%ok()) c%status = emuq_c_nested_size(c%h, options, long(emuq_prior_dim(priors)), &
+        block_size, scratch_size)
+    call prepare(c, block_size, scratch_size)
+    if (c%ok()) c%status = emuq_c_nested_init(c%h, options, long(emuq_prior_dim(priors)), raw)
     call commit(c, self)
     call c%finish("emuq_nested%init", stat, errmsg)
   end subroutine nested_init
@@ -167,10 +165,10 @@
     integer(i64) :: bytes
     call read_draws(c, self, state, x)
     call need_draws(c, state)
-    call need_extent(c, "priors", "values", size(priors), size(x, 1))
+    call need_priors(c, priors, size(x, 1))
     call need_extent(c, "others", "values", size(others), size(x, 1))
-    call gather(priors, old)
-    call gather(others, new)
+    call gather(c, priors, old)
+    call gather(c, others, new)
     if (c%ok()) c%status = emuq_c_evidence_reweigh_size(c%h, state%draws, bytes)
     call c%reserve(bytes)
     if (c%ok()) c%status = emuq_c_evidence_reweigh(c%h, state%dim, old, new, state%draws, x, &

@@ -21,8 +21,7 @@
     call need_size(c, "mean", mean, values)
     if (c%ok()) c%status = emuq_c_expansion_size(c%h, options, long(values), block_size, &
         scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
   end subroutine prepare_expansion
 
   !> Expands a field with this covariance, and a mean of 0 by default. It keeps the fewest modes
@@ -93,8 +92,7 @@
     call choose_truncation(c, options, share, modes, weights, size(fields, 1))
     if (c%ok()) c%status = emuq_c_expansion_samples_size(c%h, options, size(fields, 1, i64), &
         size(fields, 2, i64), block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_expansion_of_samples(c%h, options, size(fields, 1, i64), &
         size(fields, 2, i64), fields, address_of_copy(weights, areas))
     call commit_trimmed(c, self)

@@ -33,12 +33,9 @@
     c%status = emuq_c_mcmc_defaults(options)
     call choose(c, "method", method, moves, options%method)
     call choose(c, "metric", metric, metrics, options%metric)
-    call need_positive(c, "draws", draws)
-    call need_positive(c, "chains", chains)
     call need_positive(c, "thin", thin)
-    options%chains = given_or(chains, options%chains)
     options%keep = options%draws
-    if (c%ok() .and. present(draws)) options%keep = (draws + options%chains - 1)/options%chains
+    call share_draws(c, draws, chains, options%keep, options%chains)
     options%draws = options%keep*given_or(thin, 1_i64)
     options%warmup = given_or(warmup, options%warmup)
     options%temperatures = given_or(temperatures, options%temperatures)
@@ -49,15 +46,14 @@
     if (present(acceptance)) options%acceptance = acceptance
     if (present(step)) options%step = step
     if (present(power)) options%power = power
-    call need_size(c, "start", start, size(priors))
-    call need_shape(c, "starts", starts, size(priors), int(options%chains))
+    call need_size(c, "start", start, emuq_prior_dim(priors))
+    call need_shape(c, "starts", starts, emuq_prior_dim(priors), int(options%chains))
     if (present(start) .and. present(starts)) call refuse(c, EMUQ_ERROR_VALUE, &
         "give start or starts, but not both")
-    call gather(priors, raw)
-    dim = size(priors)
+    call gather(c, priors, raw)
+    dim = emuq_prior_dim(priors)
     if (c%ok()) c%status = emuq_c_mcmc_size(c%h, options, dim, block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (present(start)) then
       if (c%ok()) c%status = emuq_c_mcmc_init(c%h, options, dim, raw, 1_i64, start)
     else if (present(starts)) then

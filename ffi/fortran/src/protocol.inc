@@ -59,14 +59,12 @@
   subroutine warn_at_end(c, algorithm)
     type(emuq_c_call), intent(inout) :: c
     class(emuq_algorithm), intent(in) :: algorithm
-    type(sampler_state) :: state
     type(emuq_c_waves_info) :: study
     character(len=:), allocatable :: message
     if (.not. (c%ok() .and. algorithm%warn)) return
     select type (algorithm)
-    class is (emuq_sampler)
-      call survey(c, algorithm, state)
-      if (state%doubtful) call give_warning(padded(state%sentence))
+    class is (emuq_posterior)
+      call warn_if_doubtful(c, algorithm)
     class is (emuq_waves)
       c%status = emuq_c_waves_describe(c%h, study)
       call read_waves_sentence(c, message)
@@ -96,21 +94,37 @@
     type(emuq_c_call), intent(inout) :: c
     type(emuq_request), intent(in) :: request
     integer, intent(in) :: outcome
-    c%status = emuq_c_tell(c%h, request%ticket, 1_i64, long(request%n), int(outcome, i32))
+    if (c%ok()) c%status = emuq_c_tell(c%h, request%ticket, 1_i64, long(request%n), int(outcome, &
+        i32))
   end subroutine tell_all
 
   !> Answers every request, a batch at a time.
-  recursive subroutine drive(self, simulate, name, stat, errmsg)
+  recursive subroutine drive(self, simulate, name, stat, errmsg, conditional)
     class(emuq_algorithm), intent(inout), target :: self
     procedure(emuq_simulator) :: simulate
     character(len=*), intent(in) :: name
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
+    procedure(emuq_simulator), optional :: conditional
     type(emuq_c_call), target :: c
     type(emuq_request) :: request
+    type(sampler_state) :: state
+    real(dp), allocatable, target :: scale(:)
     call c%attach(self)
+    if (any(self%memory%holds%kind == [EMUQ_KIND_ABC_SMC, EMUQ_KIND_ABC_CHAINS])) &
+        call survey(c, self, state)
+    allocate (scale(state%summaries))
     do while (next_request(c, request))
-      call simulate(request%emuq_runs, request%input, request%output)
+      if (request%task == EMUQ_TASK_CONDITIONAL) then
+        if (.not. present(conditional)) call refuse(c, EMUQ_ERROR_STATE, needs_conditional)
+        if (c%ok()) call conditional(request%emuq_runs, request%input, request%output)
+      else
+        if (size(scale) > 0) then
+          c%status = emuq_c_abc_threshold(c%h, request%threshold, state%summaries, scale)
+          request%scale => scale
+        end if
+        call simulate(request%emuq_runs, request%input, request%output)
+      end if
       call tell_all(c, request, EMUQ_RUN_OK)
     end do
     call warn_at_end(c, self)
@@ -130,6 +144,8 @@
     integer :: i
     call c%attach(self)
     do while (next_request(c, request))
+      if (request%task == EMUQ_TASK_CONDITIONAL) call refuse(c, EMUQ_ERROR_STATE, needs_conditional)
+      if (.not. c%ok()) exit
       do i = 1, request%n
         rng = request%rng(i)
         call simulate(rng, request%input(:, i), request%output(:, i))

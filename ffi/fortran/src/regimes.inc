@@ -22,8 +22,7 @@
     classes(:) = int(labels, i32)
     if (c%ok()) c%status = emuq_c_classifier_size(c%h, size(x, 1, i64), size(x, 2, i64), classes, &
         block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_classifier_fit(c%h, options, size(x, 1, i64), size(x, 2, i64), &
         x, classes, c_loc(scales(1)))
     call commit_trimmed(c, self)
@@ -62,8 +61,7 @@
     end if
     if (c%ok()) c%status = emuq_c_regimes_size(c%h, options, part, size(x, 1, i64), &
         size(x, 2, i64), address, block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_regimes_fit(c%h, options, part, size(x, 1, i64), &
         size(x, 2, i64), x, y, address)
     call commit_trimmed(c, self)
@@ -133,8 +131,7 @@
     call need_extent(c, "x", "columns", size(x, 2), size(y))
     if (c%ok()) c%status = emuq_c_stochastic_size(c%h, size(x, 1, i64), size(x, 2, i64), x, &
         block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_stochastic_fit(c%h, options, size(x, 1, i64), size(x, 2, i64), &
         x, y)
     call commit_trimmed(c, self)

@@ -1,6 +1,6 @@
   ! Rejection ABC.
 
-  !> Starts a run that simulates at draws from the independent priors, and keeps `draws` of them;
+  !> Starts a run that simulates at draws from the priors, and keeps `draws` of them;
   !> 1,000 by default.
   !>
   !> - With a tolerance, it keeps runs at most that far from `observed`, until it has enough or has
@@ -24,9 +24,9 @@
     character(len=*), intent(inout), optional :: errmsg
     type(emuq_c_call), target :: c
     type(emuq_c_rejection_options) :: options
-    type(emuq_c_dist), allocatable, target :: raw_priors(:), raw_errors(:)
-    real(dp), allocatable, target :: summaries(:), scales(:)
-    type(c_ptr) :: scale_address, errors_address
+    type(abc_problem), target :: p
+    type(emuq_c_dist), allocatable, target :: raw_errors(:)
+    type(c_ptr) :: errors_address
     integer(i64) :: block_size, scratch_size
     c%status = emuq_c_rejection_defaults(options)
     options%draws = given_or(draws, options%draws)
@@ -35,24 +35,15 @@
     options%seed = given_or(seed, options%seed)
     if (present(tolerance)) options%tolerance = tolerance
     options%probabilistic = flag_or(probabilistic, options%probabilistic)
-    if (present(observed)) then
-      allocate (summaries(size(observed)))
-      summaries(:) = observed
-    else
-      allocate (summaries(0))
-      options%distance = EMUQ_DISTANCE_USER
-    end if
-    call choose(c, "distance", distance, distance_names, options%distance)
-    call need_size(c, "scale", scale, size(summaries))
-    if (present(errors)) call need_extent(c, "errors", "values", size(errors), size(summaries))
-    scale_address = address_of_copy(scale, scales)
-    errors_address = address_of_dists(errors, raw_errors)
-    call gather(priors, raw_priors)
-    if (c%ok()) c%status = emuq_c_rejection_size(c%h, options, size(priors, kind=i64), &
-        size(summaries, kind=i64), block_size, scratch_size)
+    call pose(c, p, priors, observed, scale, distance, options%distance)
+    if (present(errors)) call need_extent(c, "errors", "values", size(errors), size(p%observed))
+    errors_address = address_of_dists(c, errors, raw_errors)
+    if (c%ok()) c%status = emuq_c_rejection_size(c%h, options, p%dim, p%summaries, block_size, &
+        scratch_size)
+    if (c%ok() .and. size(p%priors) > p%dim) block_size = block_size + EMUQ_FITTED_ROOM
     call prepare(c, block_size)
-    if (c%ok()) c%status = emuq_c_rejection_init(c%h, options, size(priors, kind=i64), raw_priors, &
-        size(summaries, kind=i64), summaries, scale_address, errors_address)
+    if (c%ok()) c%status = emuq_c_rejection_init(c%h, options, p%dim, p%priors, p%summaries, &
+        p%observed, p%scale, errors_address)
     call commit(c, self)
     call c%finish("emuq_rejection%init", stat, errmsg)
   end subroutine rejection_init

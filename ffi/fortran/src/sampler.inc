@@ -1,4 +1,4 @@
-  ! What every sampler does: answering its requests, and reading its draws.
+  ! Answering the requests of a sampler of a likelihood.
 
   !> Runs to the end, with a model that takes a whole batch.
   recursive subroutine sampler_run(self, model, stat, errmsg)
@@ -59,70 +59,3 @@
     call warn_at_end(c, self)
     call c%finish(name, stat, errmsg)
   end subroutine sample
-
-  !> Describes the sampler that the call is attached to.
-  subroutine survey(c, sampler, state)
-    type(emuq_c_call), intent(inout) :: c
-    class(emuq_sampler), intent(in) :: sampler
-    type(sampler_state), intent(out) :: state
-    type(emuq_c_mcmc_info) :: mcmc
-    type(emuq_c_smc_info) :: smc
-    type(emuq_c_nested_info) :: nested
-    integer(i64), parameter :: room = EMUQ_MCMC_SENTENCE_SIZE
-    if (.not. c%ok()) return
-    select case (sampler%memory%holds%kind)
-    case (EMUQ_KIND_MCMC)
-      c%status = emuq_c_mcmc_describe(c%h, mcmc)
-      state = sampler_state(mcmc%parameters, mcmc%kept, emuq_nan(), mcmc%ess, &
-          mcmc%ending == EMUQ_ENDING_RUNNING, mcmc%warning /= 0)
-      if (c%ok()) c%status = emuq_c_mcmc_sentence(c%h, room, state%sentence)
-    case (EMUQ_KIND_SMC)
-      c%status = emuq_c_smc_describe(c%h, smc)
-      state = sampler_state(smc%dim, smc%draws, smc%log_evidence, smc%effective, &
-          smc%ending == EMUQ_ENDING_RUNNING, smc%converged == 0)
-      if (c%ok()) c%status = emuq_c_smc_sentence(c%h, room, state%sentence)
-    case default
-      c%status = emuq_c_nested_describe(c%h, nested)
-      state = sampler_state(nested%dim, nested%draws, nested%log_evidence, nested%effective, &
-          nested%ending == EMUQ_ENDING_RUNNING, nested%verdict /= EMUQ_NESTED_SOUND)
-      if (c%ok()) c%status = emuq_c_nested_sentence(c%h, room, state%sentence)
-    end select
-  end subroutine survey
-
-  subroutine read_draws(c, sampler, state, theta)
-    type(emuq_c_call), intent(inout), target :: c
-    class(emuq_sampler), intent(in), target :: sampler
-    type(sampler_state), intent(out) :: state
-    real(dp), allocatable, intent(out) :: theta(:, :)
-    call c%attach(sampler)
-    call survey(c, sampler, state)
-    allocate (theta(state%dim, state%draws))
-    if (c%ok() .and. size(theta) > 0) c%status = emuq_c_draws(c%h, state%dim, state%draws, theta)
-  end subroutine read_draws
-
-  !> The equally weighted draws, a column each. One Markov chain follows another. The other
-  !> samplers have none until they end.
-  subroutine sampler_draws(self, theta, stat, errmsg)
-    class(emuq_sampler), intent(in), target :: self
-    real(dp), allocatable, intent(out) :: theta(:, :)
-    integer, intent(out), optional :: stat
-    character(len=*), intent(inout), optional :: errmsg
-    type(emuq_c_call), target :: c
-    type(sampler_state) :: state
-    call read_draws(c, self, state, theta)
-    call c%finish("emuq draws", stat, errmsg)
-  end subroutine sampler_draws
-
-  !> The verdict on the run in plain words, with what to do about any fault.
-  function sampler_message(self, stat, errmsg) result(message)
-    class(emuq_sampler), intent(in), target :: self
-    integer, intent(out), optional :: stat
-    character(len=*), intent(inout), optional :: errmsg
-    character(len=:), allocatable :: message
-    type(emuq_c_call), target :: c
-    type(sampler_state) :: state
-    call c%attach(self)
-    call survey(c, self, state)
-    call read_letters(state%sentence, message)
-    call c%finish("emuq message", stat, errmsg)
-  end function sampler_message

@@ -1,13 +1,18 @@
   ! The types of samplers, and of what can be said about their draws.
 
+  !> An algorithm that ends with draws from a posterior, and a verdict on them.
+  type, abstract, extends(emuq_algorithm), public :: emuq_posterior
+  contains
+    procedure :: draws => posterior_draws
+    procedure :: message => posterior_message
+  end type emuq_posterior
+
   !> What emuq_mcmc, emuq_smc and emuq_nested can all do.
-  type, abstract, extends(emuq_algorithm), public :: emuq_sampler
+  type, abstract, extends(emuq_posterior), public :: emuq_sampler
   contains
     procedure :: run => sampler_run
     procedure :: run_each => sampler_run_each
     procedure :: calibrate => sampler_calibrate
-    procedure :: draws => sampler_draws
-    procedure :: message => sampler_message
     procedure :: predict => sampler_predict
     procedure :: prior_sensitivity => sampler_prior_sensitivity
   end type emuq_sampler
@@ -46,6 +51,8 @@
     real(dp) :: log_evidence = 0, effective = 0
     logical :: running = .true., doubtful = .false.
     character(len=1, kind=c_char) :: sentence(EMUQ_MCMC_SENTENCE_SIZE) = c_null_char
+    !> Those that an ABC threshold scales; 0 if the method has none.
+    integer(i64) :: summaries = 0
   end type sampler_state
 
   !> One parameter's posterior, with Monte Carlo standard errors. An undefined figure is NaN.

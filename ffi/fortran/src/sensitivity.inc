@@ -47,11 +47,10 @@
     else
       allocate (members(size(priors), 0))
     end if
-    call gather(priors, raw)
+    call gather(c, priors, raw)
     if (c%ok()) c%status = emuq_c_sensitivity_size(c%h, options, size(raw, kind=i64), &
         given_or(outputs, 1_i64), size(members, 2, i64), block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_sensitivity_init(c%h, options, size(raw, kind=i64), raw, &
         given_or(outputs, 1_i64), size(members, 2, i64), members)
     call commit(c, self)

@@ -34,8 +34,8 @@
     options%of = of_code(with_noise)
     call attach_emulator(c, self, info)
     m = info%outputs
-    call need_extent(c, "priors", "values", size(priors), info%dim)
-    call gather(priors, raw)
+    call need_priors(c, priors, info%dim)
+    call gather(c, priors, raw)
     if (present(probabilities)) then
       call keep_copy(probabilities, p)
     else

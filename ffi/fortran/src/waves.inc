@@ -61,7 +61,7 @@
         [character(len=13) :: "mixed", "space_filling", "match_seeking", "entropy"]
     scorings(EMUQ_SCORING_BAND) = "band"
     scorings(EMUQ_SCORING_CLASSICAL) = "classical"
-    dim = size(priors)
+    dim = emuq_prior_dim(priors)
     outputs = size(targets)
     c%status = emuq_c_waves_defaults(options)
     call choose(c, "design", design, designs, options%design)
@@ -80,18 +80,17 @@
     if (present(x) .neqv. present(y)) call refuse(c, EMUQ_ERROR_VALUE, "x and y go together")
     if (present(x)) then
       if (present(old)) call refuse(c, EMUQ_ERROR_VALUE, "give x and y, or old, but not both")
-      call need_shape(c, "x", x, size(priors), size(x, 2))
+      call need_shape(c, "x", x, emuq_prior_dim(priors), size(x, 2))
       call need_shape(c, "y", y, size(targets), size(x, 2))
       options%imported = size(x, 2)
     else if (present(old)) then
       call find_block(c, old, h)
       call make_room_for(c, old, options)
     end if
-    call gather(priors, raw)
+    call gather(c, priors, raw)
     call gather_goals(c, targets, goals)
     if (c%ok()) c%status = emuq_c_waves_size(c%h, options, dim, outputs, block_size, scratch_size)
-    call prepare(c, block_size)
-    call c%reserve(scratch_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_waves_init(c%h, options, dim, raw, outputs, goals)
     if (c%ok() .and. present(x)) c%status = emuq_c_waves_import(c%h, 0_i32, dim, outputs, &
         options%imported, x, y)

@@ -9,8 +9,9 @@ const WIDTH: usize = 100;
 /// Options that the front takes by name.
 const CHOICES: [&str; 6] = ["kernel", "trend", "contents", "resampling", "distance", "language"];
 /// Counts that can pass 2^31.
-const LONG_COUNTS: [&str; 5] = ["simulations", "failed", "evaluations", "calls", "failures"];
-const FLAGS: [&str; 1] = ["converged"];
+const LONG_COUNTS: [&str; 6] =
+    ["simulations", "failed", "gave_up", "evaluations", "calls", "failures"];
+const FLAGS: [&str; 5] = ["converged", "sound", "warning", "warns", "collapsed"];
 
 /// Free-form source, with long statements continued.
 pub struct Source(pub String);

@@ -1233,7 +1233,7 @@
     integer :: generations = 0
     integer(c_int64_t) :: simulations = 0
     integer(c_int64_t) :: failed = 0
-    integer :: gave_up = 0
+    integer(c_int64_t) :: gave_up = 0
     integer :: ending = 0
   end type emuq_abc_smc_info
 
@@ -1255,7 +1255,7 @@
     real(c_double) :: rhat = 0
     real(c_double) :: ess = 0
     logical :: converged = .false.
-    integer :: warning = 0
+    logical :: warning = .false.
     integer :: method = 0
     integer :: ending = 0
   end type emuq_mcmc_info
@@ -1406,8 +1406,8 @@
     real(c_double) :: volume = 0
     real(c_double) :: noise = 0
     real(c_double) :: error = 0
-    integer :: sound = 0
-    integer :: warning = 0
+    logical :: sound = .false.
+    logical :: warning = .false.
     integer :: ending = 0
   end type emuq_gpabc_info
 
@@ -1430,7 +1430,7 @@
     integer(c_int64_t) :: simulations = 0
     integer(c_int64_t) :: failed = 0
     logical :: converged = .false.
-    integer :: warning = 0
+    logical :: warning = .false.
     integer :: ending = 0
   end type emuq_synthetic_info
 
@@ -1477,7 +1477,7 @@
     integer(c_int64_t) :: failures = 0
     integer :: ending = 0
     logical :: converged = .false.
-    integer :: warning = 0
+    logical :: warning = .false.
   end type emuq_pgas_info
 
   type, public :: emuq_gpss_info
@@ -1506,7 +1506,7 @@
     integer(c_int64_t) :: failed = 0
     integer :: impossible = 0
     real(c_double) :: effective_size = 0
-    integer :: sound = 0
+    logical :: sound = .false.
   end type emuq_smoother_info
 
   type, public :: emuq_ssm_info
@@ -1531,7 +1531,7 @@
     integer(c_int64_t) :: failures = 0
     integer :: method = 0
     integer :: ending = 0
-    integer :: collapsed = 0
+    logical :: collapsed = .false.
     logical :: converged = .false.
   end type emuq_ssm_info
 
@@ -1556,7 +1556,7 @@
     integer :: draws = 0
     integer(c_int64_t) :: simulations = 0
     integer(c_int64_t) :: failed = 0
-    integer :: gave_up = 0
+    integer(c_int64_t) :: gave_up = 0
     integer :: failed_draws = 0
     real(c_double) :: acceptance = 0
     real(c_double) :: tolerance = 0
@@ -1564,7 +1564,7 @@
     real(c_double) :: ess = 0
     integer :: ending = 0
     logical :: converged = .false.
-    integer :: warns = 0
+    logical :: warns = .false.
   end type emuq_abc_chains_info
 
   type, public :: emuq_summary_map_info

@@ -14,7 +14,7 @@
     info%generations = int(raw%generations)
     info%simulations = raw%simulations
     info%failed = raw%failed
-    info%gave_up = int(raw%gave_up)
+    info%gave_up = raw%gave_up
     info%ending = int(raw%ending)
   end function plain_abc_smc_info
 
@@ -38,7 +38,7 @@
     info%rhat = raw%rhat
     info%ess = raw%ess
     info%converged = raw%converged /= 0
-    info%warning = int(raw%warning)
+    info%warning = raw%warning /= 0
     info%method = int(raw%method)
     info%ending = int(raw%ending)
   end function plain_mcmc_info
@@ -213,8 +213,8 @@
     info%volume = raw%volume
     info%noise = raw%noise
     info%error = raw%error
-    info%sound = int(raw%sound)
-    info%warning = int(raw%warning)
+    info%sound = raw%sound /= 0
+    info%warning = raw%warning /= 0
     info%ending = int(raw%ending)
   end function plain_gpabc_info
 
@@ -241,7 +241,7 @@
     info%simulations = raw%simulations
     info%failed = raw%failed
     info%converged = raw%converged /= 0
-    info%warning = int(raw%warning)
+    info%warning = raw%warning /= 0
     info%ending = int(raw%ending)
   end function plain_synthetic_info
 
@@ -296,7 +296,7 @@
     info%failures = raw%failures
     info%ending = int(raw%ending)
     info%converged = raw%converged /= 0
-    info%warning = int(raw%warning)
+    info%warning = raw%warning /= 0
   end function plain_pgas_info
 
   pure function plain_gpss_info(raw) result(info)
@@ -329,7 +329,7 @@
     info%failed = raw%failed
     info%impossible = int(raw%impossible)
     info%effective_size = raw%effective_size
-    info%sound = int(raw%sound)
+    info%sound = raw%sound /= 0
   end function plain_smoother_info
 
   pure function plain_ssm_info(raw) result(info)
@@ -356,7 +356,7 @@
     info%failures = raw%failures
     info%method = int(raw%method)
     info%ending = int(raw%ending)
-    info%collapsed = int(raw%collapsed)
+    info%collapsed = raw%collapsed /= 0
     info%converged = raw%converged /= 0
   end function plain_ssm_info
 
@@ -385,7 +385,7 @@
     info%draws = int(raw%draws)
     info%simulations = raw%simulations
     info%failed = raw%failed
-    info%gave_up = int(raw%gave_up)
+    info%gave_up = raw%gave_up
     info%failed_draws = int(raw%failed_draws)
     info%acceptance = raw%acceptance
     info%tolerance = raw%tolerance
@@ -393,7 +393,7 @@
     info%ess = raw%ess
     info%ending = int(raw%ending)
     info%converged = raw%converged /= 0
-    info%warns = int(raw%warns)
+    info%warns = raw%warns /= 0
   end function plain_abc_chains_info
 
   pure function plain_summary_map_info(raw) result(info)
