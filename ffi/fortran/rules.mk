@@ -11,7 +11,7 @@ FORTRAN_SOURCES := $(addprefix $(FORTRAN)/source/,emuq.f90 emuqf.f90)
 FORTRAN_TESTS := $(addprefix $(FORTRAN)/checked/,distributions emulation history rejection filter \
   objects refusals legacy any_emulator fields analyses sensitivity hard_behaviour legacy_sampling \
   legacy_emulators legacy_kinds chains evidence waves warnings legacy_posteriors legacy_waves \
-  abc_samplers abc_tables legacy_abc)
+  abc_samplers abc_tables legacy_abc state_filters state_inference legacy_state_space)
 
 $(FORTRAN)/source/emuq.f90: ffi/fortran/src/emuq.f90 ffi/fortran/join.sh \
   $(wildcard ffi/fortran/src/*.inc ffi/fortran/src/generated/*.inc)
@@ -46,12 +46,13 @@ $(FORTRAN)/checked/checks.o $(FORTRAN)/checked/likelihoods.o: $(FORTRAN)/checked
   ffi/fortran/tests/%.f90 $(FORTRAN)/checked/emuq.o
 	@$(FORTRAN_2003) -c $< -o $@
 
-$(FORTRAN)/checked/models.o $(FORTRAN)/checked/simulators.o: $(FORTRAN)/checked/%.o: \
+$(FORTRAN)/checked/dynamics.o: $(FORTRAN)/checked/models.o
+$(addprefix $(FORTRAN)/checked/,models.o simulators.o dynamics.o): $(FORTRAN)/checked/%.o: \
   ffi/fortran/tests/%.f90 $(FORTRAN)/checked/emuq.o
 	@$(FORTRAN_2003) -Wno-unused-dummy-argument -c $< -o $@
 
 $(FORTRAN_TESTS): $(FORTRAN)/checked/%: ffi/fortran/tests/%.f90 $(LIBRARY) \
-  $(addprefix $(FORTRAN)/checked/,checks.o models.o simulators.o likelihoods.o emuq.o emuqf.o)
+  $(addprefix $(FORTRAN)/checked/,checks.o models.o simulators.o dynamics.o likelihoods.o emuq.o emuqf.o)
 	$(FORTRAN_LINK)
 
 $(FORTRAN)/checked/fixed_form: ffi/fortran/tests/fixed_form.f $(LIBRARY) \

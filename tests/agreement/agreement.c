@@ -77,7 +77,7 @@ static void abc(void) {
     print(results, 6);
 }
 
-static void filter(void) {
+static void filter(int32_t method) {
     double mean, variance;
     emuq_filter_options options;
     emuq_filter_info info;
@@ -85,11 +85,12 @@ static void filter(void) {
     options.seed = 42;
     options.particles = 100;
     options.times = 4;
+    options.method = method;
     check(emuq_filter_init(&h, &options, 1));
     check(emuq_run(&h, answer, NULL));
     check(emuq_filter_describe(&h, &info));
     check(emuq_filter_moments(&h, 1, 100, NULL, &mean, &variance));
-    print((double[]){info.log_likelihood, mean}, 2);
+    print((double[]){info.log_likelihood, mean}, method == EMUQ_FILTER_QUASI ? 1 : 2);
 }
 
 static const emuq_dist box[] = {{EMUQ_DIST_UNIFORM, {-5, 5}}, {EMUQ_DIST_UNIFORM, {-5, 5}}};
@@ -140,7 +141,10 @@ static void nuts(void) {
 static int32_t parabola(emuq_handle *handle, const emuq_request *request, void *context) {
     const double *x = request->in;
     (void)handle, (void)context;
-    for (int i = 0; i < request->n; i++, x += 2) request->out[i] = x[0] + x[1] * x[1];
+    for (int i = 0; i < request->n; i++, x += 2) {
+        const double summaries[] = {x[0] + x[1] * x[1], x[0] - x[1]};
+        memcpy(request->out + i * request->out_dim, summaries, request->out_dim * sizeof *x);
+    }
     return EMUQ_RUN_OK;
 }
 
@@ -158,6 +162,21 @@ static void waves(void) {
     print((double[]){(double)info.matches, info.volume}, 2);
 }
 
+static void abc_smc(void) {
+    const double observed[] = {1, 0};
+    static double draws[1000][2];
+    emuq_abc_smc_options options;
+    emuq_abc_smc_info info;
+    emuq_abc_smc_defaults(&options);
+    options.seed = 42;
+    options.tolerance = 0.5;
+    check(emuq_abc_smc_init(&h, &options, 2, box, 2, observed, NULL));
+    check(emuq_run(&h, parabola, NULL));
+    check(emuq_abc_smc_describe(&h, &info));
+    check(emuq_draws(&h, 2, 1000, draws[0]));
+    print((double[]){(double)info.simulations, draws[0][0]}, 2);
+}
+
 int main(int argc, char **argv) {
     int writing = argc == 3 && strcmp(argv[2], "write") == 0;
     FILE *file = argc > 1 ? fopen(argv[1], writing ? "wb" : "rb") : NULL;
@@ -167,11 +186,13 @@ int main(int argc, char **argv) {
     } else {
         predict(file);
         abc();
-        filter();
+        filter(EMUQ_FILTER_PARTICLE);
         smc();
         nested();
         nuts();
         waves();
+        abc_smc();
+        filter(EMUQ_FILTER_QUASI);
     }
     return fclose(file);
 }

@@ -10,9 +10,11 @@ program agreement
   box = emuq_uniform(-5.0_dp, 5.0_dp)
   call predict()
   call reject()
-  call filter_series()
+  call filter_series("particle")
   call sample()
   call match()
+  call close_in()
+  call filter_series("quasi")
 
 contains
 
@@ -43,13 +45,14 @@ contains
     call show([theta, real(info%simulations, dp)])
   end subroutine reject
 
-  subroutine filter_series()
+  subroutine filter_series(method)
+    character(len=*), intent(in) :: method
     real(dp), parameter :: y(4) = [0.5_dp, -0.25_dp, 0.0_dp, 1.5_dp]
     integer, parameter :: missing = 3
     type(emuq_filter), target :: filter
     type(emuq_request) :: request
     real(dp) :: mean
-    call filter%init(particles=100, dim=1, times=size(y), seed=42)
+    call filter%init(particles=100, dim=1, times=size(y), seed=42, method=method)
     do while (filter%ask(request))
       if (request%task /= EMUQ_TASK_WEIGH) then
         call request%normal(request%output)
@@ -63,7 +66,8 @@ contains
       call filter%tell(request)
     end do
     call filter%moments(mean)
-    call show([filter%log_likelihood(), mean])
+    call show([filter%log_likelihood()])
+    if (method == "particle") call show([mean])
   end subroutine filter_series
 
   subroutine sample()
@@ -94,7 +98,18 @@ contains
     call show([real(info%matches, dp), info%volume])
   end subroutine match
 
-  !> The likelihood of the samplers, and the simulator of the waves.
+  subroutine close_in()
+    type(emuq_abc_smc) :: abc
+    type(emuq_abc_smc_info) :: info
+    real(dp), allocatable :: theta(:, :)
+    call abc%init(box, [1.0_dp, 0.0_dp], tolerance=0.5_dp, seed=42)
+    call answer(abc)
+    call abc%draws(theta)
+    info = abc%info()
+    call show([real(info%simulations, dp), theta(1, 1)])
+  end subroutine close_in
+
+  !> The likelihood of the samplers, and the simulator of the waves and of ABC-SMC.
   subroutine answer(algorithm)
     class(emuq_algorithm), intent(inout), target :: algorithm
     type(emuq_request) :: request
@@ -107,6 +122,7 @@ contains
         request%output(1, i) = -0.5_dp*((a - 1)*(a - 1) + 4*(b*b))
         if (request%task == EMUQ_TASK_GRADIENT) request%output(2:, i) = [1 - a, -4*b]
         if (request%task == EMUQ_TASK_SIMULATE) request%output(1, i) = a + b*b
+        if (size(request%output, 1) == 2) request%output(2, i) = a - b
       end do
       call algorithm%tell(request)
     end do

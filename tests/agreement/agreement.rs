@@ -1,5 +1,6 @@
 //! Prints the numbers that every language must agree on.
 
+use emuq::abc::sequential::{self, AbcSmc};
 use emuq::abc::{self, Acceptance, Rejection};
 use emuq::filter::{self, Filter};
 use emuq::history::{self, Goal, Study};
@@ -8,7 +9,7 @@ use emuq::memory::archive::Archive;
 use emuq::nested::{self, Nested};
 use emuq::protocol::{AskTell, Outcome, Request, Task};
 use emuq::smc::{self, Smc};
-use emuq::{Level, Workspace, dist::Dist, gp::Gp};
+use emuq::{Level, Workspace, dist::Dist, gp::Gp, target::Draws};
 
 /// The simulator of ABC, and the filter's model.
 fn answer(Request { task, time, runs, input, output, .. }: Request<'_, f64>) -> Outcome {
@@ -24,14 +25,14 @@ fn answer(Request { task, time, runs, input, output, .. }: Request<'_, f64>) -> 
     Outcome::Ok
 }
 
-/// The likelihood of the samplers, and the simulator of the waves.
+/// The likelihood of the samplers, and the simulator of the waves and of ABC-SMC.
 fn evaluate(Request { task, n, input, output, .. }: Request<'_, f64>) -> Outcome {
     let width = output.len() / n;
     for (x, output) in input.chunks(2).zip(output.chunks_mut(width)) {
         let (a, b) = (x[0], x[1]);
         let likelihood = [-0.5 * ((a - 1.0) * (a - 1.0) + 4.0 * (b * b)), 1.0 - a, -4.0 * b];
         match task {
-            Task::Simulate => output[0] = a + b * b,
+            Task::Simulate => output.copy_from_slice(&[a + b * b, a - b][..width]),
             _ => output.copy_from_slice(&likelihood[..width]),
         }
     }
@@ -86,6 +87,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     study.run(work, evaluate)?;
     let summary = study.results().summary();
     numbers.extend([summary.matches as f64, summary.volume]);
+
+    let shape = sequential::Shape::new(2, 2, 1000);
+    let options = sequential::Options { tolerance: Some(0.5), seed: 42, ..Default::default() };
+    let mut abc = AbcSmc::init(block, work, shape, &options, &priors, &[1.0, 0.0])?;
+    abc.run(work, evaluate)?;
+    let mut draws = vec![0.0; 2000];
+    abc.copy_draws(&mut draws)?;
+    numbers.extend([abc.report()?.simulations as f64, draws[0]]);
+
+    let shape = filter::Shape { method: filter::Method::Quasi, ..filter::Shape::new(1, 100) };
+    let options = filter::Options { times: 4, seed: 42, ..Default::default() };
+    let mut filter = Filter::init(block, shape, &options)?;
+    filter.run(work, answer)?;
+    numbers.push(filter.report()?.log_likelihood);
 
     numbers.iter().for_each(|number| println!("{number:.16e}"));
     Ok(())

@@ -18,6 +18,6 @@ respelled = <(awk '{ printf "%.17g\n", $$1 }' build/agreement/$1.txt)
 SUITES += agreement
 needs.agreement = $(foreach language,$(AGREEING),$(needs.$(language)))
 test-agreement: $(patsubst %,build/agreement/%.txt,c $(AGREEING))
-	test "$$(wc -l <$<)" -eq 20
+	test "$$(wc -l <$<)" -eq 23
 	$(foreach language,$(AGREEING),diff $< $(call respelled,$(language));)
 	@echo 'test c $(AGREEING) give_the_same_numbers ... ok'

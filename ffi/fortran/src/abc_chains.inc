@@ -36,7 +36,7 @@
     if (present(moves)) options%moves = moves
     call share_draws(c, draws, chains, options%draws, options%chains)
     call pose(c, p, priors, observed, scale, distance, options%distance)
-    call keep_starts(c, starts, p%dim, first)
+    call keep_columns(c, "starts", starts, p%dim, first)
     if (present(blocks)) then
       if (present(tolerance)) call refuse(c, EMUQ_ERROR_VALUE, &
           "give tolerance or blocks, but not both")

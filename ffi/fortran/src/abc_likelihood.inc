@@ -30,7 +30,7 @@
     call share_draws(c, draws, chains, options%draws, options%chains)
     call choose(c, "estimator", estimator, estimator_names, options%estimator)
     call pose(c, p, priors, observed, scale, distance, options%distance)
-    call keep_starts(c, starts, p%dim, first)
+    call keep_columns(c, "starts", starts, p%dim, first)
     if (c%ok()) c%status = emuq_c_synthetic_size(c%h, options, p%dim, p%summaries, block_size, &
         scratch_size)
     call prepare(c, block_size, scratch_size)

@@ -11,20 +11,21 @@
     end if
   end subroutine keep_or_none
 
-  !> The same, for the points where chains start.
-  subroutine keep_starts(c, starts, dim, copy)
+  !> The same, for a matrix that must have these rows.
+  subroutine keep_columns(c, name, x, rows, copy)
     type(emuq_c_call), intent(inout) :: c
-    real(dp), intent(in), optional :: starts(:, :)
-    integer(i64), intent(in) :: dim
+    character(len=*), intent(in) :: name
+    real(dp), intent(in), optional :: x(:, :)
+    integer(i64), intent(in) :: rows
     real(dp), allocatable, intent(out) :: copy(:, :)
-    if (present(starts)) then
-      call need_extent(c, "starts", "rows", size(starts, 1), int(dim))
-      allocate (copy(size(starts, 1), size(starts, 2)))
-      copy(:, :) = starts
+    if (present(x)) then
+      call need_extent(c, name, "rows", size(x, 1), int(rows))
+      allocate (copy(size(x, 1), size(x, 2)))
+      copy(:, :) = x
     else
-      allocate (copy(dim, 0))
+      allocate (copy(rows, 0))
     end if
-  end subroutine keep_starts
+  end subroutine keep_columns
 
   !> Divides the draws that are wanted in all among the chains, rounding up.
   subroutine share_draws(c, draws, chains, each, count)

@@ -24,6 +24,9 @@ module emuq
   public :: emuq_check_gradient, emuq_diagnose, emuq_compare_models, emuq_emulated_log_lik
   public :: emuq_prior_dim, emuq_prior_log_density, emuq_prior_sample
   public :: emuq_abc_adjust, emuq_check_predictive, emuq_sample_distance
+  public :: emuq_kalman, emuq_score_normals, emuq_judge_forecasts, emuq_sde
+  public :: emuq_transition, emuq_predictor, emuq_sde_term, emuq_ssm_initialiser, &
+      emuq_ssm_stepper, emuq_ssm_observer, emuq_ssm_transition, emuq_ssm_first_state
 
   !> The kind of every real, which is double precision.
   integer, parameter, public :: emuq_dp = c_double
@@ -173,36 +176,11 @@ module emuq
     procedure :: info => rejection_info
   end type emuq_rejection
 
-  !> A bootstrap particle filter. The states are in the filter, or stay with the caller.
-  type, extends(emuq_algorithm), public :: emuq_filter
-  contains
-    procedure, private :: filter_run
-    procedure, private :: filter_run_series
-    procedure, private :: filter_ancestors
-    procedure, private :: filter_resample_columns
-    procedure, private :: filter_resample_values
-    procedure, private :: filter_moments
-    procedure, private :: filter_moments_row
-    procedure, private :: filter_quantiles
-    procedure, private :: filter_quantiles_row
-    procedure :: init => filter_init
-    generic :: run => filter_run, filter_run_series
-    procedure :: update => filter_update
-    procedure :: skip => filter_skip
-    generic :: resample => filter_ancestors, filter_resample_columns, filter_resample_values
-    procedure :: plan => filter_plan
-    generic :: moments => filter_moments, filter_moments_row
-    generic :: quantiles => filter_quantiles, filter_quantiles_row
-    procedure :: weights => filter_weights
-    procedure :: particles => filter_particles
-    procedure :: log_likelihood => filter_log_likelihood
-    procedure :: info => filter_info
-  end type emuq_filter
-
   include "analysis_types.inc"
   include "waves_types.inc"
   include "sampler_types.inc"
   include "abc_types.inc"
+  include "state_space_types.inc"
 
   abstract interface
     !> Simulates y(:, i) at each theta(:, i). A NaN marks a run that failed.
@@ -222,32 +200,6 @@ module emuq
       real(dp), intent(in) :: theta(:)
       real(dp), intent(out) :: y(:)
     end subroutine emuq_run_simulator
-
-    !> Draws each particle's state at the time of the first observation.
-    subroutine emuq_initialiser(runs, x)
-      import :: dp, emuq_runs
-      implicit none
-      type(emuq_runs), intent(in) :: runs
-      real(dp), intent(out) :: x(:, :)
-    end subroutine emuq_initialiser
-
-    !> Moves each state on to runs%time.
-    subroutine emuq_stepper(runs, x, next)
-      import :: dp, emuq_runs
-      implicit none
-      type(emuq_runs), intent(in) :: runs
-      real(dp), intent(in) :: x(:, :)
-      real(dp), intent(out) :: next(:, :)
-    end subroutine emuq_stepper
-
-    !> The log density of the observation y, given each state.
-    subroutine emuq_observer(time, y, x, log_density)
-      import :: dp
-      implicit none
-      integer, intent(in) :: time
-      real(dp), intent(in) :: y(:), x(:, :)
-      real(dp), intent(out) :: log_density(:)
-    end subroutine emuq_observer
   end interface
 
   interface emuq_discrete_uniform
@@ -289,7 +241,13 @@ contains
   include "protocol.inc"
   include "rejection.inc"
   include "filter.inc"
+  include "filter_run.inc"
   include "filter_summary.inc"
+  include "forecasts.inc"
+  include "sde.inc"
+  include "smoother.inc"
+  include "ssm.inc"
+  include "discrepancy.inc"
   include "waves.inc"
   include "waves_results.inc"
   include "posterior.inc"

@@ -8,12 +8,17 @@
   !> - It resamples when the effective sample size is below the share `resample_below` of the
   !>   particles; 0.5 by default. `resampling` is "systematic", the default, "stratified",
   !>   "residual" or "multinomial".
-  subroutine filter_init(self, particles, dim, times, resample_below, resampling, seed, stat, &
-      errmsg)
+  !> - method is "particle", the default, "quasi" or "ensemble". The last needs the number of values
+  !>   that are `observed` at each time, and may spread its members by an `inflation` above 1.
+  !> - A `guided` model writes one more row after each state: the log of the model's density over
+  !>   its proposal's. `look_ahead` makes an auxiliary filter.
+  subroutine filter_init(self, particles, dim, times, resample_below, resampling, seed, method, &
+      guided, look_ahead, observed, inflation, stat, errmsg)
     class(emuq_filter), intent(inout) :: self
-    integer, intent(in), optional :: particles, dim, times, seed
-    real(dp), intent(in), optional :: resample_below
-    character(len=*), intent(in), optional :: resampling
+    integer, intent(in), optional :: particles, dim, times, seed, observed
+    real(dp), intent(in), optional :: resample_below, inflation
+    character(len=*), intent(in), optional :: resampling, method
+    logical, intent(in), optional :: guided, look_ahead
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(emuq_c_call), target :: c
@@ -24,92 +29,49 @@
     options%times = given_or(times, options%times)
     options%seed = given_or(seed, options%seed)
     if (present(resample_below)) options%resample_below = resample_below
+    options%observed = given_or(observed, options%observed)
+    options%guided = flag_or(guided, options%guided)
+    options%look_ahead = flag_or(look_ahead, options%look_ahead)
+    ! These codes count from 0.
+    call choose(c, "method", method, [character(len=8) :: "particle", "quasi", "ensemble"], &
+        options%method)
+    if (present(method)) options%method = options%method - 1_i32
     call choose(c, "resampling", resampling, resampling_names, options%resampling)
     if (c%ok()) c%status = emuq_c_filter_size(c%h, options, given_or(dim, 0_i64), block_size, &
         scratch_size)
-    call prepare(c, block_size)
+    call prepare(c, block_size, scratch_size)
     if (c%ok()) c%status = emuq_c_filter_init(c%h, options, given_or(dim, 0_i64))
+    if (c%ok() .and. present(inflation)) c%status = emuq_c_filter_inflate(c%h, inflation)
     call commit(c, self)
     call c%finish("emuq_filter%init", stat, errmsg)
   end subroutine filter_init
 
-  !> Filters the next observations y(:, t), so a later call carries on from this one. A column that
-  !> is all NaN is missing. mean(:, t) and variance(:, t) are those of the state given y(:, :t).
-  !>
-  !> If no particle can explain an observation, the filter ends with a log-likelihood of minus
-  !> infinity. That is an error only if moments were asked for, since from then on there are none.
-  !> After that error, or if y goes past init's `times`, the filter keeps what it has done.
-  recursive subroutine filter_run(self, y, initialise, step, observe, mean, variance, stat, errmsg)
+  !> From now on, an observed value moves only the parts of an ensemble's state within `radius` of
+  !> it. Each value's place is a column of 1 to 3 coordinates.
+  subroutine filter_localise(self, radius, state_places, observed_places, stat, errmsg)
     class(emuq_filter), intent(inout), target :: self
-    real(dp), intent(in) :: y(:, :)
-    procedure(emuq_initialiser) :: initialise
-    procedure(emuq_stepper) :: step
-    procedure(emuq_observer) :: observe
-    real(dp), intent(out), optional :: mean(:, :), variance(:, :)
+    real(dp), intent(in) :: radius, state_places(:, :), observed_places(:, :)
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(emuq_c_call), target :: c
-    type(emuq_filter_info) :: info
-    type(emuq_request) :: request
-    real(dp), allocatable :: means(:), variances(:)
-    integer :: t, before
-    call attach_filter(c, self, info)
-    if (info%dim == 0) call refuse(c, EMUQ_ERROR_STATE, &
-        "the filter holds no states; give init a dim")
-    call need_shape(c, "mean", mean, info%dim, size(y, 2))
-    call need_shape(c, "variance", variance, info%dim, size(y, 2))
-    allocate (means(info%dim), variances(info%dim))
-    before = info%times
-    do t = 1, size(y, 2)
-      if (info%ending == EMUQ_ENDING_COMPLETE) call refuse(c, EMUQ_ERROR_SHAPE, &
-          "y goes past time "//trim(decimal(long(info%times)))//", where the filter ends")
-      do while (info%times < before + t)
-        if (.not. next_request(c, request)) exit
-        call tell_all(c, request, answer(request, y(:, t), initialise, step, observe))
-        call describe_filter(c, info)
-      end do
-      if (present(mean) .or. present(variance)) then
-        call moments_of(c, info, info%dim, mean=means, variance=variances)
-        if (c%ok() .and. present(mean)) mean(:, t) = means
-        if (c%ok() .and. present(variance)) variance(:, t) = variances
-      end if
-      if (.not. c%ok()) exit
-    end do
-    call c%finish("emuq_filter%run", stat, errmsg)
-  end subroutine filter_run
+    call c%attach(self)
+    call need_extent(c, "observed_places", "rows", size(observed_places, 1), size(state_places, 1))
+    if (c%ok()) c%status = emuq_c_filter_localise(c%h, radius, size(state_places, 1, i64), &
+        size(state_places, 2, i64), state_places, size(observed_places, 2, i64), observed_places)
+    call c%finish("emuq_filter%localise", stat, errmsg)
+  end subroutine filter_localise
 
-  !> The same, for one value at each time.
-  recursive subroutine filter_run_series(self, y, initialise, step, observe, mean, variance, &
-      stat, errmsg)
+  !> Makes the filter end `more` observations from now, even if it is complete.
+  subroutine filter_extend(self, more, stat, errmsg)
     class(emuq_filter), intent(inout), target :: self
-    real(dp), intent(in) :: y(:)
-    procedure(emuq_initialiser) :: initialise
-    procedure(emuq_stepper) :: step
-    procedure(emuq_observer) :: observe
-    real(dp), intent(out), optional :: mean(:, :), variance(:, :)
+    integer, intent(in) :: more
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
-    call filter_run(self, reshape(y, [1, size(y)]), initialise, step, observe, mean, variance, &
-        stat, errmsg)
-  end subroutine filter_run_series
-
-  recursive integer function answer(request, y, initialise, step, observe) result(outcome)
-    type(emuq_request), intent(in) :: request
-    real(dp), intent(in) :: y(:)
-    procedure(emuq_initialiser) :: initialise
-    procedure(emuq_stepper) :: step
-    procedure(emuq_observer) :: observe
-    outcome = EMUQ_RUN_OK
-    if (request%task == EMUQ_TASK_INITIALISE) then
-      call initialise(request%emuq_runs, request%output)
-    else if (request%task == EMUQ_TASK_STEP) then
-      call step(request%emuq_runs, request%input, request%output)
-    else if (all(emuq_is_nan(y))) then
-      outcome = EMUQ_RUN_MISSING
-    else
-      call observe(request%time, y, request%input, request%output(1, :))
-    end if
-  end function answer
+    type(emuq_c_call), target :: c
+    call c%attach(self)
+    if (c%ok()) c%status = emuq_c_filter_extend(c%h, long(more))
+    call c%finish("emuq_filter%extend", stat, errmsg)
+  end subroutine filter_extend
 
   !> Filters one observation, given its log density for each of the caller's particles. NaN marks a
   !> particle whose run failed. Resample before the next observation.

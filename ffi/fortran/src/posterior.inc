@@ -14,6 +14,10 @@
     type(emuq_c_gpabc_info) :: waves
     type(emuq_c_abc_table_info) :: table
     type(emuq_c_density_info) :: density
+    type(emuq_c_smoother_info) :: smoother
+    type(emuq_c_ssm_info) :: ssm
+    type(emuq_c_pgas_info) :: gibbs
+    type(emuq_c_gpss_info) :: discrepancy
     integer(i64), parameter :: room = EMUQ_MCMC_SENTENCE_SIZE
     if (.not. c%ok()) return
     select case (object%memory%holds%kind)
@@ -53,6 +57,22 @@
       c%status = emuq_c_density_describe(c%h, density)
       state%doubtful = density%verdict /= EMUQ_DENSITY_SOUND
       if (c%ok()) c%status = emuq_c_density_sentence(c%h, room, state%sentence)
+    case (EMUQ_KIND_SMOOTHER)
+      c%status = emuq_c_smoother_describe(c%h, smoother)
+      state%doubtful = smoother%sound == 0
+      if (c%ok()) c%status = emuq_c_smoother_sentence(c%h, room, state%sentence)
+    case (EMUQ_KIND_SSM)
+      c%status = emuq_c_ssm_describe(c%h, ssm)
+      state = sampler_state(ssm%dim, ssm%draws, doubtful=ssm%converged == 0)
+      if (c%ok()) c%status = emuq_c_ssm_sentence(c%h, room, state%sentence)
+    case (EMUQ_KIND_PGAS)
+      c%status = emuq_c_pgas_describe(c%h, gibbs)
+      state = sampler_state(gibbs%dim, gibbs%draws, doubtful=gibbs%warning /= 0)
+      if (c%ok()) c%status = emuq_c_pgas_sentence(c%h, room, state%sentence)
+    case (EMUQ_KIND_GPSS)
+      c%status = emuq_c_gpss_describe(c%h, discrepancy)
+      state%doubtful = discrepancy%converged == 0
+      if (c%ok()) c%status = emuq_c_gpss_sentence(c%h, room, state%sentence)
     case default
       c%status = emuq_c_nested_describe(c%h, nested)
       state = sampler_state(nested%dim, nested%draws, nested%log_evidence, nested%effective, &

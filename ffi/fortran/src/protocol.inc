@@ -65,6 +65,8 @@
     select type (algorithm)
     class is (emuq_posterior)
       call warn_if_doubtful(c, algorithm)
+    class is (emuq_gp_state_space)
+      call warn_if_doubtful(c, algorithm)
     class is (emuq_waves)
       c%status = emuq_c_waves_describe(c%h, study)
       call read_waves_sentence(c, message)
@@ -111,8 +113,9 @@
     type(sampler_state) :: state
     real(dp), allocatable, target :: scale(:)
     call c%attach(self)
-    if (any(self%memory%holds%kind == [EMUQ_KIND_ABC_SMC, EMUQ_KIND_ABC_CHAINS])) &
-        call survey(c, self, state)
+    if (any(self%memory%holds%kind == [EMUQ_KIND_ABC_SMC, EMUQ_KIND_ABC_CHAINS])) then
+      call survey(c, self, state)
+    end if
     allocate (scale(state%summaries))
     do while (next_request(c, request))
       if (request%task == EMUQ_TASK_CONDITIONAL) then

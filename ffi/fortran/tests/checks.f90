@@ -4,7 +4,7 @@ module checks
   use emuq, only: dp => emuq_dp, emuq_is_nan
   implicit none
   private
-  public :: dp, check, near, within, same, refused, read_table, read_numbers, number
+  public :: dp, check, near, within, same, refused, read_table, read_numbers, number, make_room
 
   !> For calls that are meant to fail.
   integer, public :: stat = 0
@@ -99,6 +99,14 @@ contains
     close (unit)
     call check(size(cells) > 0, name//" has rows")
   end subroutine read_table
+
+  !> A zeroed block for the FORTRAN 77 subroutines.
+  subroutine make_room(block, length)
+    real(dp), allocatable, intent(out) :: block(:)
+    integer, intent(in) :: length
+    allocate (block(length))
+    block = 0
+  end subroutine make_room
 
   subroutine read_numbers(name, values)
     character(len=*), intent(in) :: name

@@ -27,12 +27,6 @@ program test_legacy_abc
 
 contains
 
-  subroutine make_room()
-    if (allocated(b)) deallocate (b)
-    allocate (b(length))
-    b = 0
-  end subroutine make_room
-
   !> Any latent value is a copy of the parameter.
   subroutine simulate()
     real(dp), allocatable :: inputs(:), outputs(:, :)
@@ -67,7 +61,7 @@ contains
     real(dp), intent(in) :: parameters(*), observed(1)
     call emuqf_abc_smc_defaults(k(1), f(1), k(2), k(3), k(4), f(2), k(5), k(6), ierr)
     call emuqf_abc_smc_size(u, 0, n, 0.2_dp, k(2), k(3), k(4), f(2), k(5), k(6), 1, 1, length, ierr)
-    call make_room()
+    call make_room(b, length)
     call emuqf_abc_smc_init(b, length, n, 0.2_dp, k(2), k(3), k(4), f(2), k(5), k(6), 1, families, &
         parameters, 1, observed, .false., one, ierr)
     call simulate()
@@ -99,7 +93,7 @@ contains
     real(dp) :: parameters(4*size(families))
     x = theta(:n) + 3
     call emuqf_density_size(1, n, length, ierr)
-    call make_room()
+    call make_room(b, length)
     call emuqf_density_fit(b, length, 1, n, x, .false., one, .false., one, .false., one, ierr)
     call emuqf_density_describe(b, length, k(1), k(2), f(1), f(2), k(3), ierr)
     call emuqf_density_sentence(b, length, text, ierr)
@@ -118,7 +112,7 @@ contains
     call emuqf_abc_chains_defaults(k(1), k(2), k(3), k(4), k(5), k(6), f(1), k(7), k(8), ierr)
     call emuqf_abc_chains_size(u, 0, k(1), k(2), 1, k(4), k(5), k(6), f(1), k(7), k(8), 1, 1, 1, &
         length, ierr)
-    call make_room()
+    call make_room(b, length)
     call emuqf_abc_chains_init(b, length, k(1), k(2), 1, k(4), k(5), k(6), f(1), k(7), k(8), 1, &
         family, prior, 1, .true., one, .false., one, 1, [EMUQ_UPDATE_WALK], [0], [0], [0.2_dp], &
         .true., [1], 0, one, ierr)
@@ -137,7 +131,7 @@ contains
     call emuqf_synthetic_defaults(k(1), k(2), k(3), k(4), k(5), k(6), f(1), f(2), k(7), k(8), ierr)
     call emuqf_synthetic_size(k(1), k(2), k(3), k(4), 50, k(6), f(1), f(2), k(7), k(8), 1, 1, &
         length, ierr)
-    call make_room()
+    call make_room(b, length)
     call emuqf_synthetic_init(b, length, k(1), k(2), k(3), k(4), 50, k(6), f(1), f(2), k(7), k(8), &
         1, family, prior, 1, one, .false., one, 1, one, ierr)
     call simulate()
@@ -153,7 +147,7 @@ contains
         ierr)
     call emuqf_gpabc_size(n, 2, k(3), k(4), k(5), f(1), f(2), f(3), f(4), k(6), k(7), 1, 1, &
         length, ierr)
-    call make_room()
+    call make_room(b, length)
     call emuqf_gpabc_init(b, length, n, 2, k(3), k(4), k(5), f(1), f(2), f(3), f(4), k(6), k(7), &
         1, family, prior, 1, one, .false., one, ierr)
     call simulate()
@@ -176,7 +170,7 @@ contains
     call emuqf_abc_table_defaults(k(1), f(1), k(2), k(3), k(4), k(5), k(6), k(7), k(8), k(9), ierr)
     call emuqf_abc_table_size(n, f(1), models, runs, k(4), k(5), k(6), k(7), k(8), adjustment, 1, &
         1, length, ierr)
-    call make_room()
+    call make_room(b, length)
     call emuqf_abc_table_init(b, length, n, f(1), models, runs, k(4), k(5), k(6), k(7), k(8), &
         adjustment, 1, models == 1, family, prior, 1, one, .false., one, ierr)
     again = 1
@@ -235,7 +229,7 @@ contains
 
   subroutine summaries_are_mapped_and_samples_compared()
     call emuqf_summary_map_size(EMUQ_MAP_LEARNED, 1, 1, runs, length, ierr)
-    call make_room()
+    call make_room(b, length)
     call emuqf_summary_map_fit(b, length, EMUQ_MAP_LEARNED, 1, 1, runs, theta, y, ierr)
     call emuqf_summary_map_describe(b, length, k(6), k(7), k(8), ierr)
     call emuqf_summary_map_apply(b, length, k(6), k(7), 2, [1.0_dp, 0.0_dp], x, ierr)

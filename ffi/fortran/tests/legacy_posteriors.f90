@@ -21,12 +21,6 @@ program test_legacy_posteriors
 
 contains
 
-  subroutine make_block()
-    if (allocated(block)) deallocate (block)
-    allocate (block(length))
-    block = 0
-  end subroutine make_block
-
   !> Answers one request, or is false at the end.
   logical function answered()
     real(dp) :: ticket, runs(2), values(4000)
@@ -60,7 +54,7 @@ contains
         acceptance, step, power, method, gradient, metric, ierr)
     call emuqf_mcmc_size(draws, warmup, chains, temperatures, keep, depth, skip, seed, &
         acceptance, step, power, method, gradient, metric, 2, length, ierr)
-    call make_block()
+    call make_room(block, length)
     call emuqf_mcmc_init(block, length, draws, warmup, chains, temperatures, keep, depth, skip, &
         seed, acceptance, step, power, method, gradient, metric, 2, family, box, 0, x, ierr)
     made = 0
@@ -110,7 +104,7 @@ contains
     call emuqf_nested_defaults(live, draws, batch, steps, budget, tolerance, seed, search, ierr)
     call emuqf_nested_size(live, draws, batch, steps, budget, tolerance, seed, search, 2, length, &
         ierr)
-    call make_block()
+    call make_room(block, length)
     call emuqf_nested_init(block, length, live, draws, batch, steps, budget, tolerance, seed, &
         search, 2, family, box, ierr)
     call emuqf_nested_sentence(block, length, text, ierr)
@@ -131,7 +125,7 @@ contains
         ierr)
     call emuqf_smc_size(particles, chains, budget, seed, level, keep, mixing, least, schedule, 2, &
         length, ierr)
-    call make_block()
+    call make_room(block, length)
     call emuqf_smc_init(block, length, particles, chains, budget, seed, level, keep, mixing, &
         least, schedule, 2, family, box, ierr)
     do while (answered())
