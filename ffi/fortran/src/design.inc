@@ -102,16 +102,17 @@
   end subroutine surrogate_next_runs
 
   subroutine spread_over(c, priors, x)
-    type(emuq_c_call), intent(inout), target :: c
+    type(emuq_c_call), intent(inout) :: c
     type(emuq_dist), intent(in) :: priors(:)
     real(dp), intent(inout) :: x(:, :)
     type(emuq_c_dist), allocatable :: raw(:)
     real(dp), allocatable :: unit(:, :)
-    call join_priors(c, priors, size(x, 1), raw)
+    call need_priors(c, priors, size(x, 1))
+    call gather(c, priors, raw)
     if (.not. c%ok()) return
     allocate (unit(size(x, 1), size(x, 2)))
     unit(:, :) = x
-    c%status = emuq_c_design_map(c%h, size(x, 1, i64), raw, size(x, 2, i64), unit, x)
+    c%status = emuq_c_prior_from_cube(c%h, size(x, 1, i64), raw, size(x, 2, i64), unit, x)
   end subroutine spread_over
 
   !> Draws a sorted ancestor for each weight. The weights need not sum to one. `resampling` is
