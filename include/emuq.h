@@ -5240,19 +5240,6 @@ int32_t emuq_sobol_points(struct emuq_handle *h,
                           double *x);
 
 /**
- * Spreads a design on the open unit cube over proper priors, fitted or not. It keeps its strata.
- * It uses no block or scratch.
- *
- * Arrays: priors[dim], unit[dim * n], x[dim * n].
- */
-int32_t emuq_prior_from_cube(struct emuq_handle *h,
-                             int64_t dim,
-                             const struct emuq_dist *priors,
-                             int64_t n,
-                             const double *unit,
-                             double *x);
-
-/**
  * The block and scratch for a density of up to 32 parameters, fitted to `n` draws.
  */
 int32_t emuq_density_size(struct emuq_handle *h,

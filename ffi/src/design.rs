@@ -1,9 +1,8 @@
 //! Space-filling designs.
 
 use crate::boundary::{bytes, count, extent, guard};
-use crate::dist::emuq_dist;
 use crate::handle::emuq_handle;
-use emuq::design::{latin_hypercube, latin_hypercube_words, sobol, through_priors};
+use emuq::design::{latin_hypercube, latin_hypercube_words, sobol};
 
 /// The scratch that `emuq_latin_hypercube` needs.
 #[unsafe(no_mangle)]
@@ -53,27 +52,5 @@ pub unsafe extern "C" fn emuq_sobol_points(
     guard(h, |call| {
         let x = call.output("x", x, extent(dim, n)?)?;
         sobol(count("dim", dim)?, seed.cast_unsigned(), count("skip", skip)? as u64, x)
-    })
-}
-
-/// Spreads a design on the open unit cube over proper priors, fitted or not. It keeps its strata.
-/// It uses no block or scratch.
-///
-/// Arrays: priors[dim], unit[dim * n], x[dim * n].
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn emuq_prior_from_cube(
-    h: *mut emuq_handle,
-    dim: i64,
-    priors: *const emuq_dist,
-    n: i64,
-    unit: *const f64,
-    x: *mut f64,
-) -> i32 {
-    guard(h, |call| {
-        let priors = call.priors(priors, count("dim", dim)?)?;
-        let unit = call.input("unit", unit, extent(dim, n)?)?;
-        let x = call.output("x", x, unit.len())?;
-        x.copy_from_slice(unit);
-        through_priors(priors, x)
     })
 }

@@ -3524,17 +3524,6 @@ static int32_t call_emuq_pgas_states(emuq_handle *h, const table_value *a) {
     return emuq_pgas_states(h, a[0].int64, a[1].int64, a[2].pointer, a[3].pointer, a[4].pointer);
 }
 
-static const table_parameter parameters_emuq_prior_from_cube[] = {
-    {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
-    {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {0, 0, 0}},
-    {"n", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
-    {"unit", TABLE_DOUBLE, TABLE_READ, NULL, 0, 2, {0, 2, 0}},
-    {"x", TABLE_DOUBLE, TABLE_WRITTEN, NULL, 0, 2, {0, 2, 0}},
-};
-static int32_t call_emuq_prior_from_cube(emuq_handle *h, const table_value *a) {
-    return emuq_prior_from_cube(h, a[0].int64, a[1].pointer, a[2].int64, a[3].pointer, a[4].pointer);
-}
-
 static const table_parameter parameters_emuq_prior_log_density[] = {
     {"dim", TABLE_INT64, TABLE_VALUE, NULL, 0, 0, {0, 0, 0}},
     {"priors", TABLE_STRUCT, TABLE_READ, &struct_emuq_dist, 0, 1, {0, 0, 0}},
@@ -5057,7 +5046,6 @@ static const table_function table_functions[] = {
     {"pgas_sentence", 2, parameters_emuq_pgas_sentence, call_emuq_pgas_sentence},
     {"pgas_size", 4, parameters_emuq_pgas_size, call_emuq_pgas_size},
     {"pgas_states", 5, parameters_emuq_pgas_states, call_emuq_pgas_states},
-    {"prior_from_cube", 5, parameters_emuq_prior_from_cube, call_emuq_prior_from_cube},
     {"prior_log_density", 5, parameters_emuq_prior_log_density, call_emuq_prior_log_density},
     {"prior_sample", 5, parameters_emuq_prior_sample, call_emuq_prior_sample},
     {"prior_size", 2, parameters_emuq_prior_size, call_emuq_prior_size},

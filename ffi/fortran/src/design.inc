@@ -112,7 +112,7 @@
     if (.not. c%ok()) return
     allocate (unit(size(x, 1), size(x, 2)))
     unit(:, :) = x
-    c%status = emuq_c_prior_from_cube(c%h, size(x, 1, i64), raw, size(x, 2, i64), unit, x)
+    c%status = emuq_c_design_map(c%h, size(x, 1, i64), raw, size(x, 2, i64), unit, x)
   end subroutine spread_over
 
   !> Draws a sorted ancestor for each weight. The weights need not sum to one. `resampling` is

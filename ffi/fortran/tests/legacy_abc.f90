@@ -104,7 +104,7 @@ contains
     call within(f(1), -0.919_dp, 4.5_dp*sqrt(0.5_dp/n), "the density at the mode")
     call emuqf_prior_sample(1, families, parameters, rng, n, x, ierr)
     call within(sum(x)/n, 3.0_dp, 4.5_dp*sqrt(2.0_dp/n), "draws from it")
-    call emuqf_prior_from_cube(1, families, parameters, 1, one/2, x, ierr)
+    call emuqf_design_map(1, families, parameters, 1, one/2, x, ierr)
     call within(x(1), 3.0_dp, 4.5_dp*1.25_dp/sqrt(real(n, dp)), "its median")
     call run_abc_smc(families, parameters, one)
     call has_mean(2.0_dp, "the second stage")

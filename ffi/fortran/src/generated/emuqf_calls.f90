@@ -1094,27 +1094,6 @@ subroutine emuqf_sobol_points(seed, skip, dim, n, x, ierr)
   call conclude(c, "emuqf_sobol_points", ierr)
 end subroutine emuqf_sobol_points
 
-subroutine emuqf_prior_from_cube(dim, priors_family, priors_parameters, n, unit, x, ierr)
-  use emuqf_support
-  implicit none
-  integer, intent(in) :: dim
-  integer, intent(in) :: priors_family(*)
-  real(c_double), intent(in) :: priors_parameters(4, *)
-  integer, intent(in) :: n
-  real(c_double), intent(in) :: unit(*)
-  real(c_double), intent(inout) :: x(*)
-  integer, intent(inout) :: ierr
-  type(emuq_c_call), target :: c
-  type(emuq_c_dist), allocatable, target :: priors_(:)
-  integer(c_int64_t) :: scratch_size_
-  call gather_dists(dim, priors_family, priors_parameters, priors_)
-  if (c%ok()) c%status = emuq_c_prior_size(c%h, int(dim, c_int64_t), scratch_size_)
-  call c%reserve(scratch_size_)
-  if (c%ok()) c%status = emuq_c_prior_from_cube(c%h, int(dim, c_int64_t), priors_, int(n, &
-      c_int64_t), unit, x)
-  call conclude(c, "emuqf_prior_from_cube", ierr)
-end subroutine emuqf_prior_from_cube
-
 subroutine emuqf_density_size(dim, n, length, ierr)
   use emuqf_support
   implicit none

@@ -1635,24 +1635,23 @@
       emuq_c_light_init, emuq_c_light_uniforms_f32, emuq_c_dist_support, emuq_c_dist_log_density, &
       emuq_c_dist_cdf, emuq_c_dist_quantile, emuq_c_dist_to_real, emuq_c_dist_from_real, &
       emuq_c_dist_sample, emuq_c_latin_hypercube_size, emuq_c_latin_hypercube, &
-      emuq_c_sobol_points, emuq_c_prior_from_cube, emuq_c_density_size, emuq_c_density_fit, &
-      emuq_c_density_describe, emuq_c_density_sentence, emuq_c_density_priors, emuq_c_prior_size, &
-      emuq_c_prior_log_density, emuq_c_prior_sample, emuq_c_resample_size, emuq_c_resample, &
-      emuq_c_resample_systematic, emuq_c_chains_size, emuq_c_chains_diagnose, &
-      emuq_c_chains_quantiles, emuq_c_chains_sentence, emuq_c_gp_defaults, emuq_c_gp_size, &
-      emuq_c_gp_fit, emuq_c_gp_add_run, emuq_c_gp_resize_size, emuq_c_gp_resize, emuq_c_gp_mean, &
-      emuq_c_gp_mean_f32, emuq_c_gp_predict, emuq_c_gp_predict_f32, emuq_c_gp_outside, &
-      emuq_c_gp_outside_f32, emuq_c_gp_gradient, emuq_c_gp_joint_size, emuq_c_gp_covariance, &
-      emuq_c_gp_draw, emuq_c_gp_describe, emuq_c_gp_describe_f32, emuq_c_gp_choices, &
-      emuq_c_gp_activity, emuq_c_gp_inputs, emuq_c_gp_coefficients, emuq_c_gp_training, &
-      emuq_c_gp_log_marginal, emuq_c_gp_log_marginal_gradient, emuq_c_gp_leave_one_out, &
-      emuq_c_gp_export_defaults, emuq_c_gp_export_size, emuq_c_gp_export, &
-      emuq_c_expansion_defaults, emuq_c_expansion_size, emuq_c_expansion_of_matrix, &
-      emuq_c_expansion_of_kernel, emuq_c_expansion_samples_size, emuq_c_expansion_of_samples, &
-      emuq_c_expansion_describe, emuq_c_expansion_read, emuq_c_expansion_fields, &
-      emuq_c_expansion_coefficients, emuq_c_emulator_size, emuq_c_emulator_fit, &
-      emuq_c_emulator_describe, emuq_c_emulator_summary, emuq_c_emulator_range, &
-      emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
+      emuq_c_sobol_points, emuq_c_density_size, emuq_c_density_fit, emuq_c_density_describe, &
+      emuq_c_density_sentence, emuq_c_density_priors, emuq_c_prior_size, emuq_c_prior_log_density, &
+      emuq_c_prior_sample, emuq_c_resample_size, emuq_c_resample, emuq_c_resample_systematic, &
+      emuq_c_chains_size, emuq_c_chains_diagnose, emuq_c_chains_quantiles, emuq_c_chains_sentence, &
+      emuq_c_gp_defaults, emuq_c_gp_size, emuq_c_gp_fit, emuq_c_gp_add_run, emuq_c_gp_resize_size, &
+      emuq_c_gp_resize, emuq_c_gp_mean, emuq_c_gp_mean_f32, emuq_c_gp_predict, &
+      emuq_c_gp_predict_f32, emuq_c_gp_outside, emuq_c_gp_outside_f32, emuq_c_gp_gradient, &
+      emuq_c_gp_joint_size, emuq_c_gp_covariance, emuq_c_gp_draw, emuq_c_gp_describe, &
+      emuq_c_gp_describe_f32, emuq_c_gp_choices, emuq_c_gp_activity, emuq_c_gp_inputs, &
+      emuq_c_gp_coefficients, emuq_c_gp_training, emuq_c_gp_log_marginal, &
+      emuq_c_gp_log_marginal_gradient, emuq_c_gp_leave_one_out, emuq_c_gp_export_defaults, &
+      emuq_c_gp_export_size, emuq_c_gp_export, emuq_c_expansion_defaults, emuq_c_expansion_size, &
+      emuq_c_expansion_of_matrix, emuq_c_expansion_of_kernel, emuq_c_expansion_samples_size, &
+      emuq_c_expansion_of_samples, emuq_c_expansion_describe, emuq_c_expansion_read, &
+      emuq_c_expansion_fields, emuq_c_expansion_coefficients, emuq_c_emulator_size, &
+      emuq_c_emulator_fit, emuq_c_emulator_describe, emuq_c_emulator_summary, &
+      emuq_c_emulator_range, emuq_c_emulator_part, emuq_c_emulator_mean, emuq_c_emulator_predict, &
       emuq_c_emulator_quantile, emuq_c_emulator_normal_scores, emuq_c_emulator_joint_size, &
       emuq_c_emulator_covariance, emuq_c_emulator_draw, emuq_c_emulator_leave_one_out, &
       emuq_c_emulator_name_size, emuq_c_emulator_name, emuq_c_emulator_input_names, &
@@ -2463,19 +2462,6 @@
       real(c_double), intent(inout) :: x(*)
       integer(c_int32_t) :: emuq_c_sobol_points
     end function emuq_c_sobol_points
-
-    function emuq_c_prior_from_cube(h, dim, priors, n, unit, x) &
-        bind(c, name="emuq_prior_from_cube")
-      import
-      implicit none
-      type(emuq_c_handle), intent(inout) :: h
-      integer(c_int64_t), value :: dim
-      type(emuq_c_dist), intent(in) :: priors(*)
-      integer(c_int64_t), value :: n
-      real(c_double), intent(in) :: unit(*)
-      real(c_double), intent(inout) :: x(*)
-      integer(c_int32_t) :: emuq_c_prior_from_cube
-    end function emuq_c_prior_from_cube
 
     function emuq_c_density_size(h, dim, n, block_size, scratch_size) &
         bind(c, name="emuq_density_size")
