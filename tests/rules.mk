@@ -43,3 +43,8 @@ evidence:
 .PHONY: smc-coverage
 smc-coverage:
 	$(CARGO) test --locked --package emuq --test smc coverage -- --ignored --nocapture
+
+# ABC-MCMC's stated errors against its true ones, and how often it converges, over 100 runs.
+.PHONY: abc-chains-coverage
+abc-chains-coverage:
+	$(CARGO) test --locked --package emuq --test abc chains::errors -- --ignored --nocapture

@@ -358,7 +358,7 @@ fn bad_plans_are_refused_by_name() {
 }
 
 #[test]
-#[ignore = "a longer run, which prints its figures"]
+#[ignore = "a longer run: make abc-chains-coverage"]
 fn errors_of_the_cubic_posterior_are_as_the_chains_state_over_many_seeds() {
     for (case, tolerance) in [("eps1", 1.0), ("exact", 0.1)] {
         let (blocks, mean) = (

@@ -7,11 +7,14 @@ use crate::chains::{self, each, errors_from, normal};
 use crate::checks::{LIMIT, assert_refused};
 use crate::densities::{combine, draws, fit, row, sample};
 use emuq::abc::chain::{Block, Update};
-use emuq::abc::{self, Acceptance, Rejection, sequential};
+use emuq::abc::likelihood::{Chains, Comparison, Estimator, Replication};
+use emuq::abc::{self, Acceptance, Adjustment, Rejection, emulated, sequential, table};
+use emuq::calibration::{Likelihood, Source};
 use emuq::density::{Data, Part};
 use emuq::dist::Dist;
 use emuq::history::{self, Goal};
-use emuq::protocol::{AskTell, Outcome, Request};
+use emuq::protocol::{AskTell, Outcome, Request, Task};
+use emuq::state_space::{gibbs, sampler};
 use emuq::target::{Cell, Draws, Prior};
 use emuq::uncertainty::{self, Answers, Questions};
 use emuq::{Workspace, design, gp, mcmc, nested, posterior::Estimate, sensitivity, smc};
@@ -159,6 +162,97 @@ fn through_each_abc_method() {
     assert_one_stage(&run(&[walk, prior], &[0, 1, 1]).unwrap().draws, 4);
     assert_one_stage(&run(&[walk, walk], &[0, 0, 1]).unwrap().draws, 4);
     assert_refused(run(&[walk, prior], &[0, 0, 1]), "only part of a fitted prior");
+}
+
+#[test]
+fn through_synthetic_likelihood_and_gp_abc() {
+    let (replication, data) = (Replication::new(Estimator::Synthetic, 1), Comparison::new(&[0.0]));
+    let noisy = |request: Request<'_, f64>| {
+        request.runs.normals(emuq::Level::best(), 0, request.output);
+        request.output.iter_mut().zip(request.input.chunks(3)).for_each(|(y, x)| *y += gap(x));
+        Outcome::Ok
+    };
+    let shape = abc::likelihood::Shape::new(3, replication);
+    let (mut block, mut scratch) = memory(shape.block_words(), shape.scratch_words());
+    let mut chains = Chains::init(&mut block, shape, &Chains::options(), &PRIORS, &data).unwrap();
+    chains.run(&mut Workspace::new(&mut scratch), noisy).unwrap();
+    assert_one_stage(&all(&chains), 4);
+
+    let shape = emulated::Shape { waves: 3, points: 60, ..emulated::Shape::new(3, replication) };
+    let (mut block, mut scratch) = memory(shape.block_words(), shape.scratch_words());
+    let mut abc =
+        emulated::GpAbc::init(&mut block, shape, &Default::default(), &PRIORS, &data).unwrap();
+    abc.run(&mut Workspace::new(&mut scratch), noisy).unwrap();
+    assert_one_stage(abc.draws(), 1);
+}
+
+#[test]
+fn through_a_table_whose_adjustment_keeps_the_fitted_limits() {
+    let x = draws(Prior::view(&PRIORS), 100_000);
+    let noise = sample(100_000, 2, |s| [normal(s)]);
+    let summaries: Vec<f64> = x.chunks(3).zip(noise).map(|(x, z)| gap(x) + z).collect();
+    let shape = table::Shape { adjustment: Adjustment::Ridge, ..table::Shape::new(3, 1, 4000) };
+    let (mut block, mut scratch) = memory(shape.block_words(), shape.scratch_words());
+    let (work, options) = (&mut Workspace::new(&mut scratch), Default::default());
+    let mut table = table::Table::init(&mut block, shape, &options, &PRIORS, &[0.0]).unwrap();
+    table.read(work, &x, &summaries).unwrap();
+    assert!(table.draws().chunks(3).all(|x| x[1] > 0.0));
+    assert_one_stage(table.draws(), 1);
+}
+
+#[test]
+fn through_calibration_of_an_emulator() {
+    let mut x = vec![0.0; 3 * 30];
+    design::sobol_through(&PRIORS, 1, 0, &mut x).unwrap();
+    let y: Vec<f64> = x.chunks(3).map(gap).collect();
+    let shape = gp::Shape::new(3, 30, gp::Trend::Linear);
+    let (mut model, mut scratch) = memory(shape.block_words::<f64>(), shape.fit_words());
+    let work = &mut Workspace::new(&mut scratch);
+    gp::Gp::fit(&mut model, work, shape, &Default::default(), &x, &y).unwrap();
+
+    let (source, goals) = (Source::view(&model).unwrap(), [Goal::value(0.0, 1.0)]);
+    let shape = smc::Shape::new(3, 4000);
+    let (mut block, mut scratch) =
+        memory(shape.block_words(), source.scratch_words(4000).max(shape.scratch_words()));
+    let work = &mut Workspace::new(&mut scratch);
+    let mut smc = smc::Smc::init(&mut block, work, shape, &Default::default(), &PRIORS).unwrap();
+    Likelihood::new(source, &goals).unwrap().drive(work, &mut smc, usize::MAX).unwrap();
+    assert_one_stage(&all(&smc), 1);
+}
+
+/// One observation, with a fifth of its noise's variance in a hidden state.
+fn hidden_state(request: Request<'_, f64>) -> Outcome {
+    if request.task == Task::Initialise {
+        request.runs.normals(emuq::Level::best(), 0, request.output);
+        return Outcome::Ok;
+    }
+    assert_eq!(request.task, Task::Weigh);
+    for (out, x) in request.output.iter_mut().zip(request.input.chunks(4)) {
+        *out = -(gap(&x[1..]) + 0.2_f64.sqrt() * x[0]).powi(2) / 1.6;
+    }
+    Outcome::Ok
+}
+
+#[test]
+fn through_pmmh_smc2_and_particle_gibbs() {
+    for (shape, chains) in [(sampler::Shape::pmmh(3, 4000), 4), (sampler::Shape::smc2(3, 4000), 1)]
+    {
+        let shape = sampler::Shape { states: 1, most_particles: 16, ..shape };
+        let (mut block, mut scratch) = memory(shape.block_words(), shape.scratch_words());
+        let (work, options) = (
+            &mut Workspace::new(&mut scratch),
+            sampler::Options { times: 1, ..Default::default() },
+        );
+        let mut run = sampler::Sampler::init(&mut block, work, shape, &options, &PRIORS).unwrap();
+        run.run(work, hidden_state).unwrap();
+        assert_one_stage(&all(&run.draws().unwrap()), chains);
+    }
+    let shape = gibbs::Shape::new(3, 1, 1);
+    let options = gibbs::Options { transition_density: true, ..Default::default() };
+    let (mut block, work) = (vec![!0; shape.block_words()], &mut Workspace::new(&mut []));
+    let mut run = gibbs::ParticleGibbs::init(&mut block, work, shape, &options, &PRIORS).unwrap();
+    run.run(work, hidden_state).unwrap();
+    assert_one_stage(&all(&run), shape.chains);
 }
 
 /// The prior's share of points for which something holds.
