@@ -6,6 +6,7 @@ use crate::draws::copy_draws;
 use crate::handle::emuq_handle;
 use crate::objects::{EMUQ_KIND_ABC_CHAINS, Kind};
 use crate::protocol::Driven;
+use crate::simulated_likelihood::EMUQ_UNSTATED;
 use crate::text;
 use core::ffi::c_char;
 use emuq::Result;
@@ -46,8 +47,8 @@ pub struct emuq_abc_block {
     pub skip: i64,
     /// How many it compares; 0 for all the rest. A user's distance is one.
     pub summaries: i64,
-    /// The largest distance that is accepted, where 0 asks for exact matches. -1 lowers it until an
-    /// accepted run costs about 25 simulations.
+    /// The largest distance that is accepted, where 0 asks for exact matches. -1 or `EMUQ_UNSTATED`
+    /// lowers it until an accepted run costs about 25 simulations.
     pub tolerance: f64,
 }
 
@@ -98,7 +99,7 @@ impl Plan for Listed<'_> {
         let emuq_abc_block { update, skip, summaries, tolerance } = self.1[index];
         Ok(Block {
             update: Update::from_code(update.into())?,
-            tolerance: Some(tolerance).filter(|&tolerance| tolerance != -1.0),
+            tolerance: Some(tolerance).filter(|given| ![-1.0, EMUQ_UNSTATED].contains(given)),
             first: count("skip", skip)?,
             summaries: count("a block's summaries", summaries)?,
         })
@@ -192,7 +193,8 @@ pub unsafe extern "C" fn emuq_abc_chains_size(
 /// `EMUQ_TASK_SIMULATE_BLOCK`; a block that the user draws asks for `EMUQ_TASK_CONDITIONAL`.
 ///
 /// `membership` is the position of each parameter's block, and may be null for one block. With a
-/// user's distance, `observed` is null. `scale` divides each summary's difference. `starts` is one
+/// user's distance, `observed` is null. `scale` divides each summary's difference; if it
+/// is null, a block with several summaries and no stated tolerance learns its own. `starts` is one
 /// first point or one for each chain; with `n` of 0 they are drawn from the prior.
 ///
 /// Arrays: priors[parameters], observed[summaries] or null, scale[summaries] or null,

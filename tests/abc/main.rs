@@ -7,6 +7,7 @@ mod checks;
 mod support;
 
 mod chains;
+mod chains_scaling;
 mod densities;
 mod estimates;
 mod gp_abc;

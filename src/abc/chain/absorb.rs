@@ -111,7 +111,8 @@ impl AbcChains<'_> {
         parts.distances[at] = distance;
         parts.stages[block].accepted += 1;
         parts.stays[at] = 0;
-        if core::mem::take(&mut parts.chains[chain].seeking) != 0 {
+        self.learn_scales(slot);
+        if core::mem::take(&mut self.parts.chains[chain].seeking) != 0 {
             return;
         }
         match self.stage().is(Update::Walk) {

@@ -13,6 +13,10 @@ use core::ops::Range;
 /// The most Metropolis steps in a sweep.
 pub(super) const MOST_STEPS: u64 = 1 << 20;
 
+/// The goal of a block whose tolerance is left to us, and the same while its scales are learned.
+pub(super) const AUTOMATIC: f64 = -1.0;
+pub(super) const UNSCALED: f64 = -2.0;
+
 plain_record! {
     pub(super) struct State {
         pub distance: u64,
@@ -45,7 +49,7 @@ plain_record! {
         pub summaries: [u64; 2],
         /// 1 if it holds only part of a fitted prior.
         pub splits: u64,
-        /// The tolerance that was asked for, or −1.
+        /// The tolerance that was asked for, `AUTOMATIC` or `UNSCALED`.
         pub goal: f64,
         /// The tolerance in force. It starts as the largest finite number.
         pub level: f64,
@@ -74,7 +78,7 @@ impl Stage {
             members: [members.start as u64, members.end as u64],
             summaries: summaries.map(|at| at as u64),
             splits: splits.into(),
-            goal: block.tolerance.filter(|_| !exact).map_or(-1.0, |goal| goal.min(f64::MAX)),
+            goal: block.tolerance.filter(|_| !exact).map_or(AUTOMATIC, |goal| goal.min(f64::MAX)),
             level: f64::MAX,
             steps: 1,
             ..Self::default()

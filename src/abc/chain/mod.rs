@@ -11,6 +11,7 @@ mod block;
 mod options;
 mod propose;
 mod report;
+mod scaling;
 mod tuning;
 
 pub use options::{Block, MAX_CHAINS, MAX_PARAMETERS, MAX_WALK, Options, Plan, Shape, Update};
@@ -107,6 +108,9 @@ impl<'m> AbcChains<'m> {
             chain.left = 1;
         }
         prior.user_to_working(parts.points, parts.working);
+        if options.scale.is_empty() {
+            self.plan_scales();
+        }
         Ok(())
     }
 

@@ -118,7 +118,8 @@ pub struct Options<'a> {
     pub membership: &'a [u32],
     /// How summaries are compared.
     pub distance: Distance,
-    /// What each summary's difference is divided by; empty for none.
+    /// What each summary's difference is divided by. If it is empty, a block with several summaries
+    /// and no stated tolerance learns its own, and the rest are 1.
     pub scale: &'a [f64],
     /// A first point for all the chains, or for each; empty to draw them from the prior.
     pub starts: &'a [f64],

@@ -70,6 +70,9 @@ impl fmt::Display for Report {
         if self.ending == Ending::Budget && self.reached && draws > 0 {
             write!(f, " The budget ended them at {draws} draws.")?;
         }
+        if self.reached && draws > 0 && tolerance > 0.0 {
+            write!(f, " The tolerance is {tolerance:.3e}.")?;
+        }
         if failed > 0 {
             write!(f, " {failed} of {simulations} simulations failed, and were rejected.")?;
         }

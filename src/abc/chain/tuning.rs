@@ -59,9 +59,13 @@ impl AbcChains<'_> {
 
     /// Pools the point that a chain is leaving after this many steps.
     pub(super) fn remember(&mut self, chain: usize, stay: u64) {
+        if self.parts.state[0].tuning == 0 || self.is_scaling() {
+            return;
+        }
         let (stage, shape, parts) = (self.stage(), self.shape, &mut self.parts);
         let (block, index) = (parts.state[0].block as usize, stage.pooled as usize);
-        if parts.state[0].tuning == 0 || index == shape.pool() {
+        let distance = parts.distances[chain * shape.blocks + block];
+        if distance == f64::MAX || index == shape.pool() {
             return;
         }
         let pool = &mut parts.pool[shape.pool() * stage.members().start..];
@@ -71,8 +75,7 @@ impl AbcChains<'_> {
             pool,
             index,
         );
-        parts.pool_distances[block * shape.pool() + index] =
-            parts.distances[chain * shape.blocks + block];
+        parts.pool_distances[block * shape.pool() + index] = distance;
         parts.pool_weights[block * shape.pool() + index] = stay as f64;
         parts.stages[block].pooled += 1;
     }
