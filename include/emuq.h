@@ -4329,8 +4329,8 @@ typedef struct emuq_abc_block {
      */
     int64_t summaries;
     /**
-     * The largest distance that is accepted, where 0 asks for exact matches. -1 lowers it until an
-     * accepted run costs about 25 simulations.
+     * The largest distance that is accepted, where 0 asks for exact matches. -1 or `EMUQ_UNSTATED`
+     * lowers it until an accepted run costs about 25 simulations.
      */
     double tolerance;
 } emuq_abc_block;
@@ -8074,7 +8074,8 @@ int32_t emuq_abc_chains_size(struct emuq_handle *h,
  * `EMUQ_TASK_SIMULATE_BLOCK`; a block that the user draws asks for `EMUQ_TASK_CONDITIONAL`.
  *
  * `membership` is the position of each parameter's block, and may be null for one block. With a
- * user's distance, `observed` is null. `scale` divides each summary's difference. `starts` is one
+ * user's distance, `observed` is null. `scale` divides each summary's difference; if it
+ * is null, a block with several summaries and no stated tolerance learns its own. `starts` is one
  * first point or one for each chain; with `n` of 0 they are drawn from the prior.
  *
  * Arrays: priors[parameters], observed[summaries] or null, scale[summaries] or null,

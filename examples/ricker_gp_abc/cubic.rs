@@ -2,7 +2,7 @@
 
 use crate::case_study::Outcome;
 use crate::case_study::plot::{self, BLUE_INK, ORANGE_INK, Panel};
-use crate::plots::outline;
+use crate::histogram::outline;
 use emuq::abc::{Acceptance, Options, Rejection, Shape};
 use emuq::protocol::{self, AskTell};
 use emuq::{Level, Workspace, dist::Dist};

@@ -6,6 +6,8 @@
 #[path = "../case_study/mod.rs"]
 mod case_study;
 mod cubic;
+#[path = "../case_study/histogram.rs"]
+mod histogram;
 mod plots;
 mod posteriors;
 mod ricker;

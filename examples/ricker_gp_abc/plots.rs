@@ -1,21 +1,10 @@
 //! The Ricker model's figures.
 
 use crate::case_study::plot::{BLUE_INK, Drawn, ORANGE_INK, Panel, figure};
+use crate::histogram::outline;
 use crate::posteriors::Emulated;
 use crate::ricker::{NAMES, RANGES, TRUTH};
 use plotters::prelude::*;
-use std::ops::Range;
-
-/// The outline of a histogram, as a density.
-pub fn outline(values: &[f64], range: &Range<f64>, bins: usize) -> Vec<(f64, f64)> {
-    let width = (range.end - range.start) / bins as f64;
-    let edges = (0..bins).map(|bin| range.start + width * bin as f64);
-    let steps = edges.flat_map(|left| {
-        let count = values.iter().filter(|x| (left..left + width).contains(x)).count();
-        [left, left + width].map(|x| (x, count as f64 / values.len() as f64 / width))
-    });
-    steps.collect()
-}
 
 /// Each wave's new points, in orange if they are above its threshold.
 pub fn waves(run: &Emulated) -> Drawn<String> {
