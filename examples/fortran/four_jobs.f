@@ -79,7 +79,8 @@ C     Filters a random walk with unit steps and noise, seen as 1, -1, 2.
       DATA X, Y /NP*0D0, 1D0, -1D0, 2D0/
       CALL EMUQF_RNG_INIT(1, 0, RNG, IERR)
       CALL EMUQF_FILTER_INIT(PF, LPF, NP, 0, 1, 0.5D0,
-     &   EMUQ_RESAMPLING_SYSTEMATIC, 0, IERR)
+     &   EMUQ_RESAMPLING_SYSTEMATIC, EMUQ_FILTER_PARTICLE, 0, 0, 0, 0,
+     &   IERR)
       DO 30 IT = 1, 3
          CALL EMUQF_RNG_NORMALS(RNG, NP, W, IERR)
          DO 10 I = 1, NP

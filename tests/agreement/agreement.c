@@ -142,8 +142,8 @@ static int32_t parabola(emuq_handle *handle, const emuq_request *request, void *
     const double *x = request->in;
     (void)handle, (void)context;
     for (int i = 0; i < request->n; i++, x += 2) {
-        const double summaries[] = {x[0] + x[1] * x[1], x[0] - x[1]};
-        memcpy(request->out + i * request->out_dim, summaries, request->out_dim * sizeof *x);
+        request->out[i * request->out_dim] = x[0] + x[1] * x[1];
+        if (request->out_dim == 2) request->out[2 * i + 1] = x[0] - x[1];
     }
     return EMUQ_RUN_OK;
 }

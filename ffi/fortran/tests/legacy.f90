@@ -113,8 +113,8 @@ contains
     call filter%init(20, resampling="residual", seed=6)
     call filter%update(log_density)
     call filter%resample(ancestors(:, 2))
-    call emuqf_filter_init(blocks(:, 1), length, 20, 0, 6, 0.5_dp, EMUQ_RESAMPLING_RESIDUAL, 0, &
-        ierr)
+    call emuqf_filter_init(blocks(:, 1), length, 20, 0, 6, 0.5_dp, EMUQ_RESAMPLING_RESIDUAL, &
+        EMUQ_FILTER_PARTICLE, 0, 0, 0, 0, ierr)
     call emuqf_filter_update(blocks(:, 1), length, 20, log_density, ierr)
     blocks(:, 2) = blocks(:, 1)
     blocks(:, 1) = 0
@@ -131,7 +131,8 @@ contains
 
   subroutine errors_can_be_returned()
     call emuqf_stop_on_error(.false.)
-    call emuqf_filter_init(blocks(:, 1), 10, 20, 0, 6, 0.5_dp, EMUQ_RESAMPLING_RESIDUAL, 0, stat)
+    call emuqf_filter_init(blocks(:, 1), 10, 20, 0, 6, 0.5_dp, EMUQ_RESAMPLING_RESIDUAL, &
+        EMUQ_FILTER_PARTICLE, 0, 0, 0, 0, stat)
     call emuqf_message(errmsg)
     call refused(EMUQ_ERROR_MEMORY, "emuqf_filter_init: ")
     call emuqf_load(blocks(:, 1), length, "absent.emuq", stat)

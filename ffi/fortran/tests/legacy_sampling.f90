@@ -70,9 +70,13 @@ contains
     real(dp), parameter :: states(4) = [4, 1, 3, 2]
     real(dp) :: below, found(4), top(1)
     integer :: particles, times, seed, scheme, needed
-    call emuqf_filter_defaults(particles, times, seed, below, scheme, ierr)
-    call emuqf_filter_size(4, 2, seed, below, scheme, 1, needed, ierr)
-    call emuqf_filter_init(block, needed, 4, 2, seed, below, scheme, 1, ierr)
+    integer :: method, guided, ahead, observed
+    call emuqf_filter_defaults(particles, times, seed, below, scheme, method, guided, ahead, &
+        observed, ierr)
+    call emuqf_filter_size(4, 2, seed, below, scheme, method, guided, ahead, observed, 1, needed, &
+        ierr)
+    call emuqf_filter_init(block, needed, 4, 2, seed, below, scheme, method, guided, ahead, &
+        observed, 1, ierr)
     call emuqf_answer(block, needed, 1, 4, states, ierr)
     call emuqf_answer(block, needed, 1, 4, log(states), ierr)
     call emuqf_filter_particles(block, needed, 1, 4, found, ierr)
@@ -81,7 +85,8 @@ contains
     call near(found, states/10, "the weights")
     call emuqf_filter_quantiles(block, needed, 1, 4, .false., found, 1, [0.45_dp], top, ierr)
     call near(top(1), 3.0_dp, "a quantile")
-    call emuqf_filter_init(block, length, 4, 2, seed, below, scheme, 0, ierr)
+    call emuqf_filter_init(block, length, 4, 2, seed, below, scheme, method, guided, ahead, &
+        observed, 0, ierr)
     call emuqf_filter_skip(block, length, ierr)
     call emuqf_filter_weights(block, length, 4, found, ierr)
     call near(found, spread(0.25_dp, 1, 4), "a missing observation leaves the weights")

@@ -2,9 +2,10 @@
 !> call wrote to the error unit.
 program test_warnings
   use checks
+  use dynamics, only: bent_series, first_normal, halve, sharp_noise
   use emuq
   use likelihoods
-  use models, only: crash
+  use models, only: crash, cubic
   implicit none
 
   type(emuq_mcmc), target :: chains
@@ -12,6 +13,11 @@ program test_warnings
   type(emuq_nested) :: nested
   type(emuq_waves) :: study
   type(emuq_gp) :: gp
+  type(emuq_abc_smc) :: abc
+  type(emuq_abc_table) :: table
+  type(emuq_abc_check) :: verdict
+  type(emuq_density) :: density
+  type(emuq_gp_state_space) :: discrepancy
   type(emuq_request) :: request
   type(emuq_diagnosis) :: found
   type(emuq_reweighed) :: other
@@ -47,6 +53,20 @@ program test_warnings
   call smc%predict(gp, predictions, [emuq_target(15.0_dp, 1.0_dp)])
   call check(predictions(1)%verdict == EMUQ_PREDICTION_CONFLICTS, "a target is out of reach")
   call expect("output 1: "//predictions(1)%message)
+
+  call abc%init(box(:1), [2.0_dp], tolerance=1e-6_dp, budget=20000)
+  call abc%run(cubic)
+  call expect(abc%message())
+  call table%init([99.0_dp, 99.0_dp], box)
+  call table%fit(x, x)
+  call expect(table%message())
+  call table%check_fit(verdict)
+  call expect(verdict%message)
+  call density%fit(x)
+  call expect(density%message())
+  call discrepancy%init(50, sweeps=40)
+  call discrepancy%run(bent_series(50), first_normal, halve, sharp_noise)
+  call expect(discrepancy%message())
 
 contains
 
