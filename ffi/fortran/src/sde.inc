@@ -4,8 +4,8 @@
   !>
   !> - interval has one length, or one for each particle. Give each interval its own runs.
   !> - scale gives factors of sigma, for noise that depends on the state.
-  !> - A component whose `target` is not NaN is steered towards it, as an observation at the end with
-  !>   error `sd`. log_weight undoes the steering, and is the last row of a guided filter's step.
+  !> - A component whose `target` is not NaN is steered towards it, as an observation at the end
+  !>   with error `sd`. log_weight undoes the steering, and is the last row of a guided step.
   !> - antithetic gives neighbouring particles opposite noise.
   recursive subroutine emuq_sde(runs, x, next, drift, sigma, interval, step, scale, target, sd, &
       log_weight, antithetic, stat, errmsg)
