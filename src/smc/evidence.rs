@@ -17,6 +17,9 @@ use libm::{log, sqrt};
 const ODDS: f64 = 12.0;
 /// A bridge with fewer fresh draws than this where the target is has no trustworthy error.
 const LEAST_OVERLAP: f64 = 15.0;
+/// If the product is right, one side's overlap foretells the other's. A side that lacks
+/// [`LEAST_OVERLAP`] where this much was foretold refutes it.
+const FORETOLD: f64 = 4.0 * LEAST_OVERLAP;
 /// Standard errors between the two estimates beyond which one of them must be wrong.
 const CONFLICT: f64 = 4.0;
 
@@ -115,7 +118,8 @@ impl Smc<'_> {
         Estimate { value: state.log_product, error: sqrt(variance) }
     }
 
-    fn bridge(&self) -> Option<Estimate> {
+    /// The bridge, and whether it lacks overlap because the product, its pivot, is far out.
+    fn bridge(&self) -> Option<(Estimate, bool)> {
         let chains = &*self.parts.chains;
         let total = |part: fn(&Bridge) -> [f64; 2]| {
             [0, 1].map(|side| chains.iter().map(|chain| part(&chain.bridge)[side]).sum::<f64>())
@@ -129,21 +133,28 @@ impl Smc<'_> {
         };
         let own: f64 = (0..chains.len()).map(|chain| effect(chain) * effect(chain)).sum();
         let correction = log(ODDS * (sums[0] / counts[0]) / (sums[1] / counts[1]));
-        (sums[0] >= LEAST_OVERLAP && sums[1] >= LEAST_OVERLAP).then(|| Estimate {
+        let estimate = Estimate {
             value: self.parts.state[0].log_product + correction,
             error: sqrt(own.max(family_variance(chains, effect))),
-        })
+        };
+        if sums[0] >= LEAST_OVERLAP && sums[1] >= LEAST_OVERLAP {
+            return Some((estimate, false));
+        }
+        // The states should have at least `ODDS` times the overlap of the draws.
+        let refutes =
+            sums[0] >= LEAST_OVERLAP || sums[1] * counts[0] >= FORETOLD * ODDS * counts[1];
+        (refutes && correction.is_finite()).then_some((estimate, true))
     }
 
     /// The more precise estimate, and whether the two agree. If not, its error covers them both.
     pub(super) fn evidence(&self) -> (Estimate, bool) {
         let (product, complete) =
             (self.product(), self.parts.state[0].ending == Ending::Complete as u64);
-        let Some(bridge) = complete.then(|| self.bridge()).flatten() else {
+        let Some((bridge, refutes)) = complete.then(|| self.bridge()).flatten() else {
             return (product, true);
         };
         let gap = (bridge.value - product.value).abs();
-        let agree = gap <= CONFLICT * libm::hypot(bridge.error, product.error);
+        let agree = !refutes && gap <= CONFLICT * libm::hypot(bridge.error, product.error);
         // A product with no error may only have seen no weight differ, which the bridge can refute.
         let best = if product.error < bridge.error && agree { product } else { bridge };
         (

@@ -2,6 +2,7 @@
 
 mod hard;
 mod nile;
+mod regression;
 mod spread;
 
 use emuq::dist::Dist;
