@@ -10,6 +10,7 @@ mod checks;
 mod discrepancy;
 mod ensemble;
 mod filters;
+mod first_state;
 mod gibbs;
 mod kalman;
 mod models;

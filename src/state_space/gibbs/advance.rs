@@ -105,6 +105,9 @@ impl ParticleGibbs<'_> {
     fn absorb_sweeps(&mut self, level: Level, question: Question, stream: &mut Stream) {
         let count = question.extents[0] / self.shape.chains * question.extents[2];
         let (mut finished, mut died) = (false, false);
+        if question.task == Task::Initialise {
+            self.compare_first_states();
+        }
         for chain in 0..self.shape.chains {
             let (mut sweep, _, output) = self.sweep(chain);
             let progress = sweep.absorb(level, &mut output[chain * count..]);

@@ -22,8 +22,10 @@ plain_record! {
         pub ending: u64,
         pub update: u64,
         pub ancestor_sampling: u64,
-        pub first_density: u64,
-        pub own_start: u64,
+        /// 1 if the user gives the first state's density, plus 2 if they gave a start.
+        pub given: u64,
+        /// The log of the evidence that the first state depends on the parameters.
+        pub dependence: f64,
         pub candidates: u64,
         pub warmup: u64,
         /// Iterations finished.
@@ -43,6 +45,14 @@ plain_record! {
 }
 
 impl State {
+    pub fn has_first_density(&self) -> bool {
+        self.given & 1 != 0
+    }
+
+    pub fn has_own_start(&self) -> bool {
+        self.given & 2 != 0
+    }
+
     pub fn question(&self, shape: Shape, place: &Place) -> Question {
         let (Shape { parameters, states, chains, .. }, time) = (shape, self.term as usize / 2);
         let (task, time, [runs, inputs, outputs]) = match (self.phase, self.term) {
@@ -138,6 +148,7 @@ impl Object for ParticleGibbs<'_> {
                 && state.phase <= if shape.parameters > 0 { DRAWING } else { SWEEPING }
                 && state.moves <= MAX_PARAMETERS as u64
                 && state.term < 2 * shape.times as u64
+                && state.dependence.is_finite()
                 && state.tries <= MOST_TRIES
                 && state.merges <= merges(length)
                 && state.done.saturating_sub(state.warmup + 1) << state.merges < length

@@ -16,6 +16,7 @@
 mod advance;
 mod block;
 mod exchange;
+mod first;
 mod options;
 mod parameters;
 mod results;
@@ -77,8 +78,7 @@ impl<'m> ParticleGibbs<'m> {
         run.parts.state[0] = State {
             update: options.update as u64,
             ancestor_sampling: options.ancestor_sampling.into(),
-            first_density: options.first_density.into(),
-            own_start: (!start.is_empty()).into(),
+            given: u64::from(options.first_density) | u64::from(!start.is_empty()) << 1,
             candidates: options.proposals as u64 + 1,
             warmup: warmup as u64,
             merges: crate::mcmc::monitor::merges(shape.length as u64),

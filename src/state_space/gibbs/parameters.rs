@@ -48,7 +48,7 @@ impl ParticleGibbs<'_> {
         Factor::diagonal(&parts.spare[..dim], &mut parts.factors[chain * Factor::values(dim)..]);
         let point = &mut parts.points[chain * self.shape.point()..][..dim];
         if let Some(draw) = draws.chunks_exact(dim).find(|draw| prior.is_interior(draw))
-            && parts.state[0].own_start == 0
+            && !parts.state[0].has_own_start()
         {
             point.copy_from_slice(draw);
         }
@@ -59,7 +59,7 @@ impl ParticleGibbs<'_> {
     pub(super) fn propose(&mut self, level: Level, stream: &mut Stream) {
         let (dim, parts) = (self.shape.parameters, &mut self.parts);
         let (prior, state) = (Prior::view(parts.prior), &mut parts.state[0]);
-        (state.phase, state.term) = (MOVING, u64::from(state.first_density == 0));
+        (state.phase, state.term) = (MOVING, u64::from(!state.has_first_density()));
         for (chain, point) in parts.points.chunks_exact(self.shape.point()).enumerate() {
             let factor = Factor::view(&parts.factors[chain * Factor::values(dim)..], dim);
             let (half, centre) = ((factor, FRAC_1_SQRT_2), &mut parts.spare[..dim]);

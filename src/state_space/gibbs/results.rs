@@ -1,5 +1,6 @@
 //! Draws, paths, and how far to trust them.
 
+use super::first::PROOF;
 use super::{ParticleGibbs, Shape, Update};
 use crate::diagnostics::{self, Convergence, Summary};
 use crate::error::{check_columns, check_length};
@@ -31,6 +32,8 @@ pub struct Report {
     pub failed: u64,
     /// The times that the model gave no density to a path of its own making.
     pub contradictions: u64,
+    /// Whether the first state was seen to depend on the parameters, though its density is not given.
+    pub lacks_first_density: bool,
     /// The verdict on the parameters, if there are any.
     pub parameters: Option<diagnostics::Report>,
     /// That on the states, which are numbered through a path. One that never varies is left out.
@@ -62,6 +65,7 @@ impl Report {
     pub fn converged(&self) -> bool {
         self.ending == Ending::Complete
             && self.contradictions == 0
+            && !self.lacks_first_density
             && self.renewal > 0.0
             && self.verdicts().all(|verdict| verdict.convergence == Convergence::Converged)
     }
@@ -88,7 +92,9 @@ impl Report {
                 let all = diagnostics::Report { rhat: self.rhat(), ess: self.ess(), ..self.states };
                 write!(f, "{all}")
             }
-            _ if self.contradictions > 0 => f.write_str("Not converged."),
+            _ if self.contradictions > 0 || self.lacks_first_density => {
+                f.write_str("Not converged.")
+            }
             _ => write!(
                 f,
                 "Not converged: the states have an R-hat of up to {rhat:.3}, which should be at most \
@@ -123,6 +129,11 @@ impl fmt::Display for Report {
                 f,
                 " The model gave no density to its own path {contradictions} times: check that the \
                  densities match the draws."
+            )?;
+        }
+        if self.lacks_first_density {
+            f.write_str(
+                " The first state depends on the parameters, so the draws are wrong: give its density.",
             )?;
         }
         if *failed > 0 {
@@ -212,6 +223,7 @@ impl ParticleGibbs<'_> {
             draws,
             paths: shape.chains * shape.paths_among(self.kept()),
             failed: parts.failures[0].all,
+            lacks_first_density: state.dependence >= PROOF,
             contradictions: parts
                 .place
                 .iter()

@@ -69,7 +69,6 @@ impl<'m> Smoother<'m> {
         let template = "the filter has taken {} observations and the smoother {}; record each once";
         ensure!(seen == recorded + 1, State, template, seen, recorded);
         ensure!(filter.just_weighed(), State, "the filter has moved on since its observation");
-        ensure!(filter.just_weighed(), State, "the filter has moved on since its observation");
         self.record(x.unwrap_or(filter.particles()?), weights, filter.ancestors())
     }
 
