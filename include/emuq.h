@@ -1199,7 +1199,7 @@
 #define EMUQ_GPSS_GIBBS 1
 
 /**
- * Stochastic variational inference, which is far quicker. Its band is too narrow.
+ * Stochastic variational inference, which is far quicker. Its band is approximate.
  */
 #define EMUQ_GPSS_VARIATIONAL 2
 

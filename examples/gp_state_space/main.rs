@@ -143,6 +143,20 @@ mod tests {
     }
 
     #[test]
+    fn the_variational_band_holds_most_of_the_truth_on_fresh_series() {
+        let test = &test_states()[..400];
+        let covered = |case: usize| {
+            let seed = 1 + case as u64 / 4;
+            let series = Series::simulate(200, seed);
+            let mut fit = Fit::new(&series, WRONG[case % 4], Method::Variational, seed).unwrap();
+            fit.score(&series, test).unwrap().coverage
+        };
+        // Gibbs covers 0.92 here, and the standard error is about 0.02.
+        let coverage = mean((0..32).map(covered));
+        assert!(coverage > 0.86, "{coverage}");
+    }
+
+    #[test]
     fn each_fit_is_drawn_with_its_band() {
         let fit = |seed| Fit::new(&Series::stored(), WRONG[0], Method::Variational, seed).unwrap();
         let svg = plots::functions(&mut [[fit(1), fit(2)]]).unwrap();

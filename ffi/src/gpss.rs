@@ -19,7 +19,7 @@ pub const EMUQ_SITE_OBSERVATION: i32 = 2;
 
 /// Particle Gibbs with ancestor sampling.
 pub const EMUQ_GPSS_GIBBS: i32 = 1;
-/// Stochastic variational inference, which is far quicker. Its band is too narrow.
+/// Stochastic variational inference, which is far quicker. Its band is approximate.
 pub const EMUQ_GPSS_VARIATIONAL: i32 = 2;
 
 boundary::same_codes!(Site: Dynamics = EMUQ_SITE_DYNAMICS, Observation = EMUQ_SITE_OBSERVATION);

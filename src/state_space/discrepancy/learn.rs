@@ -24,6 +24,10 @@ const OVERSHOOT: f64 = 0.6;
 const COOLING: f64 = 5.0;
 /// The domain's width over the path's.
 const MARGIN: f64 = 1.5;
+/// What factorising loses of the weights' covariance, over the spread of the kept sweeps' own fits.
+/// Where the path hides a share f of the information, that is 1 + f for an endless run (Louis's
+/// identity), and a short run shows only part of the spread. This value was set by measured coverage.
+const RESPONSE: f64 = 6.0;
 
 impl State {
     /// The sweeps of the search.
@@ -247,8 +251,7 @@ impl Discrepancy<'_> {
     }
 
     /// Sets the weights' mean and covariance. The variational ones come from the mean of the kept
-    /// sweeps' products, and the covariance gains the spread of those sweeps' own fits, which is
-    /// part of what factorising the posterior loses.
+    /// sweeps' products, and the covariance gains [`RESPONSE`] times the spread of their own fits.
     fn finish(&mut self, level: Level, scratch: &mut Scratch<'_>) -> Option<()> {
         let (shape, basis, parts) = (self.shape, self.basis(), &mut self.parts);
         let (state, len, size) = (parts.state[0], shape.functions(), scratch.gram.len());
@@ -261,7 +264,8 @@ impl Discrepancy<'_> {
             output.scales = output.scale_sums.map(|sum| sum / spread.weight());
             output.noise = noise.mean;
             weights.copy_from_slice(spread.mean());
-            if state.method == Method::Variational as u64 {
+            let variational = state.method == Method::Variational as u64;
+            if variational {
                 let products = Products { gram: &parts.grams[index * size..][..size], len };
                 let mut fit = Regression::carve(scratch.current, len);
                 fit.fit(level, (&basis, &output.scales), products, output.noise)?;
@@ -273,9 +277,10 @@ impl Discrepancy<'_> {
                 let moved = products.energy(level, gap) / (output.noise * shape.misfits() as f64);
                 output.drift = libm::sqrt(moved).max(log(first_noise / output.noise).abs());
             }
+            let gain = if variational { RESPONSE } else { 1.0 };
             for i in 0..len {
                 for j in 0..=i {
-                    covariance[i * len + j] += spread.covariance(i, j);
+                    covariance[i * len + j] += gain * spread.covariance(i, j);
                     covariance[j * len + i] = covariance[i * len + j];
                 }
             }

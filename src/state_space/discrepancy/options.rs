@@ -25,7 +25,7 @@ coded! {
     Method, "method" {
         /// Particle Gibbs with ancestor sampling, which is exact in the long run.
         Gibbs = 1,
-        /// Stochastic variational inference, in a few dozen sweeps. Its band is too narrow.
+        /// Stochastic variational inference, in a few dozen sweeps. Its band is approximate.
         Variational = 2,
     }
 }

@@ -101,7 +101,7 @@ impl fmt::Display for Report {
         }
         self.faults().try_for_each(|words| write!(f, " {words}"))?;
         if self.method == Method::Variational {
-            f.write_str(" The band is variational, and narrower than particle Gibbs would give.")?;
+            f.write_str(" The band is variational, and can be too narrow.")?;
         }
         Ok(())
     }

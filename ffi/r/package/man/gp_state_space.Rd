@@ -28,7 +28,7 @@ predicts, with no noise.}
 \item{log_step}{\code{log_step(to, x, t)} gives the log density of each step
 from \code{x} to \code{to}.}
 \item{method}{\code{"gibbs"}, or \code{"variational"}, which is far quicker and
-whose band is too narrow.}
+whose band is approximate.}
 \item{particles}{The particles in a sweep; 30 by default.}
 \item{sweeps, warmup}{The sweeps in all, and those dropped. By default Gibbs has
 2,000 and 500.}
