@@ -76,7 +76,7 @@ abc_block <- function(parameters, simulate = NULL, observed = NULL,
     simulate = if (!is.null(simulate)) check_function(simulate),
     draw = if (!is.null(draw)) check_function(draw),
     own_distance = own_distance, tolerance = optional_number(tolerance),
-    scale = summary_scales(if (is.null(scale)) 1 else scale, observed)
+    scale = summary_scales(scale, observed)
   ))
 }
 
@@ -90,6 +90,14 @@ block_membership <- function(blocks, prior) {
     fail("`blocks` must name each of %s once", quoted(names(prior)))
   }
   rep(seq_along(blocks), lengths(members))[match(names(prior), named)]
+}
+
+# With none at all, the core is free to choose them.
+joined_scales <- function(scales, counts) {
+  absent <- lengths(scales) == 0
+  if (!all(absent)) {
+    unlist(replace(scales, absent, lapply(counts[absent], rep, x = 1)))
+  }
 }
 
 abc_gibbs <- function(blocks, prior, latents = NULL, n = 1000 * chains,
@@ -118,7 +126,7 @@ abc_gibbs <- function(blocks, prior, latents = NULL, n = 1000 * chains,
   start_abc_chains(
     model, list(
       summaries = sum(counts), observed = model$observed,
-      scale = unlist(field("scale"))
+      scale = joined_scales(field("scale"), counts)
     ),
     Map(
       block_struct, field("update"), field("tolerance"), skips * (counts > 0),

@@ -8,7 +8,12 @@ as_design <- function(unit, prior) {
   if (is.numeric(prior)) {
     return(rows_frame(unit, default_names(prior)))
   }
-  stats::quantile(prior, rows_frame(unit, names(prior)))
+  dim <- length(prior)
+  rows_frame(names = names(prior), core(
+    "design_map",
+    dim = dim, priors = prior_structs(prior), n = length(unit) / dim,
+    unit = unit
+  ))
 }
 
 latin_hypercube <- function(prior, n, seed = NULL) {

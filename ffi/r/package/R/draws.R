@@ -61,6 +61,15 @@ draws.emuq_abc <- function(object, ...) {
 
 draws.emuq_posterior <- draws.emuq_abc
 
+draws.emuq_states <- function(object, ...) {
+  check_no_more(...)
+  paths <- object[["paths"]]
+  if (is.null(paths)) fail("`object` has no paths")
+  times <- seq_along(object$time)
+  names <- t(outer(state_names(object), times, paste, sep = "_"))
+  frame(stats::setNames(columns_of(matrix(paths, nrow(paths))), names))
+}
+
 draws.emuq_waves <- function(object, n = NULL, seed = NULL, ...) {
   check_no_more(...)
   handle <- study_handle(object)

@@ -7,7 +7,7 @@ states <- function(handle, model, held) {
 
 # Returns a matrix of new states if it is just what the core would give back,
 # which saves copying it out again.
-answer_step <- function(handle, request, model, held) {
+answer_step <- function(handle, request, model, held, holds) {
   moved <- forceAndCall(
     2, model$step, states(handle, model, held), request$time
   )
@@ -16,7 +16,7 @@ answer_step <- function(handle, request, model, held) {
     identical(attributes(moved), model$shape)
   if (!alike) moved <- as_moves(moved, request$n, model, "step")
   .Call(C_answer, handle, moved)
-  if (dim > 1 && alike && .Call(C_all_finite, moved)) moved
+  if (holds && dim > 1 && alike && .Call(C_all_finite, moved)) moved
 }
 
 # Each member's residuals and then the errors' sds, which are Inf if missing.
@@ -54,19 +54,26 @@ resamplings <- function(handle) {
   core("filter_describe", handle)$resamplings
 }
 
+unless_resampled <- function(held, handle, before) {
+  if (!is.null(held) && resamplings(handle) == before) held
+}
+
+# Only this filter leaves its states alone until it resamples.
+is_bootstrap <- function(model) {
+  model$method == "particle" && is.null(model[["look_ahead"]])
+}
+
 # Calls `moved(time)` and `weighed(time)` before the request that comes next.
 answer_filter <- function(handle, model, moved, weighed) {
-  # Only the bootstrap filter leaves its states alone until it resamples.
-  holds <- model$method == "particle" && is.null(model[["look_ahead"]])
+  holds <- is_bootstrap(model)
   weigher <- if (model$method == "ensemble") "observe" else "log_obs"
   held <- NULL
   while (!is.null(request <- .Call(C_ask, handle))) {
     current$runs <- request$runs
     current$n <- n <- request$n
     if (request$task == constants$TASK_STEP) {
-      if (!is.null(held) && resamplings(handle) > before) held <- NULL
-      held <- answer_step(handle, request, model, held)
-      if (!holds) held <- NULL
+      held <- unless_resampled(held, handle, before)
+      held <- answer_step(handle, request, model, held, holds)
       moved(request$time)
     } else if (request$task == constants$TASK_INITIALISE) {
       .Call(C_answer, handle, as_moves(model$init(n), n, model, "init"))

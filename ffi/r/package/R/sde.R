@@ -20,12 +20,16 @@ sde_intervals <- function(from, to, n) {
   to - from
 }
 
-sde_step <- function(x, drift, sigma, from, to, step, target = NULL, sd = NULL,
-                     scale = NULL, antithetic = FALSE, from_runs = FALSE,
-                     seed = NULL) {
+check_particles <- function(x) {
   if (!is.numeric(x) || !length(x) || length(dim(x)) > 2) {
     refuse("x", "a numeric vector, or a matrix with a row a particle", x)
   }
+}
+
+sde_step <- function(x, drift, sigma, from, to, step, target = NULL, sd = NULL,
+                     scale = NULL, antithetic = FALSE, from_runs = FALSE,
+                     seed = NULL) {
+  check_particles(x)
   check_function(drift)
   optional_function(scale)
   n <- NROW(x)
@@ -66,7 +70,7 @@ sde_step <- function(x, drift, sigma, from, to, step, target = NULL, sd = NULL,
       n = n, x = columns(x), drift = at(drift, "drift", taken),
       scale = at(scale, "scale", taken), .scratch = scratch
     )
-    x <- if (is.matrix(x)) state_rows(found$moved, model) else found$moved
+    x <- state_rows(found$moved, model)
     if (steered) log_weight <- log_weight + found$log_weight
   }
   if (steered) attr(x, "log_weight") <- log_weight

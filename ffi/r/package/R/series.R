@@ -124,26 +124,25 @@ path_array <- function(values, model) {
   aperm(array(values, extents, list(model$dimnames[[2]], NULL, NULL)))
 }
 
-series_functions <- c(
-  initialise = "init", step = "step", weigh = "log_obs",
-  transition = "log_step", first_state = "log_init", predict = "observe"
+# The user's function for each task, and then its arguments.
+series_functions <- list(
+  initialise = c("init", "n"), step = c("step", "x", "t"),
+  weigh = c("log_obs", "y", "x", "t"), first_state = c("log_init", "x"),
+  transition = c("log_step", "to", "x", "t"), predict = c("observe", "x", "t")
 )
 
-# The call of each function that the model has, at its task's code.
+# The call of each function, at its task's code.
 series_calls <- function(model) {
-  calls <- alist(
-    init(n), step(x, t), log_obs(y, x, t), log_step(to, x, t), log_init(x),
-    observe(x, t)
-  )
-  if (length(model[["prior"]])) {
-    calls <- lapply(calls, function(f) as.call(c(as.list(f), quote(theta))))
-  }
+  theta <- if (length(model[["prior"]])) "theta"
+  calls <- lapply(series_functions, function(words) {
+    as.call(lapply(c(words, theta), as.name))
+  })
   tasks <- codes$TASK[names(series_functions)]
   replace(vector("list", max(tasks)), tasks, calls)
 }
 
 tidy_series <- function(value, n, task, model) {
-  name <- series_functions[[name_of(task, codes$TASK)]]
+  name <- series_functions[[name_of(task, codes$TASK)]][1]
   as.double(switch(name,
     init = ,
     step = as_moves(value, n, model, name),

@@ -48,15 +48,6 @@ summary.emuq_states <- function(object, ...) {
   new_summary(states_lines(object), table[rows, ])
 }
 
-draws.emuq_states <- function(object, ...) {
-  check_no_more(...)
-  paths <- object[["paths"]]
-  if (is.null(paths)) fail("`object` has no paths")
-  times <- seq_along(object$time)
-  names <- t(outer(state_names(object), times, paste, sep = "_"))
-  frame(stats::setNames(columns_of(matrix(paths, nrow(paths))), names))
-}
-
 states_panels <- function(.fit, .names, ...) {
   check_states(.fit, "x")
   count <- min(NCOL(.fit$mean), 4)

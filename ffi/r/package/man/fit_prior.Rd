@@ -19,8 +19,9 @@ the posterior's own prior, or none.}
 A \code{\link{prior}}. \code{prior(fitted, c = dist_normal())} joins it to
 others, and \code{prior(t = fitted$tau)} takes one parameter and integrates over
 the rest. A prior can hold parameters of only one fit. It has
-\code{\link{draws}} and a \code{\link{log_density}}, but no quantiles, so
-designs and any other method that needs independent inputs refuse it.
+\code{\link{draws}} and a \code{\link{log_density}}, but no quantiles. Methods
+that need independent inputs, such as \code{\link{prior_sensitivity}}, refuse
+it.
 }
 \examples{
 first <- abc_smc(function(theta) rnorm(1, theta), prior(a = dist_normal()), 1, 0.5)

@@ -30,5 +30,5 @@ finite.
 \examples{
 sample_distance(rnorm(100, 1), rnorm(80))
 abc_smc(function(theta) rnorm(30, theta), prior(a = dist_normal()), rnorm(30, 1),
-        distance = sample_distance, n = 200, budget = 1500)
+        distance = sample_distance, n = 200, budget = 4000)
 }

@@ -36,7 +36,7 @@ test_that("ABC-SMC counts failures, and keeps to the edge of the prior", {
   fit <- abc_smc(root, p, 0.5, tolerance = 0.1, seed = 1)
   expect_gt(fit$failed, 0)
   expect_within_errors(mean(draws(fit)$a), 0.26, 0.2 / sqrt(12 * 600))
-  expect_lt(abc_smc(root, p, 0.5, budget = 5e3, seed = 1)$tolerance, 0.5)
+  expect_lt(abc_smc(root, p, 0.5, n = 200, seed = 1)$tolerance, 0.1)
 
   set.seed(1)
   binomial <- function(theta) {

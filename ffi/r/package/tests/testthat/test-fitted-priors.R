@@ -12,6 +12,8 @@ test_that("a fitted prior has the density and draws of its sample", {
   expect_true(is.na(log_density(p, c(NA, 0))))
   x <- draws(p, 4000, seed = 1)
   expect_within_errors(cor(x$a, x$b), 0.8, 0.36 / sqrt(2500))
+  design <- sobol_points(p, 1024, seed = 1)
+  expect_within_errors(cor(design$a, design$b), 0.8, 0.36 / sqrt(900))
   expect_output(print(summary(p)), "fitted")
   expect_one_page(p)
 })
