@@ -80,19 +80,19 @@ fn molecular_clock(a: &Posterior, b: &Posterior, folder: &Path) -> Outcome {
 
 fn run(full: bool, folder: &Path) -> Outcome {
     let (record, (runs, replicates, draws)) =
-        (&Record::new(), if full { (13_600_000, 4000, 20_000) } else { (600_000, 1000, 1000) });
+        (&Record::new(), if full { (13_600_000, 4000, 20_000) } else { (800_000, 1000, 1000) });
     let (rejected, emulated, gibbs) = thread::scope(|scope| {
         let rejected = scope.spawn(|| posteriors::rejection(record, runs));
         let emulated = scope.spawn(|| posteriors::emulated(record, replicates));
         let gibbs = posteriors::gibbs(record, draws);
         (rejected.join().expect("rejection ends"), emulated.join().expect("GP-ABC ends"), gibbs)
     });
-    let ((emulator, a), (chains, b)) = (emulated?, gibbs?);
-    version_a(&rejected?, &a, folder)?;
+    let (rejected, (emulator, a), (chains, b)) = (rejected?, emulated?, gibbs?);
+    version_a(&rejected, &a, folder)?;
     println!("\nGP-ABC: {emulator}\n\nVersion B, with a sampling rate for each epoch.\n");
     print_fossils("Gibbs, ε = 0.5", &b);
     println!("\n\nABC-within-Gibbs: {chains}\n");
-    molecular_clock(&a, &b, folder)?;
+    molecular_clock(&rejected[0], &b, folder)?;
     println!("\nWrote version-a.svg and clock.svg in {}", folder.display());
     Ok(())
 }
