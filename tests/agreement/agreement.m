@@ -10,7 +10,8 @@ function agreement(file)
     init = @(n) emuq.run_normals();
     step = @(x, t) x + emuq.run_normals();
     log_obs = @(y, x, t) -0.5 * ((y - x) .* (y - x));
-    fit = emuq.particle_filter([0.5 -0.25 NaN 1.5], init, step, log_obs, 'n', 100, 'seed', 42);
+    y = [0.5 -0.25 NaN 1.5];
+    fit = emuq.particle_filter(y, init, step, log_obs, 'n', 100, 'seed', 42);
 
     fprintf('%.17g\n', m, sd, draws(abc), abc.simulations, fit.log_likelihood, fit.mean(end));
 
@@ -24,4 +25,9 @@ function agreement(file)
                                struct('y', emuq.target(1, 0.1)), 2, 20, usual{:});
     fprintf('%.17g\n', tempered.log_evidence, nested.log_evidence, chains.draws(1, :), ...
             size(study.matches.x, 1), study.volume);
+
+    summaries = @(x) [x(:, 1) + x(:, 2) .* x(:, 2), x(:, 1) - x(:, 2)];
+    sequential = emuq.abc_smc(summaries, p, [1 0], 'tolerance', 0.5, usual{:});
+    quasi = emuq.particle_filter(y, init, step, log_obs, 'n', 100, 'seed', 42, 'method', 'quasi');
+    fprintf('%.17g\n', sequential.simulations, sequential.draws(1, 1), quasi.log_likelihood);
 end

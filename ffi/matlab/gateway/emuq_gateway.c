@@ -45,7 +45,8 @@ static const struct {
     {".history", 1, read_history}, {".constants", 0, list_constants},
     {".resize", 2, resize_block},  {".version", 0, library_version},
     {".raw", 1, raw_block},        {".compare", 2, compare_summaries},
-    {".threshold", 0, pending_threshold},
+    {".cut", 3, cut_requests},     {".threshold", 0, pending_threshold},
+    {".hold", 1, hold_answers},    {".keyed", 1, took_keyed},
 };
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {

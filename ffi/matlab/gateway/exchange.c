@@ -4,7 +4,7 @@
 #include "gateway.h"
 
 /* The argument of the toolbox that holds the function for a task. */
-static const char *result_of(int32_t task) {
+const char *result_of(int32_t task) {
     switch (task) {
     case EMUQ_TASK_SIMULATE:
     case EMUQ_TASK_SIMULATE_BLOCK:
@@ -18,8 +18,16 @@ static const char *result_of(int32_t task) {
     case EMUQ_TASK_LOG_LIKELIHOOD:
     case EMUQ_TASK_GRADIENT:
         return "the result of log_lik";
+    case EMUQ_TASK_LOOK_AHEAD:
+        return "the result of look_ahead";
+    case EMUQ_TASK_TRANSITION:
+        return "the result of log_step";
+    case EMUQ_TASK_FIRST_STATE:
+        return "the result of log_init";
+    case EMUQ_TASK_PREDICT:
+        return "the result of observe";
     case EMUQ_TASK_CONDITIONAL:
-        return "the result of draw";
+        return "the result of conditional";
     case EMUQ_TASK_LOSS:
         return "the result of loss";
     default:
@@ -34,7 +42,7 @@ static bool is_lone_mark(const mxArray *answer, size_t n) {
     return isnan(value) || value == EMUQ_GAVE_UP;
 }
 
-static void check_answer(const char *name, const mxArray *answer, size_t n, size_t dim) {
+void check_answer(const char *name, const mxArray *answer, size_t n, size_t dim) {
     check_numbers(name, answer);
     size_t rows = mxGetM(answer), columns = mxGetN(answer);
     bool upright = rows == n && columns == dim && mxGetNumberOfDimensions(answer) == 2;
@@ -66,7 +74,7 @@ static const double *take_answer(const emuq_request *request, const mxArray *ans
 static bool hands_back(const emuq_request *request, const mxArray *answer) {
     size_t n = (size_t)request->n;
     return request->task == EMUQ_TASK_WEIGH && request->in_dim == 1 && mxIsDouble(answer) &&
-           !mxIsComplex(answer) && mxGetM(answer) == n &&
+           !mxIsComplex(answer) && mxGetM(answer) == n && mxGetN(answer) == 1 &&
            memcmp(request->in, mxGetData(answer), n * sizeof(double)) == 0;
 }
 
@@ -75,16 +83,22 @@ static void ask(session *s, emuq_handle *h) {
     s->pending = false; /* A run that ends in an error has nothing to resume. */
     s->pending = check(h, emuq_ask(h, request)) == EMUQ_EVALUATE;
     if (!s->pending) *request = (emuq_request){0};
+    s->uncut = request->n;
     if (request->n > s->most) request->n = s->most;
+    if (s->pending && s->cutting == SINGLY) request->n = (int64_t)piece_end(s, 0);
 }
 
-/* Gives [x, task, time, held], with a task of 0 at the end. If `held`, the caller has x already. */
-static void write_request(const emuq_request *request, bool held, command c) {
-    size_t rows = held ? 0 : (size_t)request->n;
+/* Gives [x, task, time, same], with a task of 0 at the end. If `same`, the caller has x already. */
+static void write_request(const session *s, const emuq_request *request, bool same, command c) {
+    if (s->cutting != UNCUT) {
+        write_pieces(s, request, c);
+        return;
+    }
+    size_t rows = same ? 0 : (size_t)request->n;
     c.out[0] = write_values(TABLE_DOUBLE, rows, (size_t)request->in_dim, request->in);
     if (c.wanted > 1) c.out[1] = mxCreateDoubleScalar(request->task);
     if (c.wanted > 2) c.out[2] = mxCreateDoubleScalar((double)request->time);
-    if (c.wanted > 3) c.out[3] = mxCreateLogicalScalar(held);
+    if (c.wanted > 3) c.out[3] = mxCreateLogicalScalar(same);
 }
 
 static session *answering(command c) {
@@ -97,28 +111,51 @@ static session *answering(command c) {
 static void go_on(session *s, emuq_handle *h, const mxArray *answer, command c) {
     static const emuq_request none;
     ask(s, h);
-    write_request(is_paused(s) ? &none : &s->request, answer && hands_back(&s->request, answer), c);
+    bool same = answer && hands_back(&s->request, answer);
+    write_request(s, is_paused(s) ? &none : &s->request, same, c);
 }
 
 /* A null answer stands for a missing observation. */
+static void deliver(const session *s, emuq_handle *h, const mxArray *answer) {
+    const emuq_request *request = &s->request;
+    const double *values = NULL;
+    if (answer && s->cutting != UNCUT)
+        take_pieces(s, answer);
+    else if (answer)
+        values = take_answer(request, answer);
+    if (values)
+        check(h, emuq_answer(h, request->out_dim, request->n, values));
+    else if (answer)
+        check(h, emuq_tell(h, request->ticket, 1, request->n, EMUQ_RUN_OK));
+    else
+        check(h, emuq_tell(h, request->ticket, 1, s->uncut, EMUQ_RUN_MISSING));
+}
+
 static void tell(const mxArray *answer, command c) {
     session *s = answering(c);
-    const double *values = answer ? take_answer(&s->request, answer) : NULL;
+    emuq_request *request = &s->request;
     emuq_handle h = handle_on(&s->block);
-    int32_t outcome = answer ? EMUQ_RUN_OK : EMUQ_RUN_MISSING;
-    check(&h, values ? emuq_answer(&h, s->request.out_dim, s->request.n, values)
-                     : emuq_tell(&h, s->request.ticket, 1, s->request.n, outcome));
-    if (s->request.task != EMUQ_TASK_WEIGH) {
-        go_on(s, &h, answer, c);
-        return;
-    }
-    /* Only resampling changes the states between an observation and the next step. */
+    deliver(s, &h, answer);
+    s->stepped = s->stepped || request->task == EMUQ_TASK_STEP;
+    bool absorbed = s->history.width &&
+                    (request->task == EMUQ_TASK_WEIGH || request->task == EMUQ_TASK_OBSERVE);
     emuq_filter_info before, after;
-    check(&h, emuq_filter_describe(&h, &before));
-    record_filter(s, &h, &before);
-    ask(s, &h);
-    check(&h, emuq_filter_describe(&h, &after));
-    write_request(&s->request, after.resamplings == before.resamplings, c);
+    if (absorbed) {
+        check(&h, emuq_filter_describe(&h, &before));
+        record_filter(s, &h, &before);
+    }
+    if (s->held) {
+        /* Whatever is simulated before the next request must not repeat this one's noise. */
+        request->runs = (emuq_runs){~request->runs.seed, request->time * request->n};
+        write_request(s, request, true, c);
+    } else if (absorbed && request->task == EMUQ_TASK_WEIGH) {
+        /* Only resampling changes the states between an observation and the next step. */
+        ask(s, &h);
+        check(&h, emuq_filter_describe(&h, &after));
+        write_request(s, request, after.resamplings == before.resamplings, c);
+    } else {
+        go_on(s, &h, s->cutting == UNCUT ? answer : NULL, c);
+    }
 }
 
 void ask_first(command c) {
@@ -127,7 +164,7 @@ void ask_first(command c) {
     if (s->most < 1) fail("value", "most must be at least 1");
     emuq_handle h = handle_on(&s->block);
     ask(s, &h);
-    write_request(&s->request, false, c);
+    write_request(s, &s->request, false, c);
 }
 
 void tell_answer(command c) { tell(c.in[1], c); }
@@ -156,10 +193,22 @@ void tell_gradient(command c) {
 void tell_missing(command c) { tell(NULL, c); }
 
 void pending_runs(command c) {
-    const session *s = session_pending();
+    session *s = session_pending();
     if (!s) fail("state", "keyed random numbers exist only inside a model, such as simulate");
+    if (s->cutting == APART && piece_end(s, 0) < (size_t)s->request.n) {
+        s->cutting = SINGLY;
+        fail("again", "keyed random numbers need this call to be made again, on its own");
+    }
+    s->keyed = s->keyed || s->request.task == EMUQ_TASK_STEP;
     c.out[0] = write_structs(&struct_emuq_runs, 1, (const char *)&s->request.runs);
     if (c.wanted > 1) c.out[1] = mxCreateDoubleScalar((double)s->request.n);
+}
+
+void hold_answers(command c) { session_find(c.in[0])->held = true; }
+
+void took_keyed(command c) {
+    const session *s = session_find(c.in[0]);
+    c.out[0] = mxCreateLogicalScalar(s->keyed || !s->stepped);
 }
 
 void compare_summaries(command c) {

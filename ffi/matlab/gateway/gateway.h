@@ -35,6 +35,14 @@ typedef struct {
     size_t width, rows, capacity;
 } history;
 
+/* How a state-space model's requests, whose inputs end with parameters, are cut into pieces. */
+typedef enum {
+    UNCUT,
+    WHOLE,  /* One piece, with a row of parameters for each run. */
+    APART,  /* A piece for each stretch of runs that share their parameters. */
+    SINGLY, /* The same, with one piece in a request, so that keyed numbers know their runs. */
+} cutting;
+
 /* A block that calls may change. It lasts until it is closed. */
 typedef struct session {
     struct session *older;
@@ -46,6 +54,11 @@ typedef struct session {
     double pause_at; /* When the loop should next stop to report, or 0. */
     bool quiet;      /* Whether long calls keep their progress to themselves. */
     int64_t compared; /* The summaries that ABC's threshold scales, or 0 if it has none. */
+    bool held;        /* Whether an answer waits for `.ask`, so that its effect can be read. */
+    bool stepped, keyed; /* Whether a step was answered, and whether any took keyed numbers. */
+    cutting cutting;
+    size_t parameters;
+    int64_t uncut; /* The runs in the request before it was cut. */
     history history;
 } session;
 
@@ -96,13 +109,23 @@ void call_function(const char *name, command c);
 void list_constants(command c);
 
 /* exchange.c */
+const char *result_of(int32_t task);
+void check_answer(const char *name, const mxArray *answer, size_t n, size_t dim);
 void ask_first(command c);
 void tell_answer(command c);
 void tell_gradient(command c);
 void tell_missing(command c);
 void pending_runs(command c);
+void hold_answers(command c);
+void took_keyed(command c);
 void compare_summaries(command c);
 void pending_threshold(command c);
+
+/* pieces.c */
+void cut_requests(command c);
+size_t piece_end(const session *s, size_t first);
+void write_pieces(const session *s, const emuq_request *request, command c);
+void take_pieces(const session *s, const mxArray *answers);
 
 /* history.c */
 void watch_filter(command c);

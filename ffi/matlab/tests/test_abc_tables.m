@@ -101,3 +101,21 @@ function checks_pass_a_sound_table_and_name_each_fault()
     refuses('shape', 'summaries', @() emuq.abc_table(theta, y(2:end, :), [1 1]));
     refuses('shape', 'summaries', @() emuq.abc_table(theta, y, 1));
 end
+
+function plots_show_the_data_against_the_runs()
+    state = warning('off', 'all');
+    restore = onCleanup(@() warning(state));
+    handle = figure('Visible', 'off');
+    guard = onCleanup(@() close(handle));
+    [theta, y] = given_runs(5000);
+    fit = emuq.abc_table(theta, y, [1 0.5]);
+    panels = plot(emuq.check_predictive(fit, @(t) t + randn(1, 2)));
+    same(get(findobj(panels(2), 'Type', 'line'), 'XData'), [0.5 0.5]);
+    results = {fit, emuq.check_tolerance(fit), emuq.check_coverage(fit), emuq.check_fit(fit), ...
+               emuq.fit_prior(fit), emuq.abc_model_choice(theta > 0, y, [1 1])};
+    same(cellfun(@(result) numel(plot(result)), results), [1 1 1 1 1 2]);
+    sequential = cubic(@emuq.abc_smc, 'tolerance', 5);
+    panels = plot(sequential, 'progress');
+    curves = findobj(panels(1), 'Type', 'line');
+    near(get(curves(1), 'YData')', sequential.history.tolerance);
+end

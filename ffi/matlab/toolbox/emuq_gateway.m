@@ -26,10 +26,16 @@ function varargout = emuq_gateway(varargin)
     %     [RUNS, N] = emuq_gateway('.runs')                the key of the request being answered
     %     emuq_gateway('.compare', ID, N)                  ABC's threshold scales N summaries
     %     [MOST, SCALE] = emuq_gateway('.threshold')       that of the request being answered
+    %     YES = emuq_gateway('.keyed', ID)                 false if its steps took no keyed numbers
+    %     emuq_gateway('.hold', ID)                        an answer now asks for nothing more
+    %     emuq_gateway('.cut', ID, DIM, VECTORISED)        inputs now end with DIM parameters
     %     emuq_gateway('.watch', ID, PROBS)                summarises a filter at each time
     %     ROWS = emuq_gateway('.history', ID)              those summaries
     %     emuq_gateway('.constants'), emuq_gateway('.version')
     %   TASK is 0 at the end, and after an answer once a report is due. If SAME, X is left empty:
-    %   the states are those last given or taken.
+    %   the states are those last given or taken. After '.cut', X, THETA (in place of SAME) and Y
+    %   are cell arrays, with a piece for each stretch of runs that share their parameters. If
+    %   '.runs' is called for one of several, it raises emuq:again, and they come singly from then
+    %   on.
     error('emuq:build', 'the gateway is not compiled yet; run emuq.build');
 end

@@ -90,7 +90,13 @@
 %   gp_abc                      - Emulate that likelihood in waves.
 %
 % State-space models
-%   particle_filter             - The bootstrap particle filter.
+%   particle_filter             - Bootstrap, quasi-Monte Carlo, guided and auxiliary filters.
+%   kalman_filter, ensemble_filter - The exact and ensemble Kalman filters.
+%   check_forecasts             - Judge a filter's forecasts by their ranks and CRPS.
+%   particle_smoother           - States given later observations too.
+%   sde_step                    - Move particles through a stochastic differential equation.
+%   smc2, pmmh, particle_gibbs  - A model's parameters, and with smc2 its evidence.
+%   gp_state_space              - Learn what its equations get wrong.
 %   resample                    - Ancestors for weighted particles.
 %
 % For several kinds of object

@@ -41,7 +41,7 @@ function fit = abc_smc(simulate, prior, varargin)
     if ~isempty(chosen.scaling)
         chosen.scaling = emuq.internal.code('scaling', chosen.scaling);
     end
-    options = emuq.internal.abc.draw_options('abc_smc', chosen);
+    options = emuq.internal.draw_options('abc_smc', chosen);
     summaries = numel(target{2});
     [job.method, job.core, job.compared] = deal('smc', 'abc_smc', max(summaries, 1));
     block_size = emuq_gateway('abc_smc_size', [], options, numel(prior.names), summaries);

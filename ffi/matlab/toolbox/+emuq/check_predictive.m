@@ -16,7 +16,7 @@ function result = check_predictive(fit, simulate, varargin)
     if nargin < 2
         error('emuq:value', 'fit and simulate must be given');
     end
-    fit = emuq.internal.unpack('fit', fit, {'rejection', 'abc', 'posterior'});
+    fit = emuq.internal.unpack('fit', fit, {'rejection', 'abc', 'posterior', 'state_space'});
     chosen = struct('observed', [], 'n', 1000, 'vectorised', false, 'seed', []);
     chosen = emuq.internal.merged(chosen, fit, intersect({'observed'}, fieldnames(fit)'));
     chosen = emuq.internal.options(chosen, varargin);

@@ -1,8 +1,8 @@
 function result = compare_models(varargin)
     % COMPARE_MODELS  Bayes factors and model probabilities, with their Monte Carlo errors.
-    %   C = emuq.compare_models(NAME, FIT, NAME, FIT, ...) compares independent runs of emuq.smc or
-    %   emuq.nested_sampling on the same data. The names may be left out. A FIT may also be a struct
-    %   with log_evidence and log_evidence_error. Options, which come last:
+    %   C = emuq.compare_models(NAME, FIT, NAME, FIT, ...) compares independent runs of emuq.smc,
+    %   emuq.smc2 or emuq.nested_sampling on the same data. The names may be left out. A FIT may
+    %   also be a struct with log_evidence and log_evidence_error. Options, which come last:
     %     weights    The models' prior probabilities, up to a constant. By default they are equal.
     %     reference  The name or position of the model that Bayes factors are taken over (1).
     %
@@ -59,7 +59,7 @@ function found = evidence(name, fit)
         fit = to_struct(fit);
     end
     if ~all(isfield(fit, {'log_evidence', 'log_evidence_error'}))
-        error('emuq:type', '%s must be a fit from emuq.smc or emuq.nested_sampling', name);
+        error('emuq:type', '%s must be a fit with an evidence, as from emuq.smc', name);
     elseif isfield(fit, 'ending') && ~strcmp(fit.ending, 'complete')
         error('emuq:state', '%s did not finish, so its evidence is not known', name);
     elseif (isfield(fit, 'converged') && ~fit.converged) || ...

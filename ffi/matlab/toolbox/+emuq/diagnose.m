@@ -50,7 +50,7 @@ end
 function [x, names, chains] = as_chains(x)
     chains = [];
     if isa(x, 'emuq_object')
-        fit = emuq.internal.unpack('x', x, {'posterior', 'rejection', 'abc'});
+        fit = emuq.internal.unpack('x', x, {'posterior', 'rejection', 'abc', 'state_space'});
         [x, names] = deal(fit.draws, fit.names);
         if isfield(fit, 'chains')
             chains = fit.chains;

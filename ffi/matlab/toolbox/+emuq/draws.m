@@ -1,7 +1,7 @@
 function [values, detail] = draws(object, varargin)
     % DRAWS  Equally weighted draws, a row for each.
     %   [X, NAMES] = draws(FIT) gives the draws of ABC or of any sampler, and the columns' names.
-    %   Markov chains follow one another.
+    %   Markov chains follow one another. For a smoother they are its paths, and their times.
     %
     %   [X, NAMES] = draws(STUDY) gives the study's own sample of the prior within what history
     %   matching has left, and draws(STUDY, N) a fresh one. Neither is of independent draws.
@@ -16,15 +16,20 @@ function [values, detail] = draws(object, varargin)
     %
     %   Those with N take 'seed', which by default comes from rand.
     kinds = {'distribution', 'prior', 'emulator', 'rejection', 'expansion', 'posterior', ...
-             'waves', 'abc'};
+             'waves', 'abc', 'state_space', 'states'};
     object = emuq.internal.unpack('object', object, kinds);
     switch object.kind
-        case {'rejection', 'posterior', 'abc'}
+        case {'rejection', 'posterior', 'abc', 'state_space'}
             if nargin > 1
                 error('emuq:name', 'the draws of a result take no other argument');
             end
             values = object.draws;
             detail = object.names;
+        case 'states'
+            if ~isfield(object, 'paths') || nargin > 1
+                error('emuq:type', 'object must be a smoother, and takes no other argument');
+            end
+            [values, detail] = deal(object.paths, object.times);
         case 'waves'
             values = from_study(object, varargin);
             detail = object.inputs;

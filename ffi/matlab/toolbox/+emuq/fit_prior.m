@@ -43,7 +43,7 @@ end
 function [x, names, limits, chosen] = kept_columns(x, chosen)
     fit = struct('prior', []);
     if isa(x, 'emuq_object')
-        fit = emuq.internal.unpack('x', x, {'posterior', 'rejection', 'abc'});
+        fit = emuq.internal.unpack('x', x, {'posterior', 'rejection', 'abc', 'state_space'});
         [x, chosen.names] = deal(fit.draws, fit.names);
     end
     [x, names] = emuq.internal.named_columns('x', x, chosen.names, 'x');

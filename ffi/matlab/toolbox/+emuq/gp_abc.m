@@ -30,7 +30,7 @@ function fit = gp_abc(simulate, prior, varargin)
     chosen = emuq.internal.run_options(names, varargin);
     [job, chosen, target] = emuq.internal.abc.replicated(simulate, prior, chosen);
     [job.method, job.core] = deal('gp', 'gpabc');
-    options = emuq.internal.abc.draw_options('gpabc', chosen);
+    options = emuq.internal.draw_options('gpabc', chosen);
     block_size = emuq_gateway('gpabc_size', [], options, numel(prior.names), numel(target{2}));
     fit = emuq.internal.abc.run(job, block_size, [{'gpabc_init', options}, target]);
 end

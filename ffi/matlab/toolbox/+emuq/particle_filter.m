@@ -1,5 +1,5 @@
 function fit = particle_filter(y, init, step, log_obs, varargin)
-    % PARTICLE_FILTER  The bootstrap particle filter.
+    % PARTICLE_FILTER  The bootstrap particle filter, and its improvements.
     %   FIT = emuq.particle_filter(Y, INIT, STEP, LOG_OBS) filters Y, which is a vector or has a row
     %   for each time. NaN, or a whole row of NaN, is a missing observation. The functions work on
     %   all the particles at once, a row each:
@@ -12,6 +12,15 @@ function fit = particle_filter(y, init, step, log_obs, varargin)
     %     resample_below  Resample when the effective sample size is below this share of them (0.5).
     %     resampling      'systematic' (the default), 'stratified', 'residual' or 'multinomial'.
     %     probs           Probabilities at which to record quantiles (none).
+    %     method          'particle' (the default), or 'quasi' for quasi-Monte Carlo. That gains
+    %                     only if INIT and STEP call emuq.run_normals in place of randn.
+    %     guided          true if INIT and STEP draw from a proposal. Their second result is
+    %                     then the log of the model's density over the proposal's (false).
+    %     look_ahead      LOOK_AHEAD(Y_T, X, T) guesses LOG_OBS from the states one time before.
+    %     times           Each row's time, which labels the results. T is always a position.
+    %     ahead           Rows of forecasts to add after the data (0).
+    %     simulate_obs    SIMULATE_OBS(X, T) draws an observation for each particle, with its noise,
+    %                     which adds the fields ranks and crps. Such a run cannot be resumed.
     %     seed            By default it comes from rand.
     %     progress        false stops the reports that a long run prints (true).
     %
@@ -25,34 +34,12 @@ function fit = particle_filter(y, init, step, log_obs, varargin)
     %     fit = emuq.particle_filter([0.5 -0.2 NaN 1.5], @(n) randn(n, 1), ...
     %                                @(x, t) x + randn(size(x)), @(y, x, t) -(y - x).^2 / 2);
     %
-    %   See also emuq.run_normals, emuq.resume, emuq.resample.
+    %   See also emuq.run_normals, emuq.particle_smoother, emuq.ensemble_filter, emuq.resume.
     if nargin < 4
         error('emuq:value', 'y, init, step and log_obs must be given');
     end
-    options = emuq_gateway('filter_defaults', []);
-    chosen = struct('n', options.particles, 'resample_below', options.resample_below, ...
-                    'resampling', [], 'probs', [], 'seed', [], 'progress', true);
-    chosen = emuq.internal.options(chosen, varargin);
-    y = emuq.internal.numbers('y', y);
-    if isempty(y) || ~ismatrix(y)
-        error('emuq:shape', 'y must be a vector or a matrix, with at least one time');
-    elseif isrow(y)
-        y = y';
-    end
-    options.particles = emuq.internal.count('n', chosen.n, 1);
-    options.times = size(y, 1);
-    options.seed = emuq.internal.seed(chosen.seed);
-    options.resample_below = chosen.resample_below;
-    if ~isempty(chosen.resampling)
-        options.resampling = emuq.internal.code('resampling', chosen.resampling);
-    end
-    job = struct('y', y, 'options', options, ...
-                 'probs', emuq.internal.vector('probs', chosen.probs)', ...
-                 'progress', emuq.internal.flag('progress', chosen.progress), 'history', []);
-    emuq.internal.check_probabilities(job.probs);
-    job.functions = struct('init', emuq.internal.callable('init', init), ...
-                           'step', emuq.internal.callable('step', step), ...
-                           'log_obs', emuq.internal.callable('log_obs', log_obs));
-    block_size = emuq_gateway('filter_size', [], options, 1);
-    fit = emuq.internal.particle_filter.run(job, block_size, {'filter_init', options, 1});
+    chosen = emuq.internal.particle_filter.choices({'ahead', 'simulate_obs'}, varargin);
+    job = emuq.internal.particle_filter.prepared(y, struct('init', {init}, 'step', {step}, ...
+                                                           'log_obs', {log_obs}), chosen);
+    fit = emuq.internal.particle_filter.start(job);
 end

@@ -14,6 +14,8 @@ function handles = plot(object, varargin)
     %
     %   For ABC other than rejection, the default is 'marginals', and ABC-SMC and GP-ABC also have
     %   'progress'. A check of ABC, or a choice of model, draws the evidence for its verdict.
+    %   Particle Gibbs also has 'states', and emuq.gp_state_space has 'discrepancy' and 'states'. A
+    %   smoother or a Kalman filter draws its states.
     %
     %   plot(STUDY, WHICH) draws history matching:
     %     volume      What each wave leaves, and how its runs turned out (the default).
@@ -39,7 +41,7 @@ function handles = plot(object, varargin)
         case {'emulator', 'validation', 'uncertainty', 'sensitivity'}
             chosen = emuq.internal.options(struct('output', 1), varargin);
             given = {emuq.internal.position('output', chosen.output, object.outputs)};
-        case {'posterior', 'waves', 'abc'}
+        case {'posterior', 'waves', 'abc', 'state_space'}
             given = {varargin};
             if mod(numel(varargin), 2) == 1
                 given = {[{'which'}, varargin]};

@@ -22,7 +22,8 @@ function varargout = predict(em, varargin)
     %   The option 'level' is the probability of their intervals (0.95).
     %
     %   predict(MAP, SUMMARIES) applies an emuq.summary_map, and predict(FIT, NEWDATA) gives the
-    %   log-likelihood that emuq.gp_abc has emulated, which is -Inf where it is ruled out.
+    %   log-likelihood that emuq.gp_abc has emulated, which is -Inf where it is ruled out. For
+    %   emuq.gp_state_space it gives the discrepancy's mean and sd.
     %
     %   See also emuq.emulate, emuq.predict_joint, emuq.predict_gradient, emuq.draws.
     if ~isa(em, 'emuq_object')

@@ -15,7 +15,8 @@ function fit = resume(varargin)
     if isempty(fit)
         error('emuq:state', 'fit is empty, because no run was stopped');
     end
-    kinds = {'rejection', 'particle_filter', 'sensitivity', 'posterior', 'waves', 'abc'};
+    kinds = {'rejection', 'particle_filter', 'sensitivity', 'posterior', 'waves', 'abc', ...
+             'state_space'};
     fields = emuq.internal.unpack('fit', fit, kinds);
     if ~strcmp(fields.ending, 'running')
         return

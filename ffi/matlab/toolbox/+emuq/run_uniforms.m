@@ -8,5 +8,9 @@ function u = run_uniforms(draw)
         draw = 0;
     end
     [runs, n] = emuq_gateway('.runs');
-    u = emuq_gateway('runs_uniforms', [], runs, draw, n);
+    if isscalar(draw)
+        u = emuq_gateway('runs_uniforms', [], runs, draw, n);
+    else
+        u = emuq.internal.keyed_columns('runs_uniforms', runs, draw, n);
+    end
 end

@@ -16,7 +16,7 @@ function [result, sd, outside] = predict(em, x, varargin)
     if nargin > 1
         given = [{x}, given];
     end
-    kinds = {'emulator', 'waves', 'posterior', 'abc', 'summary_map'};
+    kinds = {'emulator', 'waves', 'posterior', 'abc', 'summary_map', 'state_space'};
     fields = emuq.internal.unpack('em', em, kinds);
     if strcmp(fields.kind, 'emulator')
         [result, sd, outside] = emuq.internal.prediction(em, given, nargout);

@@ -4,20 +4,13 @@ function y = answers(name, y, names, n)
         y = table2struct(y, 'ToScalar', true);
     end
     if isstruct(y) && isscalar(y)
-        y = structfun(@real_or_nan, y, 'UniformOutput', false);
-    elseif n == 1 && isequaln(real_or_nan(y), NaN)
+        y = structfun(@emuq.internal.real_or_nan, y, 'UniformOutput', false);
+    elseif n == 1 && isequaln(emuq.internal.real_or_nan(y), NaN)
         y = NaN(size(names));
     end
-    y = emuq.internal.matrix(name, real_or_nan(y), names);
+    y = emuq.internal.matrix(name, emuq.internal.real_or_nan(y), names);
     if size(y, 1) ~= n
         error('emuq:shape', '%s has %d rows, but needs %d, with NaN for any run that failed', ...
               name, size(y, 1), n);
-    end
-end
-
-function y = real_or_nan(y)
-    if isnumeric(y) && ~isreal(y)
-        y(imag(y) ~= 0) = NaN;
-        y = real(y);
     end
 end

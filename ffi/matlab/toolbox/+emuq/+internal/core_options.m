@@ -19,7 +19,7 @@ function value = checked(name, value)
         case 'transforms'
             states = {'off', 'on'};
             value = emuq.internal.code(name, states{1 + emuq.internal.flag(name, value)});
-        case {'estimated', 'stop_early', 'revise'}
+        case {'estimated', 'stop_early', 'revise', 'ancestor_sampling'}
             value = emuq.internal.flag(name, value);
         case {'restarts', 'realisations', 'warmup', 'waves'}
             value = emuq.internal.count(name, value, 0);

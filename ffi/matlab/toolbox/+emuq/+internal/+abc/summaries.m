@@ -3,9 +3,6 @@ function [y, names] = summaries(name, y, count)
     names = emuq.internal.column_names(name, y, [], 's', count);
     if numel(names) ~= count
         error('emuq:shape', '%s has %d columns, but needs %d', name, numel(names), count);
-    elseif isnumeric(y) && ~isreal(y)
-        y(imag(y) ~= 0) = NaN;
-        y = real(y);
     end
-    y = emuq.internal.matrix(name, y, names);
+    y = emuq.internal.matrix(name, emuq.internal.real_or_nan(y), names);
 end

@@ -7,7 +7,7 @@ function fit = tabled(read, pieces, names, priors, chosen)
     if ~isempty(chosen.scaling)
         chosen.scaling = emuq.internal.code('scaling', chosen.scaling, 'MAP');
     end
-    options = emuq.internal.abc.draw_options('abc_table', chosen);
+    options = emuq.internal.draw_options('abc_table', chosen);
     [dim, count] = deal(numel(names), numel(fit.observed));
     [id, guard] = emuq.internal.block(emuq_gateway('abc_table_size', [], options, dim, count));
     emuq_gateway('abc_table_init', id, options, dim, priors, fit.observed, ...

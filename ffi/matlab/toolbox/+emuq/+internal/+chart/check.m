@@ -6,6 +6,8 @@ function panels = check(c)
             panels = levels(c, names);
         case 'coverage'
             panels = emuq.internal.chart.ranks(c.ranks, names, 'rank of the true');
+        case 'forecast'
+            panels = emuq.internal.chart.ranks(c.ranks, names, 'rank of the observed');
         case 'fit'
             panels = against(c.statistics, c.statistic, {'distance from the nearest runs'});
         case 'predictive'
