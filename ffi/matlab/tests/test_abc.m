@@ -140,6 +140,8 @@ function a_fitted_prior_carries_a_posterior_into_the_next_analysis()
     again = emuq.prior(emuq.fit_prior(fit, 'parameters', 'c'), 'd', emuq.dist_normal(0, 1));
     x = draws(again, 500);
     assert(isequal(again.names, {'c', 'd'}) && all(abs(x(:, 1) - 7.5) < 0.5));
+    x = emuq.latin_hypercube(p, 200);
+    near([mean(x), std(x(:, 2))], [7.5 3 1], 0.05);
     refuses('value', 'second', @() emuq.prior(first, again));
     refuses('type', 'd', @() emuq.quantile(first, [0.5 0.5]));
     warned('unsound', @() emuq.fit_prior(randn(30, 1)));

@@ -8,7 +8,7 @@ function fit = gp_state_space(y, init, step, varargin)
     %   to OBSERVE(X, T), the predicted observation. STEP then has its noise, and LOG_STEP is as in
     %   emuq.particle_smoother. Options:
     %     method              'gibbs' (the default), or 'variational', which is far quicker but whose
-    %                         band is too narrow.
+    %                         band is approximate.
     %     sweeps, warmup      In all, and those that are dropped.
     %     particles           In a sweep (30).
     %     inputs              The discrepancy depends on this many of the first states, up to 3.

@@ -3,6 +3,7 @@ function fit = particle_smoother(y, init, step, log_obs, varargin)
     %   FIT = emuq.particle_smoother(Y, INIT, STEP, LOG_OBS) follows the particles' ancestors, which
     %   suits a short series. It takes the options of emuq.particle_filter, but for ahead and
     %   simulate_obs, and also:
+    %     n         Particles (4000).
     %     log_step  LOG_STEP(X_T, X, T) is the log density of moving from each row of X to that of
     %               X_T. It turns on backward sampling, which suits a long series.
     %     moves     Of each path at each time, in backward sampling (4).
@@ -23,6 +24,9 @@ function fit = particle_smoother(y, init, step, log_obs, varargin)
         error('emuq:value', 'y, init, step and log_obs must be given');
     end
     chosen = emuq.internal.particle_filter.choices({'log_step', 'moves', 'lag', 'paths'}, varargin);
+    if isempty(chosen.n)
+        chosen.n = 4000;
+    end
     functions = struct('init', {init}, 'step', {step}, 'log_obs', {log_obs});
     functions = emuq.internal.with_functions(functions, chosen, {'log_step'});
     job = emuq.internal.particle_filter.prepared(y, functions, chosen);

@@ -7,6 +7,6 @@ function [x, names] = design(prior, on_cube)
     else
         fields = emuq.internal.unpack('prior', prior, 'prior');
         names = fields.names;
-        x = emuq.quantile(prior, on_cube(numel(names)));
+        x = emuq_gateway('design_map', [], fields.records, on_cube(numel(names)));
     end
 end

@@ -3,8 +3,7 @@ function varargout = elementwise(call, d, name, x)
     %   NaN gives NaN.
     d = emuq.internal.unpack('d', d, {'distribution', 'prior'});
     if emuq.internal.is_fitted(d)
-        error('emuq:type', ['d is fitted to draws, so it has only draws and log_density; ', ...
-                            'emuq.extend_design makes a design over it']);
+        error('emuq:type', 'd is fitted to draws, so it has only draws, designs and log_density');
     elseif strcmp(d.kind, 'prior')
         x = emuq.internal.matrix(name, x, d.names);
         shape = size(x);
