@@ -7,7 +7,7 @@ function fit = gp_state_space(y, init, step, varargin)
     %   FIT = emuq.gp_state_space(Y, INIT, STEP, 'observe', OBSERVE, 'log_step', LOG_STEP) adds them
     %   to OBSERVE(X, T), the predicted observation. STEP then has its noise, and LOG_STEP is as in
     %   emuq.particle_smoother. Options:
-    %     method              'gibbs' (the default), or 'variational', which is far quicker but whose
+    %     method              'gibbs' (the default), or 'variational', which is far quicker. Its
     %                         band is approximate.
     %     sweeps, warmup      In all, and those that are dropped.
     %     particles           In a sweep (30).

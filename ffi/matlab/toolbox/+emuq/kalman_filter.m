@@ -11,7 +11,8 @@ function fit = kalman_filter(y, varargin)
     %   The other options are:
     %     given     The states are given the 'present' (the default), the 'past', or 'all' the data.
     %     times     When each observation was made. The state then follows
-    %               dx = (transition * x + offset) dt + N(0, noise dt), and transition defaults to 0.
+    %               dx = (transition * x + offset) dt + N(0, noise dt), and by default
+    %               transition is 0.
     %     ahead     Rows of forecasts to add after the data (0). Any times must cover them.
     %
     %   FIT has the fields log_likelihood and ending, and a row for each time in mean, sd,

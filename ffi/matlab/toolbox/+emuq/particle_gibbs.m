@@ -24,8 +24,8 @@ function fit = particle_gibbs(y, init, step, log_obs, varargin)
     %
     %   Example:
     %     fit = emuq.particle_gibbs([1 -1 2], @(n) randn(n, 1), @(x, t) x + randn(size(x)), ...
-    %                               @(y, x, t) -(y - x).^2 / 2, @(next, x, t) -(next - x).^2 / 2, ...
-    %                               'n', 1000);
+    %                               @(y, x, t) -(y - x).^2 / 2, ...
+    %                               @(next, x, t) -(next - x).^2 / 2, 'n', 1000);
     %
     %   See also emuq.smc2, emuq.particle_smoother, emuq.gp_state_space.
     if nargin < 4
