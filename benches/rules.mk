@@ -56,3 +56,10 @@ abc-efficiency:
 	@$(MAKE) --no-print-directory lib $(PEERS_PYTHON) >&2
 	@OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=benches/peers \
 	  $(PEERS_PYTHON) benches/abc/efficiency.py $(CASES)
+
+.PHONY: state-space-scaling state-space-coverage
+state-space-scaling:
+	@$(CARGO) bench --quiet --locked --package emuq --bench state_space
+
+state-space-coverage:
+	$(CARGO) test --locked --package emuq --test state_space sampler -- --ignored --nocapture

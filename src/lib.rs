@@ -191,6 +191,8 @@ mod manual {
     mod smc {}
     #[doc = include_str!("../docs/synthetic-likelihood.md")]
     mod synthetic_likelihood {}
+    #[doc = include_str!("../docs/state-space.md")]
+    mod state_space {}
     #[doc = include_str!("../docs/uncertainty.md")]
     mod uncertainty {}
     #[doc = include_str!("../docs/validation.md")]

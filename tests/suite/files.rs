@@ -25,8 +25,8 @@ fn every_truncation_and_bit_flip_is_refused_with_the_block_untouched() {
             assert_eq!(session.load(file).unwrap_err().kind(), ErrorKind::File);
             assert!(session.block() == before);
         };
-        (0..file.len()).for_each(|length| refuse(&file[..length]));
-        for bit in 0..8 * file.len() {
+        (0..file.len()).step_by(subject.stride()).for_each(|length| refuse(&file[..length]));
+        for bit in (0..8 * file.len()).step_by(subject.stride()) {
             file[bit / 8] ^= 1 << (bit % 8);
             refuse(&file);
             file[bit / 8] ^= 1 << (bit % 8);
@@ -60,7 +60,9 @@ fn nonsense_with_a_right_checksum_is_refused_or_runs_without_a_panic() {
             let sound = session.save();
             let end = sound.len() - 8;
             // Every word of the records at the front, and a sample of the arrays behind them.
-            for at in (0..end).step_by(8).filter(|at| *at < 800 || at % 56 == 0) {
+            for at in
+                (0..end).step_by(8).filter(|at| *at < 800 || at % (56 * subject.stride()) == 0)
+            {
                 for value in &values {
                     let mut file = sound.clone();
                     file[at..][..8].copy_from_slice(&value.to_le_bytes());

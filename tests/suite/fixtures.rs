@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each subject's name, its whole turns, and whether a request was left part answered.
-const FIXTURES: [(&str, usize, bool); 20] = [
+const FIXTURES: [(&str, usize, bool); 21] = [
     ("chains_abc_1_f64", 60, true),
     ("smc_tempered_f64", 4, true),
     ("asm_adaptive_f64", 3, true),
@@ -29,6 +29,7 @@ const FIXTURES: [(&str, usize, bool); 20] = [
     ("filter_systematic_0_f32", 4, false),
     ("nested_slices_f64", 9, true),
     ("smoother_f64", 2, true),
+    ("ssm_smc2_0_f64", 5, true),
     ("study_sobol_f64", 2, true),
 ];
 

@@ -16,6 +16,7 @@ mod session;
 mod simulated;
 mod smc;
 mod smoother;
+mod state_space;
 mod study;
 mod subjects;
 mod waves;

@@ -36,6 +36,10 @@ pub trait Subject {
     fn thinning(&self) -> usize {
         1
     }
+    /// One in this many places of its arrays is damaged. It is odd, and above 1 if files are long.
+    fn stride(&self) -> usize {
+        1
+    }
 }
 
 pub struct Format {

@@ -38,6 +38,7 @@ pub fn all() -> Vec<Box<dyn Subject>> {
     subjects.push(Box::new(crate::smoother::Backward));
     subjects.extend(crate::abc_chains::all());
     subjects.extend(crate::simulated::all());
+    subjects.extend(crate::state_space::all());
     subjects.extend(crate::study::all());
     subjects.push(Box::new(crate::waves::Waves));
     subjects

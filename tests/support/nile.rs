@@ -82,3 +82,20 @@ pub fn answer(flows: &[Option<f64>], request: Request<'_, f64>) -> Outcome {
     advance(Level::best(), request.runs, before, request.output);
     Outcome::Ok
 }
+
+/// As [`answer`], with `theta` in place of [`R`] and [`Q`].
+pub fn answer_at(flows: &[Option<f64>], theta: &[f64], request: Request<'_, f64>) -> Outcome {
+    let Request { task, runs, input, output, .. } = request;
+    if task == Task::Weigh {
+        let Some(flow) = flows[request.time as usize] else { return Outcome::Missing };
+        let (peak, scale) = (log_normal(0.0, theta[0]), -0.5 / theta[0]);
+        output.iter_mut().zip(input).for_each(|(out, x)| *out = peak + scale * (flow - x).powi(2));
+    } else if task == Task::Initialise {
+        advance(Level::best(), runs, None, output);
+    } else {
+        let sd = theta[1].sqrt();
+        runs.normals(Level::best(), 0, output);
+        output.iter_mut().zip(input).for_each(|(out, x)| *out = x + sd * *out);
+    }
+    Outcome::Ok
+}

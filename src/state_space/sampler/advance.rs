@@ -5,13 +5,16 @@ use super::{Job, Method, Sampler};
 use crate::protocol::{AskTell, Ending, Ledger, Outcome, Request, Task, Ticket, answerable};
 use crate::rng::{Purpose, Stream};
 use crate::target::{check_answers, check_values};
-use crate::{Result, Workspace};
+use crate::{Result, Workspace, ensure};
 
 impl AskTell<f64> for Sampler<'_> {
     fn ask(&mut self, work: &mut Workspace<'_>) -> Result<Option<Request<'_, f64>>> {
         if !self.is_running() {
             return Ok(None);
-        } else if self.shape.states > 0 {
+        }
+        let open = self.parts.batch[0].is_open();
+        ensure!(open, State, "the sampler could not go on from its last answers, so it is corrupt");
+        if self.shape.states > 0 {
             return self.ask_model(work).map(Some);
         }
         let (parts, width) = (&mut self.parts, self.shape.parameters + Job::TAIL);

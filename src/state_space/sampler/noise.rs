@@ -2,8 +2,6 @@
 
 use super::Sampler;
 
-/// The most filters in one measurement.
-pub(super) const MOST_PROBES: usize = 64;
 /// A pair counts as this far apart at most, and so does one that holds a dead filter.
 const WIDEST_GAP: f64 = 8.0;
 /// One measurement multiplies the particles by no more than this.

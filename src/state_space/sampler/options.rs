@@ -1,7 +1,6 @@
 //! What a user can choose about PMMH and SMC².
 
 use super::block::{Parts, Settings};
-use super::noise::MOST_PROBES;
 use crate::error::{check_count, coded};
 use crate::real::check_option;
 use crate::{Result, Workspace, ensure, filter, mcmc, smc};
@@ -74,7 +73,16 @@ impl Shape {
 
     /// The most filters that are in use at once, and so the most jobs in a request.
     pub const fn slots(self) -> usize {
-        self.members().saturating_add(larger(self.chains, MOST_PROBES))
+        self.members().saturating_add(larger(self.chains, self.probes()))
+    }
+
+    /// The filters in one measurement of the noise, which come in pairs.
+    pub(super) const fn probes(self) -> usize {
+        match (self.method, self.members() / 32) {
+            (Method::Smc2, 0..12) => 24,
+            (Method::Smc2, pairs @ 12..32) => 2 * pairs,
+            _ => 64,
+        }
     }
 
     /// The length of the block.
@@ -156,11 +164,9 @@ impl Shape {
     }
 
     pub(super) const fn extents(self) -> [u64; 7] {
-        let Self { parameters, chains, length, most_particles, states, .. } = self;
-        let (sizes, kind) =
-            ([parameters, chains, length], self.guided as u64 | (self.quasi as u64) << 1);
-        let [a, b, c] = [sizes[0] as u64, sizes[1] as u64, sizes[2] as u64];
-        [self.method as u64, a, b, c, most_particles as u64, states as u64, kind]
+        let [a, b, c] = [self.parameters as u64, self.chains as u64, self.length as u64];
+        let kind = self.guided as u64 | (self.quasi as u64) << 1;
+        [self.method as u64, a, b, c, self.most_particles as u64, self.states as u64, kind]
     }
 
     pub(super) fn from_extents(extents: &[u64; 7]) -> Result<Self> {

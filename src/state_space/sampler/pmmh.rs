@@ -2,7 +2,6 @@
 
 use super::Sampler;
 use super::block::Phase;
-use super::noise::MOST_PROBES;
 use crate::mcmc::Mcmc;
 use crate::protocol::{AskTell, Ending};
 use crate::{Result, Workspace};
@@ -46,9 +45,14 @@ impl Sampler<'_> {
             chains.allow_for_noise(state.noise);
         }
         chains.answer(work, &self.parts.answers[..state.queued as usize])?;
+        let seeking = chains.warmed() == Some(0.0);
         let warmed = chains.warmed().unwrap_or(0.0);
         let passed = CHECKPOINTS.iter().filter(|&&share| share <= warmed).count() as u64;
         if passed <= state.checkpoint {
+            // Filters that are too small may die wherever a chain tries to start.
+            if seeking && self.parts.answers[..state.queued as usize].contains(&f64::NEG_INFINITY) {
+                self.scale_particles(1.25);
+            }
             return self.ask_chains(work);
         }
         (state.checkpoint, state.repeats) = (passed, 0);
@@ -59,9 +63,11 @@ impl Sampler<'_> {
     fn probe_chains(&mut self, work: &mut Workspace<'_>) -> Result<()> {
         let (dim, parts) = (self.shape.parameters, &mut self.parts);
         parts.begin_jobs(Phase::Probe, 0, parts.settings[0].times);
-        (0..MOST_PROBES).for_each(|slot| _ = parts.enqueue_new(slot));
+        (0..self.shape.probes()).for_each(|slot| _ = parts.enqueue_new(slot));
         let mut chains = Mcmc::view(parts.inner)?;
-        for (slot, theta) in parts.thetas.chunks_exact_mut(dim).take(MOST_PROBES).enumerate() {
+        for (slot, theta) in
+            parts.thetas.chunks_exact_mut(dim).take(self.shape.probes()).enumerate()
+        {
             chains.locate(work.level, slot / 2 % self.shape.chains, theta);
         }
         Ok(())
@@ -79,7 +85,9 @@ impl Sampler<'_> {
         }
         state.noise *= libm::sqrt(before as f64 / state.particles as f64);
         let mut chains = Mcmc::view(self.parts.inner)?;
-        for (chain, answer) in self.parts.answers[..MOST_PROBES].iter().step_by(2).enumerate() {
+        for (chain, answer) in
+            self.parts.answers[..self.shape.probes()].iter().step_by(2).enumerate()
+        {
             if chain < self.shape.chains && answer.is_finite() {
                 chains.reestimate(chain, *answer);
             }

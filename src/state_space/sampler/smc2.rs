@@ -5,7 +5,7 @@
 
 use super::Sampler;
 use super::block::{Parts, Phase, Slot};
-use super::noise::{MOST_GROWTH, MOST_PROBES};
+use super::noise::MOST_GROWTH;
 use crate::protocol::Ending;
 use crate::smc::{Smc, Tags, Weighed};
 use crate::{Result, Workspace};
@@ -221,7 +221,7 @@ impl Sampler<'_> {
         if state.particles == shape.most_particles as u64 && state.time < parts.settings[0].times {
             return self.observe();
         }
-        let (pairs, dim) = ((shape.members() / 32).clamp(12, MOST_PROBES / 2), shape.parameters);
+        let (pairs, dim) = (shape.probes() / 2, shape.parameters);
         parts.begin_jobs(Phase::Probe, 0, state.time);
         for probe in 0..2 * pairs {
             let member = (probe / 2 + 1) * shape.chains / pairs * shape.length - 1;

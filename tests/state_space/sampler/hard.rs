@@ -1,8 +1,8 @@
 //! Impossible and very sharp observations, models that fail, and bad input.
 
-use super::{Fit, Model, Problem, local_level, with_nile, years};
+use super::{Fit, Model, Problem, with_nile, years};
 use crate::checks::assert_refused;
-use crate::models::nile::{flows, log_normal};
+use crate::models::nile::{answer_at, flows, log_normal};
 use emuq::dist::Dist;
 use emuq::math::normal;
 use emuq::protocol::{Ending, Outcome, Request, Task};
@@ -50,8 +50,7 @@ fn a_filter_that_dies_rejects_its_point_and_biases_nothing() {
         Shape { states: 1, most_particles: 128, ..Shape::smc2(1, 1000) },
         Shape::pmmh(1, 1000),
     ] {
-        let particles = if shape.chains == 4 { 64 } else { 4 };
-        let fit = solve(shape, Options { particles, ..options }, prior(), model);
+        let fit = solve(shape, options, prior(), model);
         fit.assert_mean(|x| x[0], moment(1) / moment(0));
         fit.assert_mean(|x| x[0] * x[0], moment(2) / moment(0));
         assert_eq!(fit.report.failed, 0);
@@ -126,7 +125,7 @@ fn a_huge_constant_in_the_density_only_shifts_the_evidence() {
     let shifted: Model<'_> = &|theta, request| {
         let (shift, output) =
             (if request.task == Task::Weigh { -1e7 } else { 0.0 }, request.output);
-        let outcome = local_level(&flows, theta, Request { output: &mut *output, ..request });
+        let outcome = answer_at(&flows, theta, Request { output: &mut *output, ..request });
         output.iter_mut().for_each(|value| *value += shift);
         outcome
     };

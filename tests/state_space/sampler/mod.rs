@@ -5,11 +5,12 @@ mod nile;
 mod regression;
 mod spread;
 
+use crate::models::nile as nile_model;
 use emuq::dist::Dist;
-use emuq::protocol::{AskTell, Ending, Outcome, Request, Task};
+use emuq::protocol::{AskTell, Ending, Outcome, Request};
 use emuq::state_space::sampler::{Job, Options, Report, Sampler, Shape};
 use emuq::target::Draws;
-use emuq::{Level, Result, Workspace, filter};
+use emuq::{Result, Workspace, filter};
 
 /// Answers one filter's request, given its parameters.
 type Model<'m> = &'m (dyn Fn(&[f64], Request<'_, f64>) -> Outcome + Sync);
@@ -112,23 +113,6 @@ impl Problem<'_> {
     }
 }
 
-/// The Nile's local level, with the variances of an observation and of a step as its parameters.
-fn local_level(flows: &[Option<f64>], theta: &[f64], request: Request<'_, f64>) -> Outcome {
-    let Request { task, runs, input, output, .. } = request;
-    if task == Task::Weigh {
-        let Some(flow) = flows[request.time as usize] else { return Outcome::Missing };
-        let (peak, scale) = (crate::models::nile::log_normal(0.0, theta[0]), -0.5 / theta[0]);
-        output.iter_mut().zip(input).for_each(|(out, x)| *out = peak + scale * (flow - x).powi(2));
-    } else if task == Task::Initialise {
-        crate::models::nile::advance(Level::best(), runs, None, output);
-    } else {
-        let sd = theta[1].sqrt();
-        runs.normals(Level::best(), 0, output);
-        output.iter_mut().zip(input).for_each(|(out, x)| *out = x + sd * *out);
-    }
-    Outcome::Ok
-}
-
 /// Shows `visit` the Nile problem for the first years of a series.
 fn with_nile<R>(
     series: &str,
@@ -136,9 +120,9 @@ fn with_nile<R>(
     options: Options,
     visit: impl FnOnce(Problem<'_>) -> R,
 ) -> R {
-    let flows = crate::models::nile::flows(series);
+    let flows = nile_model::flows(series);
     let priors = [30000.0, 3000.0].map(|scale| Dist::inverse_gamma(3.0, scale).unwrap());
-    let model: Model<'_> = &|theta, request| local_level(&flows, theta, request);
+    let model: Model<'_> = &|theta, request| nile_model::answer_at(&flows, theta, request);
     visit(Problem { shape, options, priors: &priors, model })
 }
 
