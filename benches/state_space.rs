@@ -11,15 +11,16 @@ use emuq::state_space::sampler::{Job, Options, Report, Sampler, Shape};
 use emuq::{Result, Workspace, filter, protocol::AskTell};
 use std::time::Instant;
 
-/// The network of the estimate: seconds for a scatter and a gather, and bytes a second at the root.
+/// The network of the estimate: seconds to gather on every rank, and bytes a second into each.
 const LATENCY: f64 = 50e-6;
 const BANDWIDTH: f64 = 1e9;
 const RANKS: f64 = 1000.0;
-const COLUMN_BYTES: f64 = 8.0 * (2 + Job::TAIL + 1) as f64;
 
 /// One request: its jobs, and the seconds spent in them and elsewhere.
 struct Round {
     jobs: f64,
+    /// The bytes of each job's filter, if it follows a move and so may be on another rank.
+    moved: f64,
     working: f64,
     serial: f64,
 }
@@ -28,7 +29,7 @@ fn do_job(flows: &[Option<f64>], job: Job<'_>, memory: &mut [u64]) -> Result<f64
     let mut filter = job.filter(memory, filter::Shape::new(1, 1))?;
     filter
         .run(&mut Workspace::new(&mut []), |request| nile::answer_at(flows, job.theta, request))?;
-    Ok(filter.report()?.log_likelihood)
+    Job::answer(&filter)
 }
 
 /// With no threads, it does the jobs itself and times each round.
@@ -45,8 +46,12 @@ fn run(shape: Shape, threads: usize) -> Result<(f64, Report, Vec<Round>)> {
         let worker = |job: Job<'_>, memory: &mut [u64]| do_job(&flows, job, memory);
         sampler.solve(work, &mut slots, &mut vec![worker; threads])?;
     }
+    let mut was_old = false;
     while let Some(request) = sampler.ask(work)? {
         let (began, mut answers) = (Instant::now(), Vec::new());
+        let old = Job::read(&request.input[..2 + Job::TAIL])?.done > 0;
+        let moved = if old && !was_old { 8.0 * words as f64 } else { 0.0 };
+        was_old = old;
         for job in request.input.chunks_exact(2 + Job::TAIL).map(Job::read) {
             let job = job?;
             answers.push(do_job(&flows, job, &mut slots[job.slot * words..])?);
@@ -54,7 +59,7 @@ fn run(shape: Shape, threads: usize) -> Result<(f64, Report, Vec<Round>)> {
         let working = began.elapsed().as_secs_f64();
         sampler.answer(work, &answers)?;
         let serial = began.elapsed().as_secs_f64() - working;
-        rounds.push(Round { jobs: answers.len() as f64, working, serial });
+        rounds.push(Round { jobs: answers.len() as f64, moved, working, serial });
     }
     Ok((start.elapsed().as_secs_f64(), sampler.report()?, rounds))
 }
@@ -64,7 +69,7 @@ fn estimate(rounds: &[Round], larger: f64, dearer: f64) -> f64 {
     let (mut alone, mut shared) = (0.0, 0.0);
     for round in rounds {
         let (jobs, each) = (larger * round.jobs, dearer * round.working / round.jobs);
-        let messages = LATENCY + jobs * COLUMN_BYTES / BANDWIDTH;
+        let messages = LATENCY + (8.0 * jobs + (jobs / RANKS).ceil() * round.moved) / BANDWIDTH;
         alone += larger * round.serial + jobs * each;
         shared += larger * round.serial + (jobs / RANKS).ceil() * each + messages;
     }
@@ -98,7 +103,7 @@ fn main() -> Result<()> {
             1e3 * serial
         );
         println!(
-            "  bytes: {COLUMN_BYTES} a job and its answer, {} a filter, {} a checkpoint",
+            "  bytes: 8 an answer, {} a filter, {} a checkpoint",
             8 * filter::Shape::new(1, most_particles).block_words::<f64>(),
             8 * shape.block_words()
         );

@@ -112,7 +112,7 @@ impl Smc<'_> {
             && chains.iter().any(|chain| reach(chain) < 0.6 * usual)
     }
 
-    fn product(&self) -> Estimate {
+    pub(super) fn product(&self) -> Estimate {
         let state = self.parts.state[0];
         let variance = state.given_variance + state.own_variance + state.shared_variance.max(0.0);
         Estimate { value: state.log_product, error: sqrt(variance) }

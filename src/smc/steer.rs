@@ -49,6 +49,11 @@ impl Smc<'_> {
         self.parts.inputs
     }
 
+    /// The error that has built up over the stages, in the log of the product of their weights.
+    pub(crate) fn drift(&self) -> f64 {
+        self.product().error
+    }
+
     /// Whether a particle belongs to the present stage, which may be under way.
     pub(crate) fn is_kept(&self, particle: usize) -> bool {
         let state = self.parts.state[0];

@@ -56,8 +56,8 @@ impl Subject for StateSpace {
         ticket: Ticket,
     ) -> Vec<Result<()>> {
         let mut sampler = Sampler::view(block).unwrap();
-        // The tell that ends a batch opens the next, whose ticket would be no misuse.
-        let open = sampler.ask(work).unwrap().filter(|_| ticket != Ticket(0));
+        // A batch is open as soon as it can be, and its ticket would be no misuse.
+        let open = sampler.ask(work).unwrap();
         let ticket = open.map_or(ticket, |request| request.ticket);
         let mut calls = bad_tells(&mut sampler, work, ticket);
         calls.extend([

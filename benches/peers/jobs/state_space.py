@@ -42,6 +42,14 @@ class LocalLevel(state_space_models.StateSpaceModel):  # type: ignore[misc]
         return distributions.Normal(x, math.exp(self.log_r / 2))
 
 
+class OnePointPrior(distributions.StructDist):  # type: ignore[misc]
+    """The chain stores an array of one density as a scalar, which NumPy no longer allows."""
+
+    def logpdf(self, theta: Array) -> float:
+        """The log density of the one point."""
+        return float(super().logpdf(theta)[0])
+
+
 DRIVER = compile_driver("emuq_ssm", *FAST_MATH, "-fno-finite-math-only")
 
 
@@ -66,7 +74,7 @@ def _particles_chain() -> Array:
     chain = mcmc.PMMH(
         niter=10_000 if FULL else 1500,
         ssm_cls=LocalLevel,
-        prior=PRIOR,
+        prior=OnePointPrior(dict(PRIOR.laws)),
         data=FLOWS,
         Nx=300,
         theta0=start,

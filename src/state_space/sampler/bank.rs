@@ -4,7 +4,7 @@
 
 use super::{Job, Sampler};
 use crate::filter::{Filter, check_outcome};
-use crate::protocol::{AskTell, Ending, Ledger, Outcome, Request, Task};
+use crate::protocol::{AskTell, Ledger, Outcome, Request, Task};
 use crate::{Result, Workspace, ensure};
 use core::ops::Range;
 
@@ -103,9 +103,7 @@ impl Sampler<'_> {
                 false => Filter::view(memory)?,
             };
             let Some(request) = filter.ask(work)? else {
-                let report = filter.report()?;
-                let failed = report.ending == Ending::Failed;
-                parts.answers[place] = if failed { f64::NAN } else { report.log_likelihood };
+                parts.answers[place] = Job::answer(&filter)?;
                 continue;
             };
             let (state, asked) = (&mut parts.state[0], (request.task as u64, request.time));

@@ -1,6 +1,7 @@
 //! One piece of filtering, which depends on no other.
 
 use crate::filter::{self, Filter};
+use crate::protocol::Ending;
 use crate::{Result, ensure};
 
 /// Take the filter with these parameters, particles and seed through the first `times`
@@ -47,5 +48,11 @@ impl<'j> Job<'j> {
         let options = filter::Options { times: self.times, seed: self.seed, ..Default::default() };
         let shape = filter::Shape { particles: self.particles, ..shape };
         Filter::resume(memory, shape, &options, self.done)
+    }
+
+    /// The answer that a filter gives, once it has run to its end.
+    pub fn answer(filter: &Filter<'_>) -> Result<f64> {
+        let report = filter.report()?;
+        Ok(if report.ending == Ending::Failed { f64::NAN } else { report.log_likelihood })
     }
 }

@@ -10,6 +10,11 @@ use core::fmt;
 
 /// Beyond this standard deviation a lucky filter can hold a point for longer than a run would show.
 const MOST_NOISE: f64 = 2.0;
+/// Beyond this error in the product of the stages' weights, a region may have been lost by chance.
+/// The bridge measures only the regions that remain, so its own small error is not believed.
+const MOST_DRIFT: f64 = 0.5;
+/// The effective draws that a population needs: in all, and for each parameter.
+const FEWEST_DRAWS: [f64; 2] = [100.0, 10.0];
 
 /// Where a run has got to. It displays as plain sentences.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,7 +101,10 @@ impl fmt::Display for Report {
                  use a larger one, or more particles."
             )?;
         } else if self.ending == Ending::Complete && self.chains.is_none() && !self.converged {
-            f.write_str(" It has not converged: use a larger population or more mixing.")?;
+            f.write_str(
+                " It has not converged, and that error may be far too small: use a larger \
+                 population or more mixing, and compare seeds.",
+            )?;
         }
         if noise > MOST_NOISE {
             write!(
@@ -144,12 +152,18 @@ impl Sampler<'_> {
             report.converged &= chains.converged();
             return Ok(report);
         }
-        let population = Smc::view(self.parts.inner)?.report()?;
+        let inner = Smc::view(self.parts.inner)?;
+        let (population, drift) = (inner.report()?, inner.drift());
         report.time -= u64::from(state.power < 1.0);
         report.log_evidence = population.log_evidence + state.pending;
         (report.log_error, report.stages) = (population.log_error, population.stages);
         report.effective_draws = if complete { population.effective_draws } else { 0.0 };
-        report.converged &= population.converged;
+        if drift > MOST_DRIFT {
+            report.log_error = report.log_error.max(drift);
+        }
+        let fewest = FEWEST_DRAWS[0].max(FEWEST_DRAWS[1] * self.shape.parameters as f64);
+        report.converged &=
+            population.converged && drift <= MOST_DRIFT && report.effective_draws >= fewest;
         Ok(report)
     }
 

@@ -92,6 +92,25 @@ fn a_population_that_collapses_says_so() {
 }
 
 #[test]
+fn a_population_too_small_for_its_parameters_is_not_called_converged() {
+    // Each observation narrows one of 13 parameters to two modes, which 250 points cannot all keep.
+    let model: Model<'_> = &|theta, request| {
+        let gap = theta[request.time as usize].abs() - 1.0;
+        request.output.fill(log_normal(gap, 0.01));
+        Outcome::Ok
+    };
+    let (shape, priors) = (
+        Shape { most_particles: 1, ..Shape::smc2(13, 250) },
+        &[Dist::normal(0.0, 1.0).unwrap(); 13],
+    );
+    for seed in 0..3 {
+        let options = Options { mixing: 0.5, seed, ..years(13) };
+        let report = Problem { shape, options, priors, model }.solve().report;
+        assert!(!report.converged && report.to_string().contains("compare seeds"), "{report}");
+    }
+}
+
+#[test]
 fn a_model_that_fails_is_counted_and_conditioned_on() {
     let failing = |limit: f64| {
         move |theta: &[f64], request: Request<'_, f64>| {

@@ -7,7 +7,7 @@ mod spread;
 
 use crate::models::nile as nile_model;
 use emuq::dist::Dist;
-use emuq::protocol::{AskTell, Ending, Outcome, Request};
+use emuq::protocol::{AskTell, Outcome, Request};
 use emuq::state_space::sampler::{Job, Options, Report, Sampler, Shape};
 use emuq::target::Draws;
 use emuq::{Result, Workspace, filter};
@@ -74,8 +74,7 @@ impl Problem<'_> {
     fn work(&self, job: Job<'_>, memory: &mut [u64]) -> Result<f64> {
         let mut filter = job.filter(memory, self.filter())?;
         filter.run(&mut Workspace::new(&mut []), |request| (self.model)(job.theta, request))?;
-        let report = filter.report()?;
-        Ok(if report.ending == Ending::Failed { f64::NAN } else { report.log_likelihood })
+        Job::answer(&filter)
     }
 
     /// Answers a request that spans several filters of the block.
