@@ -13,6 +13,7 @@ mod priors;
 mod report;
 mod runner;
 mod simulator;
+mod state_space;
 mod store;
 mod study;
 mod table;
@@ -46,6 +47,7 @@ struct Arguments {
     command: Command,
     /// Threads, and runs of a simulator at once; results do not depend on it [default: all cores]
     #[arg(short, long, global = true, value_name = "N", help_heading = "General")]
+    #[arg(visible_alias = "threads")]
     jobs: Option<NonZeroUsize>,
     /// Show only warnings and errors
     #[arg(short, long, global = true, help_heading = "General")]
@@ -78,6 +80,8 @@ enum Command {
     Calibrate(commands::calibrate::Arguments),
     /// Find the posterior of a random simulator, from a table of its runs or by running it
     Abc(Box<commands::abc::Arguments>),
+    /// Find the parameters and the evidence of a state-space model
+    Smc2(commands::smc2::Arguments),
     /// Make one run, as a task of a Slurm job
     #[command(hide = true)]
     Task(task::Arguments),
@@ -106,6 +110,7 @@ fn run(given: &ArgMatches) -> Result<ExitCode> {
                 given.subcommand_matches("abc").unwrap_or(given),
             );
         }
+        Command::Smc2(arguments) => return commands::smc2::run(&arguments),
         Command::Task(arguments) => task::run(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)

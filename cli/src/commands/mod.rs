@@ -9,6 +9,7 @@ pub mod predict;
 pub mod report;
 pub mod screen;
 pub mod sensitivity;
+pub mod smc2;
 pub mod status;
 pub mod task;
 pub mod validate;

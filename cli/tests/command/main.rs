@@ -11,6 +11,7 @@ mod outputs;
 mod predict;
 mod report;
 mod resuming;
+mod smc2;
 mod studies;
 mod study_file;
 mod support;
