@@ -28,7 +28,7 @@ pub(crate) struct Weighed {
 }
 
 impl Smc<'_> {
-    /// Starts afresh from draws of the prior, whose losses are 0. They are the [`Self::points`].
+    /// Starts afresh from draws of the prior, whose losses are 0. They are the [`Self::latest`].
     pub(crate) fn steer(&mut self, level: Level, seed: u64) {
         let initial = State::initial(Potential::Tempered(1.0));
         self.parts.state[0] = State { level: 1.0, smallest_loss: 0.0, ..initial };
@@ -45,7 +45,7 @@ impl Smc<'_> {
     }
 
     /// The latest draws or proposals, in the user's units.
-    pub(crate) fn points(&self) -> &[f64] {
+    pub(crate) fn latest(&self) -> &[f64] {
         self.parts.inputs
     }
 
@@ -112,7 +112,7 @@ impl Smc<'_> {
         kept.zip(&*tags.chains).for_each(|(particle, &tag)| *particle = tag);
     }
 
-    /// Proposes a move for each chain, and returns how many [`Self::points`] need a loss. That is
+    /// Proposes a move for each chain, and returns how many [`Self::latest`] need a loss. That is
     /// 0 only once the stage is over.
     pub(crate) fn sweep(&mut self, work: &mut Workspace<'_>, mut tags: Tags<'_>) -> Result<usize> {
         let scratch = &mut self.scratch(work)?;

@@ -59,11 +59,12 @@ impl Subject for StateSpace {
         // A batch is open as soon as it can be, and its ticket would be no misuse.
         let open = sampler.ask(work).unwrap();
         let ticket = open.map_or(ticket, |request| request.ticket);
+        let worker = |_: Job<'_>, _: &mut [u64]| Ok(0.0);
         let mut calls = bad_tells(&mut sampler, work, ticket);
         calls.extend([
             sampler.answer(work, &[]),
             sampler.tell(&mut Workspace::new(&mut []), ticket, 0, 1, Outcome::Ok),
-            sampler.solve(work, &mut [], &mut [|_: Job<'_>, _: &mut [u64]| Ok(0.0); 0]).map(drop),
+            sampler.solve(work, &mut [], &mut [worker; 0]).map(drop),
             self.init(block, work, 0),
         ]);
         calls

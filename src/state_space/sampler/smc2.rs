@@ -67,7 +67,7 @@ impl Sampler<'_> {
         let mut population = Smc::view(parts.inner)?;
         population.steer(work.level, seed);
         let values = members * self.shape.parameters;
-        parts.thetas[..values].copy_from_slice(&population.points()[..values]);
+        parts.thetas[..values].copy_from_slice(&population.latest()[..values]);
         parts.begin_jobs(Phase::Observe, 0, 1);
         for slot in 0..members {
             parts.enqueue_new(slot);
@@ -208,7 +208,7 @@ impl Sampler<'_> {
         parts.state[0].trials = asked as u64;
         let population = Smc::view(parts.inner)?;
         for (&slot, point) in
-            parts.trials[..asked].iter().zip(population.points().chunks_exact(dim))
+            parts.trials[..asked].iter().zip(population.latest().chunks_exact(dim))
         {
             parts.thetas[slot as usize * dim..][..dim].copy_from_slice(point);
         }
