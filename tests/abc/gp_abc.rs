@@ -56,6 +56,31 @@ fn the_defaults_are_sound_and_right_on_awkward_posteriors() {
     }
 }
 
+/// Four equal modes, each with an sd of 0.02 in a prior 20 wide.
+fn narrow_modes() -> Problem {
+    let priors = vec![Dist::uniform(-10.0, 10.0).unwrap(); 2];
+    Problem { priors, ..Problem::new("narrow-modes", 2, |x, k| (x[k] * x[k] - 25.0, 0.2)) }
+}
+
+#[test]
+fn narrow_modes_are_all_kept_with_their_weights() {
+    let problem = narrow_modes();
+    let (report, draws) = problem.emulate(problem.shape(), 0);
+    assert_eq!(report.verdict, Verdict::Sound, "{report}");
+    for mode in [[-5.0, -5.0], [-5.0, 5.0], [5.0, -5.0], [5.0, 5.0]] {
+        let near = draws.chunks(2).filter(|x| (x[0] - mode[0]).hypot(x[1] - mode[1]) < 0.1).count();
+        // The default accuracy is 0.2 in the logarithm of a weight.
+        assert!((near as f64 / 1000.0).ln().abs() < 0.4, "{near} of 4,000 draws at {mode:?}");
+    }
+}
+
+#[test]
+fn modes_that_the_waves_leave_unclimbed_are_reported() {
+    let problem = narrow_modes();
+    let (report, _) = problem.emulate(Shape { waves: 3, ..problem.shape() }, 0);
+    assert!(report.warns() && report.to_string().contains("Modes may be missing"), "{report}");
+}
+
 #[test]
 #[ignore = "takes minutes: make gp-abc-accuracy"]
 fn accuracy_over_seeds() {

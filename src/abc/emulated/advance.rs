@@ -13,6 +13,10 @@ impl AskTell<f64> for GpAbc<'_> {
     fn ask(&mut self, work: &mut Workspace<'_>) -> Result<Option<Request<'_, f64>>> {
         if !self.relay.is_open() && self.ending() == Ending::Running {
             work.require(self.shape.scratch_words())?;
+            if self.study.results().awaits_analysis() {
+                let threshold = self.threshold(work)?;
+                self.study.raise(threshold);
+            }
             let going = self.study.ask(work)?.is_some();
             self.take_stock(work, going)?;
             if self.ending() == Ending::Running
@@ -33,7 +37,7 @@ impl AskTell<f64> for GpAbc<'_> {
         outcome: Outcome,
     ) -> Result<()> {
         work.require(self.shape.replication.scratch_words())?;
-        let (done, mut best) = (self.estimated(), f64::MIN);
+        let done = self.estimated();
         let (mut slots, size) = (self.parts.estimates.iter_mut().skip(done), self.shape.size());
         let told = (ticket, first, count, outcome);
         self.relay.tell(work, (size, &mut self.study), told, &mut |found| {
@@ -42,12 +46,8 @@ impl AskTell<f64> for GpAbc<'_> {
             if let Some(slot) = slots.next() {
                 *slot = Point { log_likelihood, smoothed, variance };
             }
-            // The largest of many noisy estimates is too high, and would rule out too much.
-            best = best.max(smoothed - 2.0 * libm::sqrt(variance));
             smoothed
-        })?;
-        self.study.raise(best - self.parts.plan[0].drop);
-        Ok(())
+        })
     }
 
     fn answer(&mut self, work: &mut Workspace<'_>, outputs: &[f64]) -> Result<()> {

@@ -123,6 +123,7 @@ impl GpAbc<'_> {
         // The classifier's error, as if it had a slope and a curvature in each parameter.
         let terms = (2 * self.shape.parameters + 1) as f64;
         let error = libm::hypot(error, sqrt(terms * zeros.mean() / check.points.max(1) as f64));
+        let error = error.max(self.doubt_of_modes(work, power)?);
         let noise = sqrt(weighted(|_, point| point.variance).mean().max(0.0));
         Ok((Fitness { error, noise, ..fitness }, true))
     }

@@ -3,11 +3,13 @@
 //!
 //! The waves are those of a [history-matching study](crate::history), whose one output is the
 //! [estimate](super::likelihood) at each point. A point is ruled out if its emulated
-//! log-likelihood, plus three standard deviations, is more than `drop` below the best so far.
+//! log-likelihood, plus three standard deviations, is more than `drop` below the best so far. Of
+//! several modes, each is climbed before it is held to that.
 
 mod advance;
 mod assess;
 mod block;
+mod modes;
 mod report;
 
 pub use block::{Point, Shape};

@@ -10,6 +10,8 @@ use core::fmt;
 
 /// With a larger error in the log-likelihood, the posterior is only a sketch.
 const ROUGH: f64 = 0.4;
+/// With a larger one still, it does not even say where the weight is.
+const UNWEIGHED: f64 = 1.0;
 
 coded! {
     /// What the draws are worth.
@@ -112,6 +114,11 @@ impl fmt::Display for Report {
             ),
         }?;
         if self.verdict == Verdict::Rough && error.is_finite() {
+            f.write_str(if error > UNWEIGHED {
+                " Modes may be missing or wrongly weighted."
+            } else {
+                ""
+            })?;
             write!(f, " Use more {}.", if noise > 1.0 { "replicates" } else { "waves or points" })?;
         }
         if failed > 0 {

@@ -3,6 +3,7 @@
 use super::block::Reading;
 use super::judge::Measure;
 use super::lens::coordinate;
+use super::peaks::{Peak, Rivals, squared_distance};
 use super::shape::larger;
 use super::{Design, Draw, Results, Shape, entropy};
 use crate::design::{latin_hypercube, latin_hypercube_words, through_priors};
@@ -24,6 +25,8 @@ layout! {
         room: f64 = [shape.samples()],
         chances: f64 = [shape.samples()],
         survival: f64 = [shape.samples()],
+        /// The nearest of the rival peaks, or 0 if there are none.
+        homes: u32 = [shape.samples()],
     }
 }
 
@@ -61,14 +64,15 @@ impl Results<'_> {
         let (shape, dim, points) = (self.shape, self.shape.dim, self.shape.wave_points());
         let (memory, mut work) = work.split(Pool::words(shape))?;
         let (mut pool, samples) = (Pool::carve(memory, shape), self.parts.samples);
+        let rivals = if self.climbs() { self.rivals(&mut work)? } else { Rivals::new() };
+        pool.fill(self, &rivals);
         if self.climbs() {
-            self.promise_of_peak(&mut work, pool.chances)?;
+            self.promise_of_peak(&mut work, (&rivals, pool.homes), pool.chances)?;
         } else {
             self.measure(&mut work, &Measure::Promise, samples, pool.chances)?;
         }
         self.crash_probability(&mut work, samples, pool.survival)?;
         pool.survival.iter_mut().for_each(|p| *p = (1.0 - *p).max(LEAST_SURVIVAL));
-        pool.fill(self);
 
         let mut slots = x.chunks_exact_mut(dim);
         let mut take = |pool: &mut Pool<'_>, sample: usize| {
@@ -80,6 +84,7 @@ impl Results<'_> {
             Design::Entropy => self.by_entropy(&mut work, &mut pool, &mut take)?,
             _ => 0,
         };
+        let mut homes = (0..rivals.len() as u32).cycle();
         for turn in chosen..points {
             // Counting through the waves lets one-point waves take turns too.
             let seeking = match self.options.design {
@@ -87,7 +92,10 @@ impl Results<'_> {
                 Design::Mixed => (turn + wave).is_multiple_of(2),
                 design => design == Design::MatchSeeking,
             };
-            let Some(sample) = pool.best(seeking) else { return Ok(turn) };
+            // Rivals take turns, or the first to be climbed would draw every point.
+            let mut turns = homes.by_ref().take(if seeking { rivals.len() } else { 0 });
+            let shared = turns.find_map(|home| pool.best(true, Some(home)));
+            let Some(sample) = shared.or_else(|| pool.best(seeking, None)) else { return Ok(turn) };
             take(&mut pool, sample);
         }
         Ok(points)
@@ -101,7 +109,7 @@ impl Results<'_> {
 }
 
 impl Pool<'_> {
-    fn fill(&mut self, study: &Results<'_>) {
+    fn fill(&mut self, study: &Results<'_>, rivals: &[Peak]) {
         let (dim, count) = (self.point.len(), self.room.len() as f64);
         for (input, prior) in study.priors().enumerate() {
             let values = study.parts.samples[input..].iter().step_by(dim);
@@ -114,6 +122,11 @@ impl Pool<'_> {
             self.scaled[input..].iter_mut().step_by(dim).for_each(|u| *u *= scale);
             self.scales[input] = scale;
         }
+        self.homes.fill(0);
+        self.room.fill(f64::MAX);
+        for (home, peak) in (0..).zip(rivals) {
+            self.approach(study, study.input(peak.run), Some(home));
+        }
         self.room.fill(f64::MAX);
         study.points(usize::MAX).for_each(|runs| self.crowd(study, study.input(runs.start)));
         if study.shape.is_stochastic() {
@@ -124,17 +137,26 @@ impl Pool<'_> {
 
     /// Takes account of a point that has been run or chosen.
     fn crowd(&mut self, study: &Results<'_>, x: &[f64]) {
+        self.approach(study, x, None);
+    }
+
+    /// The same, and the samples to which it is the nearest so far get this `home`.
+    fn approach(&mut self, study: &Results<'_>, x: &[f64], home: Option<u32>) {
         for (input, prior) in study.priors().enumerate() {
             self.point[input] = study.spacing(&prior, x[input]) * self.scales[input];
         }
-        for (room, sample) in self.room.iter_mut().zip(self.scaled.chunks_exact(x.len())) {
-            let gaps = sample.iter().zip(&*self.point).map(|(a, b)| (a - b) * (a - b));
-            *room = room.min(gaps.sum());
+        let samples = self.scaled.chunks_exact(x.len()).zip(&mut *self.homes);
+        for (room, (sample, own)) in self.room.iter_mut().zip(samples) {
+            let gap = squared_distance(sample, self.point);
+            if let Some(home) = home.filter(|_| gap < *room) {
+                *own = home;
+            }
+            *room = room.min(gap);
         }
     }
 
     /// The sample with the most room, weighted by its chance of running and perhaps of matching.
-    fn best(&self, seeking: bool) -> Option<usize> {
+    fn best(&self, seeking: bool, home: Option<u32>) -> Option<usize> {
         // Points then fall with a density of about the square of the chance of running.
         let power = if seeking { 2.0 } else { 4.0 / self.point.len() as f64 };
         let worth = |sample: usize| {
@@ -142,7 +164,8 @@ impl Pool<'_> {
             self.room[sample] * chance * chance * libm::pow(self.survival[sample], power)
         };
         let new = (0..self.room.len()).filter(|&sample| self.room[sample] > 0.0);
-        new.map(|sample| (sample, worth(sample)))
+        new.filter(|&sample| home.is_none_or(|home| home == self.homes[sample]))
+            .map(|sample| (sample, worth(sample)))
             .max_by(|a, b| a.1.total_cmp(&b.1))
             .map(|best| best.0)
     }

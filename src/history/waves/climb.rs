@@ -8,7 +8,9 @@ use super::block::WaveRecord;
 use super::judge::{self, CHUNK, Measure};
 use super::lens::{Belief, Lens, tile_words};
 use super::options::Settings;
-use super::{Draw, Goal, Options, Results, Shape, Study, region};
+use super::peaks::Peak;
+use super::shape::larger;
+use super::{Draw, Goal, Options, Results, Shape, Study, peaks, region};
 use crate::design::Prior;
 use crate::linalg::TILE;
 use crate::memory::{archive::Archive, layout};
@@ -42,9 +44,10 @@ impl Shape {
         Workspace::padded(Scratch::words(self)).saturating_add(judge::words(self))
     }
 
-    /// Scratch for [`Results::sample_peak`].
+    /// Scratch for [`Results::sample_peak`] and [`Results::peaks`].
     pub(crate) const fn peak_words(self) -> usize {
-        Workspace::padded(self.height_words()).saturating_add(region::words(self))
+        let sampling = Workspace::padded(self.height_words()).saturating_add(region::words(self));
+        larger(sampling, peaks::words(self))
     }
 }
 
@@ -82,6 +85,11 @@ impl Results<'_> {
     /// The points that have been run, as columns.
     pub(crate) fn inputs(&self) -> &[f64] {
         &self.parts.inputs[..self.runs_up_to(usize::MAX) * self.shape.dim]
+    }
+
+    /// Whether a wave has its runs, and has yet to be analysed.
+    pub(crate) fn awaits_analysis(&self) -> bool {
+        self.parts.state[0].last >= self.waves().end as u64
     }
 
     /// Shows `visit` each column of `x` that no wave rules out. With no emulator, every height is 0.
@@ -134,14 +142,26 @@ impl Results<'_> {
     }
 
     /// What each sample is worth as a run. Points then fall with a density of about the root of an
-    /// optimistic likelihood, which covers the posterior and its flanks.
-    pub(super) fn promise_of_peak(&self, work: &mut Workspace<'_>, out: &mut [f64]) -> Result<()> {
+    /// optimistic likelihood, which covers the posterior and its flanks. Among `rivals`, a
+    /// sample is compared only with those that have the same one for their home.
+    pub(super) fn promise_of_peak(
+        &self,
+        work: &mut Workspace<'_>,
+        (rivals, homes): (&[Peak], &[u32]),
+        out: &mut [f64],
+    ) -> Result<()> {
         out.fill(f64::MIN);
         self.heights(work, (self.parts.samples, true), &mut |sample, height| {
             out[sample] = height.median + height.sd;
         })?;
-        let top = out.iter().copied().fold(f64::MIN, f64::max);
-        out.iter_mut().for_each(|worth| *worth = exp(0.5 * (*worth - top) / self.shape.dim as f64));
+        for home in 0..rivals.len().max(1) {
+            let own = out.iter().zip(homes).filter(|(_, at)| **at as usize == home);
+            let top = own.fold(f64::MIN, |top, (worth, _)| top.max(*worth));
+            let flattening = rivals.get(home).map_or(1.0, Peak::flattening);
+            for (worth, _) in out.iter_mut().zip(homes).filter(|(_, at)| **at as usize == home) {
+                *worth = exp(0.5 * (*worth - top) / (flattening * self.shape.dim as f64));
+            }
+        }
         Ok(())
     }
 
