@@ -22,7 +22,7 @@ add_executable(first first.f90)
 target_link_libraries(first emuq::fortran)
 END
 # This tests how the build is joined up. The other suites test the fully optimised library.
-export CARGO_PROFILE_RELEASE_OPT_LEVEL=2 CARGO_PROFILE_RELEASE_LTO=off
+export CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off
 cmake_build project -DCMAKE_C_FLAGS=-O2
 
 for kind in static shared; do
