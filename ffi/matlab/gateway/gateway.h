@@ -51,10 +51,10 @@ typedef struct session {
     bool pending;         /* Whether `request` awaits its answer. */
     emuq_request request; /* Cut to at most `most` runs. */
     int64_t most;
-    double pause_at; /* When the loop should next stop to report, or 0. */
-    bool quiet;      /* Whether long calls keep their progress to themselves. */
-    int64_t compared; /* The summaries that ABC's threshold scales, or 0 if it has none. */
-    bool held;        /* Whether an answer waits for `.ask`, so that its effect can be read. */
+    double pause_at;     /* When the loop should next stop to report, or 0. */
+    bool quiet;          /* Whether long calls keep their progress to themselves. */
+    int64_t compared;    /* The summaries that ABC's threshold scales, or 0 if it has none. */
+    bool held;           /* Whether an answer waits for `.ask`, so that its effect can be read. */
     bool stepped, keyed; /* Whether a step was answered, and whether any took keyed numbers. */
     cutting cutting;
     size_t parameters;
