@@ -53,10 +53,11 @@ test-r: $(LIBRARY)
 	$(MAKE) --no-print-directory -o $< $(R_TARBALL)
 	ffi/r/check.sh $(R_TARBALL) $<
 
+# Given several files at once, clang-tidy misreads va_start in all but the first.
 needs.lint-r := R Rscript clang-tidy
 test-lint-r: $(R_INSTALLED)
 	$(RSCRIPT) ffi/r/lint.R
-	clang-tidy --quiet ffi/r/package/src/*.c -- -Iinclude -Iffi/table \
+	printf '%s\n' ffi/r/package/src/*.c | xargs -I {} clang-tidy --quiet {} -- -Iinclude -Iffi/table \
 	  $$(R CMD config --cppflags | sed 's/-I/-isystem /g')
 	$(CC) -std=c99 -fsyntax-only $(C_WARNINGS) -Werror -Iinclude -Iffi/table \
 	  $$(R CMD config --cppflags | sed 's/-I/-isystem /g') ffi/r/package/src/*.c

@@ -3,11 +3,11 @@
 use crate::boundary::{extent, guard};
 use crate::handle::emuq_handle;
 use crate::protocol::find_driver;
-#[cfg(feature = "std")]
-use emuq::abc::table::Table;
-use emuq::memory::{Object, Tag};
+use emuq::memory::Tag;
 use emuq::target::Draws;
 use emuq::{Real, Result, ensure, error};
+#[cfg(feature = "std")]
+use emuq::{abc::table::Table, memory::Object};
 
 /// Some columns, and the number of values in each.
 struct Columns<'a, T>(&'a [T], usize);

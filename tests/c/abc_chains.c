@@ -22,9 +22,9 @@ static int32_t toss(emuq_handle *handle, const emuq_request *request, const doub
     return EMUQ_RUN_OK;
 }
 
-static double mean_of(const double *x, int dim, int row) {
+static double mean_of(const double *x, int dim, int which) {
     double sum = 0;
-    for (int i = 0; i < DRAWS; i++) sum += x[i * dim + row];
+    for (int i = 0; i < DRAWS; i++) sum += x[i * dim + which];
     return sum / DRAWS;
 }
 

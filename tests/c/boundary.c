@@ -23,7 +23,7 @@ TEST(every_function_refuses_null_pointers) {
             if (f->parameters[i].passing != TABLE_VALUE)
                 arguments[i].pointer = NULL;
             else if (f->parameters[i].type == TABLE_INT32)
-                arguments[i].int32 = 1;
+                arguments[i].int32 = strcmp(f->parameters[i].name, "scaling") ? 1 : EMUQ_MAP_ROBUST;
             else
                 arguments[i].int64 = 8;
         h = (emuq_handle){0};

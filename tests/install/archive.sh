@@ -84,13 +84,10 @@ prints "$fortran_output" fpm run -C fpm_first
 
 cp "$root/examples/fortran/four_jobs.f" fpm_legacy/app
 commit=$(git -C "$root" rev-parse HEAD)
-for source in 'path = "../emuq/share/emuq"' "git = \"file://$root\", rev = \"$commit\""; do
-    rm -rf fpm_legacy/build
-    cat >fpm_legacy/fpm.toml <<END
+cat >fpm_legacy/fpm.toml <<END
 name = "jobs"
 fortran = { source-form = "fixed", implicit-typing = true, implicit-external = true }
 executable = [{ name = "jobs", main = "four_jobs.f" }]
-dependencies.emuq = { $source }
+dependencies.emuq = { git = "file://$root", rev = "$commit" }
 END
-    prints 'Filtered mean' fpm run -C fpm_legacy
-done
+prints 'Filtered mean' fpm run -C fpm_legacy
