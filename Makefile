@@ -29,7 +29,7 @@ SKIPPED = $(strip $(foreach suite,$(SUITES),$(if $(call missing,$(suite)),$(suit
 .PHONY: test install dist clean $(SUITES:%=test-%) $(INSTALLS) $(DISTS)
 
 # The longest go first.
-test: $(addprefix test-,$(filter-out $(SKIPPED),r dependents neon $(SUITES)))
+test: $(addprefix test-,$(filter-out $(SKIPPED),r dependents neon install valgrind $(SUITES)))
 	@echo 'Passed: $(filter-out $(SKIPPED),$(SUITES))'
 	@$(foreach suite,$(SKIPPED),echo 'Skipped $(suite), which needs: $(call missing,$(suite))';)
 	@$(if $(and $(SKIPPED),$(filter true,$(CI))),echo 'With CI=true a skip is a failure.'; exit 1)

@@ -117,7 +117,8 @@ TEST(a_learned_map_is_kept_and_applied) {
 }
 
 TEST(samples_are_compared_and_runs_are_banded_with_no_block) {
-    const double observed[4] = {0, 0, 1, 0}, samples[8] = {4, 4, 3, 4, 0, NAN, 0, 0};
+    /* Not NaN, because Valgrind 3.19 gets its ordered vector comparison wrong. */
+    const double observed[4] = {0, 0, 1, 0}, samples[8] = {4, 4, 3, 4, 0, INFINITY, 0, 0};
     double distances[2];
     emuq_sample_distance_options options;
     emuq_abc_band band;
